@@ -1,0 +1,1 @@
+"""Measurements beside peers. Run from a clone; not part of the installed package."""

@@ -1,0 +1,23 @@
+"""Live sentiment, satisfaction and escalation for Rasa assistants, and a restaurant guide."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rasa_ssa.errors import SsaError
+
+if TYPE_CHECKING:
+    from rasa_ssa.guide import Guide
+    from rasa_ssa.satisfaction import Model, Monitor
+
+__all__ = ["Guide", "Model", "Monitor", "SsaError"]
+
+# Imported on first use, so that the command line starts without numpy or ONNX Runtime.
+_HOMES = {"Guide": "guide", "Model": "satisfaction", "Monitor": "satisfaction"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,28 @@
+"""The `rasa-ssa` command. Each command imports what it needs when it runs, so `--help` is instant."""
+
+from __future__ import annotations
+
+import errno
+from typing import Any
+
+import click
+
+from rasa_ssa.errors import SsaError
+
+
+class _OneLineErrors(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SsaError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:  # click ends quietly when the reader, such as `head`, has left
+                raise
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_OneLineErrors, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rasa-ssa")
+def main() -> None:
+    """Sentiment, satisfaction and escalation for Rasa assistants, and a restaurant guide."""
