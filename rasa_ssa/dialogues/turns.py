@@ -1,0 +1,54 @@
+"""A dialogue, its turns and their labels."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+CUSTOMER = "customer"
+SERVER = "server"
+
+# Both run from worst to best, and models keep this order.
+SENTIMENTS = ("negative", "neutral", "positive")
+SATISFACTIONS = ("unsatisfied", "met", "satisfied")
+
+_PAYLOAD = re.compile(r"\s*/(?P<intent>[\w./-]+)(@[\d.]+)?(\{.*\})?\s*", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One message. The server is whoever answers the customer: a bot or a person."""
+
+    role: str
+    text: str
+    sentiment: str | None = None
+    tags: tuple[str, ...] = ()
+    intent: str | None = None
+    """What the bot understood, on a customer turn."""
+    response: str | None = None
+    """The name of the response or action that spoke, on a server turn."""
+    timestamp: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Dialogue:
+    """A chat, with the customer's verdict on it if there is one."""
+
+    id: str
+    turns: tuple[Turn, ...]
+    satisfaction: str | None = None
+
+    @property
+    def customer_turns(self) -> list[Turn]:
+        return [turn for turn in self.turns if turn.role == CUSTOMER]
+
+
+def satisfaction_of(stars: float) -> str:
+    """The label for a rating from 1 to 5."""
+    return SATISFACTIONS[(stars >= 2.5) + (stars > 3.5)]
+
+
+def payload_intent(text: str) -> str | None:
+    """The intent that a button's payload, such as `/affirm`, names. None for typed text."""
+    match = _PAYLOAD.fullmatch(text)
+    return match["intent"] if match else None

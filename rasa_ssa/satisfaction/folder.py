@@ -1,0 +1,88 @@
+"""The files of a model folder, and the checks that a folder is whole."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from rasa_ssa.errors import SsaError
+
+FORMAT_VERSION = 1
+BUNDLED = Path(__file__).parent / "bundled"
+
+CONFIG = "config.json"
+TOKENIZER = "tokenizer.json"
+ENCODER_GRAPH = "encoder.onnx"
+STEP_GRAPH = "step.onnx"
+STEP_WEIGHTS = "step.safetensors"
+CARD = "README.md"
+CHECKED_FILES = (TOKENIZER, ENCODER_GRAPH, STEP_GRAPH, STEP_WEIGHTS)
+
+# What the step graph says about a turn besides its sentiment, in order.
+SIGNALS = ("anger", "request", "foreign")
+
+
+@dataclass(frozen=True)
+class ModelConfig:
+    """The contents of `config.json`."""
+
+    encoder: dict[str, Any]
+    """The encoder's kind and sizes. Only training reads them."""
+    network: dict[str, Any]
+    """The settings of the network above the encoder."""
+    signals: bool = False
+    """Whether the model learned `SIGNALS`. If not, the bundled model supplies anger and request."""
+    customer_tokens: int = 128
+    server_tokens: int = 48
+    prior: tuple[float, float, float] = (0.25, 0.5, 0.25)
+    """The satisfaction before the customer has said anything."""
+    checksums: dict[str, int] = field(default_factory=dict)
+    format_version: int = FORMAT_VERSION
+
+
+def write_config(folder: Path, config: ModelConfig) -> None:
+    """Write the config, with the checksums of the other files. Call it last."""
+    checksums = {name: zlib.crc32((folder / name).read_bytes()) for name in CHECKED_FILES}
+    text = json.dumps({**asdict(config), "checksums": checksums}, indent=2)
+    (folder / CONFIG).write_text(text + "\n", encoding="utf-8")
+
+
+def read_folder(folder: Path) -> tuple[ModelConfig, dict[str, bytes]]:
+    """A model's config and the contents of its files.
+
+    Raises:
+        SsaError: The folder is missing, damaged, or from a newer release.
+    """
+    config = _read_config(folder)
+    contents = {}
+    for name in CHECKED_FILES:
+        if not (folder / name).is_file():
+            raise _damaged(folder, f"{name} is missing")
+        contents[name] = (folder / name).read_bytes()
+        if zlib.crc32(contents[name]) != config.checksums.get(name):
+            raise _damaged(folder, f"{name} is cut short or changed (its checksum differs from {CONFIG})")
+    return config, contents
+
+
+def _read_config(folder: Path) -> ModelConfig:
+    if not (folder / CONFIG).is_file():
+        problem = f"it has no {CONFIG}" if folder.is_dir() else "there is no such folder"
+        raise SsaError(f"{folder} is not a model folder: {problem}. Name one that `rasa-ssa train` wrote.")
+    try:
+        data = json.loads((folder / CONFIG).read_bytes())
+        if data["format_version"] > FORMAT_VERSION:
+            raise SsaError(
+                f"The model in {folder} has format version {data['format_version']}, and this release reads "
+                f"up to {FORMAT_VERSION}. Upgrade rasa-ssa."
+            )
+        return ModelConfig(**data)
+    except (ValueError, KeyError, TypeError) as error:
+        raise _damaged(folder, f"{CONFIG} is not a model config ({error!r})") from error
+
+
+def _damaged(folder: Path, problem: str) -> SsaError:
+    fix = "Reinstall rasa-ssa" if folder == BUNDLED else "Copy the folder again, or retrain"
+    return SsaError(f"The model in {folder} is damaged: {problem}. {fix}.")

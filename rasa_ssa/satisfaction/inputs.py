@@ -1,0 +1,48 @@
+"""What the network is fed. Training and serving both use this, so they cannot drift apart."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from rasa_ssa.dialogues.turns import payload_intent
+
+MAX_CHARACTERS = 1200
+
+_Items = TypeVar("_Items", str, list[int])
+
+
+def ends(items: _Items, limit: int) -> _Items:
+    """The start and the end of a long message, which is where people say what they want."""
+    return items if len(items) <= limit else items[: limit // 2] + items[-(limit // 2) :]
+
+
+def words_of(text: str) -> str:
+    """The part of a message that the model reads: none of a blank one or of a button's payload."""
+    return "" if payload_intent(text) else ends(text.strip(), MAX_CHARACTERS)
+
+
+def token_ids(tokenizer: Tokenizer, words: str, limit: int) -> list[int]:
+    # JSON can carry half of a surrogate pair, which the tokenizer refuses.
+    return ends(tokenizer.encode(words.encode(errors="replace").decode()).ids, limit)
+
+
+def closeness(customers: Sequence[int], servers: Sequence[int], span: int) -> np.ndarray:
+    """CCMM's position weight, [customers, servers], from the turns' indexes in the chat.
+
+    The paper divides the distance by the length of the chat. Live, that is the length so far, capped at
+    `span`. A later server turn, or one `span` or more turns back, gets 0, which masks it.
+    """
+    position = np.array(customers, np.float32)[:, None]
+    distance = position - np.array(servers, np.float32)
+    return np.maximum(1 - distance / np.minimum(position + 1, span), 0) * (distance > 0)
+
+
+def replies(previous: Sequence[int], customers: Sequence[int], servers: Sequence[int]) -> np.ndarray:
+    """1 where a server turn lies between a customer turn and the one before it, [customers, servers]."""
+    position = np.array(servers)
+    between = (position > np.array(previous)[:, None]) & (position < np.array(customers)[:, None])
+    return between.astype(np.float32)

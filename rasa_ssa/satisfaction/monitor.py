@@ -1,0 +1,89 @@
+"""Scores one chat, a turn at a time."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import replace
+
+import numpy as np
+
+from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
+from rasa_ssa.dialogues.turns import CUSTOMER, Turn
+from rasa_ssa.satisfaction.inputs import closeness, replies, words_of
+from rasa_ssa.satisfaction.model import Model
+
+_NEUTRAL = Sentiment(0.0, 1.0, 0.0)
+_FOREIGN = 0.5
+
+
+class Monitor:
+    """The running state of one chat. A turn costs the same however long the chat is.
+
+    Example:
+        >>> monitor = Monitor()
+        >>> monitor.server("Our opening hours are 9 to 5.")
+        >>> monitor.customer("That is not what I asked.").sentiment.label
+        'negative'
+    """
+
+    def __init__(self, model: Model | None = None) -> None:
+        self.model = model or Model.load()
+        self.satisfaction = Satisfaction(*self.model.config.prior)
+        self.turns_seen = 0
+        self._state = self.model.initial_state
+        self._last_customer = -1
+        self._servers: deque[tuple[int, np.ndarray]] = deque(maxlen=self.model.span)
+        # Ratings teach neither anger nor requests for a person.
+        self._signal_source = None if self.model.config.signals else Monitor()
+
+    def add(self, turn: Turn) -> Score | None:
+        """Take the next turn, of either role. A customer turn gets a score."""
+        if turn.role == CUSTOMER:
+            return self.customer(turn.text)
+        self.server(turn.text)
+        return None
+
+    def server(self, text: str) -> None:
+        """Take what the bot or an agent said. It is context for the customer turns that follow."""
+        vector = self._vector(text, self.model.config.server_tokens)
+        if vector is not None:
+            self._servers.append((self.turns_seen, vector))
+        self.turns_seen += 1
+        if self._signal_source:
+            self._signal_source.server(text)
+
+    def customer(self, text: str) -> Score:
+        """Score what the customer said, and update the satisfaction."""
+        vector = self._vector(text, self.model.config.customer_tokens)
+        score = None if vector is None else self._step(vector)
+        score = score or Score(_NEUTRAL, self.satisfaction, read=False)
+        self.turns_seen += 1
+        if self._signal_source:
+            signals = self._signal_source.customer(text)
+            score = replace(score, anger=signals.anger, request=signals.request)
+        return score
+
+    def _vector(self, text: str, limit: int) -> np.ndarray | None:
+        words = words_of(text)
+        return self.model.encode(words, limit) if words else None
+
+    def _step(self, vector: np.ndarray) -> Score | None:
+        position = self.turns_seen
+        # The graph needs a server turn; one at the customer's own position is masked.
+        positions, vectors = zip(*self._servers or [(position, self.model.blank_vector)], strict=True)
+        values, attention, state = self.model.step(
+            vector,
+            np.array(vectors),
+            closeness([position], positions, self.model.span),
+            replies([self._last_customer], [position], positions),
+            self._state,
+        )
+        weight, anger, request, foreign = values[6:]
+        if self.model.config.signals and foreign > _FOREIGN:
+            return None
+        self._state, self._last_customer = state, position
+        self.satisfaction = Satisfaction(*values[3:6])
+        strongest = int(attention.argmax())
+        clue_weight = float(attention[strongest])
+        clue = positions[strongest] if clue_weight else None
+        return Score(Sentiment(*values[:3]), self.satisfaction, weight, clue, clue_weight, anger, request)

@@ -1,0 +1,104 @@
+"""Dialogues as token ids and targets, and batches of them."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from rasa_ssa.dialogues import CUSTOMER, SATISFACTIONS, SENTIMENTS, Dialogue
+from rasa_ssa.satisfaction.folder import SIGNALS, ModelConfig
+from rasa_ssa.satisfaction.inputs import closeness, replies, token_ids, words_of
+
+Utterance = tuple[int, ...]
+UNLABELLED = -1
+
+
+@dataclass
+class Example:
+    """One dialogue. The keys of `customers` and `servers` are the turns' indexes in it."""
+
+    customers: dict[int, Utterance]
+    servers: dict[int, Utterance]
+    sentiment: np.ndarray
+    """[customers, 3] target probabilities. A row's sum is its weight, so 0 is unlabelled."""
+    signals: np.ndarray
+    """[customers, signals] target probabilities, NaN where unknown."""
+    satisfaction: int = UNLABELLED
+
+    @classmethod
+    def from_dialogue(cls, dialogue: Dialogue, tokenizer: Tokenizer, config: ModelConfig) -> Example:
+        """Tokenise a dialogue. Turns with no words are left out, as the monitor leaves them out."""
+        customers, servers = {}, {}
+        for index, turn in enumerate(dialogue.turns):
+            is_customer = turn.role == CUSTOMER
+            limit = config.customer_tokens if is_customer else config.server_tokens
+            if (words := words_of(turn.text)) and (ids := token_ids(tokenizer, words, limit)):
+                (customers if is_customer else servers)[index] = tuple(ids)
+        labels = [[dialogue.turns[index].sentiment == label for label in SENTIMENTS] for index in customers]
+        return cls(
+            customers,
+            servers,
+            np.array(labels, np.float32).reshape(-1, 3),
+            np.full((len(customers), len(SIGNALS)), np.nan, np.float32),
+            SATISFACTIONS.index(dialogue.satisfaction) if dialogue.satisfaction else UNLABELLED,
+        )
+
+    @property
+    def tokens(self) -> int:
+        return sum(map(len, self.customers.values())) + sum(map(len, self.servers.values()))
+
+
+class Batch:
+    """Examples padded to B chats of T customer turns and N server turns. Each text is encoded once."""
+
+    def __init__(self, examples: Sequence[Example], span: int, device: torch.device) -> None:
+        rows: dict[Utterance, int] = {}
+
+        def rows_of(turns: dict[int, Utterance]) -> np.ndarray:
+            return np.array([rows.setdefault(ids, len(rows)) for ids in turns.values()], np.int64)
+
+        def padded(arrays: Iterable[np.ndarray], fill: float = 0) -> Tensor:
+            return torch.from_numpy(_stack(list(arrays), fill)).to(device)
+
+        places = [(list(example.customers), list(example.servers)) for example in examples]
+        self.customers = padded(rows_of(example.customers) for example in examples)  # [B, T] into utterances
+        self.servers = padded(rows_of(example.servers) for example in examples)  # [B, N]
+        self.utterances = list(rows)
+        self.lengths = torch.tensor([len(example.customers) for example in examples], device=device)
+        self.closeness = padded(closeness(mine, theirs, span) for mine, theirs in places)
+        self.replies = padded(replies([-1, *mine[:-1]], mine, theirs) for mine, theirs in places)
+        self.sentiment = padded(example.sentiment for example in examples)
+        self.signals = padded((example.signals for example in examples), np.nan)
+        self.satisfaction = torch.tensor([example.satisfaction for example in examples], device=device)
+
+
+def _stack(arrays: list[np.ndarray], fill: float) -> np.ndarray:
+    shape = np.max([array.shape for array in arrays], axis=0).clip(min=1)
+    stacked = np.full((len(arrays), *shape), fill, arrays[0].dtype)
+    for target, array in zip(stacked, arrays, strict=True):
+        target[tuple(slice(size) for size in array.shape)] = array
+    return stacked
+
+
+def group(
+    examples: Iterable[Example], tokens: int, shuffler: random.Random | None = None
+) -> list[list[Example]]:
+    """Split examples, in order or shuffled, into groups of about `tokens` tokens."""
+    ordered = list(examples)
+    if shuffler:
+        shuffler.shuffle(ordered)
+    groups: list[list[Example]] = []
+    room = 0
+    for example in ordered:
+        if room <= 0:
+            groups.append([])
+            room = tokens
+        groups[-1].append(example)
+        room -= example.tokens
+    return groups

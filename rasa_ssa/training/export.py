@@ -1,0 +1,113 @@
+"""A network to a model folder, and back."""
+
+from __future__ import annotations
+
+import logging
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import safetensors.torch
+import torch
+from onnx import numpy_helper
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+
+from rasa_ssa.satisfaction import folder as files
+from rasa_ssa.training.camil import Camil
+from rasa_ssa.training.network import Network
+
+_OPSET = 20
+
+
+class _Step(nn.Module):
+    """One turn of one chat, with the scores as one vector of probabilities."""
+
+    def __init__(self, camil: Camil) -> None:
+        super().__init__()
+        self.camil = camil
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        out = self.camil(*inputs)
+        scores = [out.sentiment.softmax(-1), out.satisfaction.softmax(-1), out.weight[..., None]]
+        return torch.cat([*scores, out.signals.sigmoid()], -1).flatten(), out.attention.flatten(), out.state
+
+
+def save(network: Network, folder: Path, card: str, *, quantize: bool) -> None:
+    """Write a model folder. With `quantize`, the encoder is stored and run as 8-bit integers."""
+    folder.mkdir(parents=True, exist_ok=True)
+    network = network.cpu().eval()
+    network.tokenizer.save(str(folder / files.TOKENIZER), pretty=False)
+    (folder / files.CARD).write_text(card, encoding="utf-8")
+    # The exporter reorders an LSTM's weights, so fine-tuning gets a plain copy of this small part.
+    safetensors.torch.save_file(network.camil.state_dict(), folder / files.STEP_WEIGHTS)
+
+    ids = {"ids": torch.ones(1, 5, dtype=torch.int64)}
+    _export(network.encoder, ids, {"ids": {1: "tokens"}}, ["vector"], folder / files.ENCODER_GRAPH)
+    if quantize:
+        _quantize(folder / files.ENCODER_GRAPH)
+
+    width = network.camil.config.width
+    step = {
+        "customer": torch.ones(1, 1, width),
+        "servers": torch.ones(1, 2, width),
+        "closeness": torch.ones(1, 1, 2),
+        "replies": torch.ones(1, 1, 2),
+        "state": torch.zeros(1, sum(network.camil.state_sizes)),
+    }
+    axes = {"servers": {1: "n"}, "closeness": {2: "n"}, "replies": {2: "n"}, "attention": {0: "n"}}
+    outputs = ["scores", "attention", "next_state"]
+    _export(_Step(network.camil).eval(), step, axes, outputs, folder / files.STEP_GRAPH)
+    files.write_config(folder, network.config)
+
+
+def _export(
+    module: nn.Module, inputs: dict[str, Tensor], axes: dict[str, Any], outputs: list[str], path: Path
+) -> None:
+    # The tracing exporter, which warns that it is old: the newer one needs an onnx that Rasa's pins exclude.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        torch.onnx.export(
+            module,
+            tuple(inputs.values()),
+            str(path),
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_axes=axes,
+            opset_version=_OPSET,
+            dynamo=False,
+        )
+
+
+def _quantize(path: Path) -> None:
+    logging.disable(logging.WARNING)  # it advises a preparation step that these graphs do not need
+    try:
+        # `reduce_range` keeps sums from overflowing on processors without VNNI.
+        quantize_dynamic(path, path, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def load(folder: Path) -> Network:
+    """The network in a model folder with a `pretrained` encoder, for fine-tuning."""
+    config, contents = files.read_folder(folder)
+    network = Network(Tokenizer.from_buffer(contents[files.TOKENIZER]), config)
+    network.camil.load_state_dict(safetensors.torch.load(contents[files.STEP_WEIGHTS]))
+    graph = onnx.load_from_string(contents[files.ENCODER_GRAPH]).graph
+    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    # The exporter keeps one of several equal weights, and aliases the others to it.
+    for node in graph.node:
+        if node.op_type == "Identity" and node.input[0] in stored:
+            stored[node.output[0]] = stored[node.input[0]]
+
+    def weight(name: str) -> Tensor:
+        if name in stored:
+            return torch.tensor(stored[name])
+        steps = stored[f"{name}_quantized"].astype(np.float32) - stored[f"{name}_zero_point"]
+        return torch.tensor(steps * stored[f"{name}_scale"])
+
+    network.encoder.load_state_dict({name: weight(name) for name in network.encoder.state_dict()})
+    return network
