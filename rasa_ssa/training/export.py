@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import logging
 import warnings
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import onnx
 import safetensors.torch
 import torch
-from onnx import numpy_helper
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from rasa_ssa.satisfaction import folder as files
+from rasa_ssa.training import quantization
 from rasa_ssa.training.camil import Camil
 from rasa_ssa.training.network import Network
 
@@ -48,7 +44,7 @@ def save(network: Network, folder: Path, card: str, *, quantize: bool) -> None:
     ids = {"ids": torch.ones(1, 5, dtype=torch.int64)}
     _export(network.encoder, ids, {"ids": {1: "tokens"}}, ["vector"], folder / files.ENCODER_GRAPH)
     if quantize:
-        _quantize(folder / files.ENCODER_GRAPH)
+        quantization.quantize(folder / files.ENCODER_GRAPH)
 
     width = network.camil.config.width
     step = {
@@ -82,32 +78,11 @@ def _export(
         )
 
 
-def _quantize(path: Path) -> None:
-    logging.disable(logging.WARNING)  # it advises a preparation step that these graphs do not need
-    try:
-        # `reduce_range` keeps sums from overflowing on processors without VNNI.
-        quantize_dynamic(path, path, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
-    finally:
-        logging.disable(logging.NOTSET)
-
-
 def load(folder: Path) -> Network:
     """The network in a model folder with a `pretrained` encoder, for fine-tuning."""
     config, contents = files.read_folder(folder)
     network = Network(Tokenizer.from_buffer(contents[files.TOKENIZER]), config)
     network.camil.load_state_dict(safetensors.torch.load(contents[files.STEP_WEIGHTS]))
-    graph = onnx.load_from_string(contents[files.ENCODER_GRAPH]).graph
-    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    # The exporter keeps one of several equal weights, and aliases the others to it.
-    for node in graph.node:
-        if node.op_type == "Identity" and node.input[0] in stored:
-            stored[node.output[0]] = stored[node.input[0]]
-
-    def weight(name: str) -> Tensor:
-        if name in stored:
-            return torch.tensor(stored[name])
-        steps = stored[f"{name}_quantized"].astype(np.float32) - stored[f"{name}_zero_point"]
-        return torch.tensor(steps * stored[f"{name}_scale"])
-
-    network.encoder.load_state_dict({name: weight(name) for name in network.encoder.state_dict()})
+    names = network.encoder.state_dict()
+    network.encoder.load_state_dict(quantization.read_weights(contents[files.ENCODER_GRAPH], names))
     return network
