@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rasa_ssa.errors import SsaError
+from rasa_ssa.satisfaction.inputs import EARLIER
 
 FORMAT_VERSION = 1
 BUNDLED = Path(__file__).parent / "bundled"
@@ -41,6 +42,11 @@ class ModelConfig:
     """The satisfaction before the customer has said anything."""
     checksums: dict[str, int] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
+
+    @property
+    def clues(self) -> str:
+        """Which server turns the network reads for a customer turn."""
+        return str(self.network.get("clues", EARLIER))
 
 
 def write_config(folder: Path, config: ModelConfig) -> None:

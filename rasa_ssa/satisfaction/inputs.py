@@ -12,6 +12,9 @@ from rasa_ssa.dialogues.turns import payload_intent
 
 MAX_CHARACTERS = 1200
 
+# Which server turns a customer turn may read. They give the paper's CAMIL-s, CAMIL-r and CAMIL-full.
+EARLIER, LATER, BOTH = "earlier", "later", "both"
+
 _Items = TypeVar("_Items", str, list[int])
 
 
@@ -39,6 +42,15 @@ def closeness(customers: Sequence[int], servers: Sequence[int], span: int) -> np
     position = np.array(customers, np.float32)[:, None]
     distance = position - np.array(servers, np.float32)
     return np.maximum(1 - distance / np.minimum(position + 1, span), 0) * (distance > 0)
+
+
+def full_closeness(
+    customers: Sequence[int], servers: Sequence[int], span: int, length: int, clues: str
+) -> np.ndarray:
+    """The paper's position weight in a finished chat of `length` turns, for `LATER` or `BOTH` clues."""
+    distance = np.array(servers, np.float32) - np.array(customers, np.float32)[:, None]
+    visible = distance > 0 if clues == LATER else distance != 0
+    return np.maximum(1 - np.abs(distance) / min(length, span), 0) * visible
 
 
 def replies(previous: Sequence[int], customers: Sequence[int], servers: Sequence[int]) -> np.ndarray:

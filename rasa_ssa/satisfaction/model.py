@@ -11,7 +11,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from rasa_ssa.satisfaction import folder as files
-from rasa_ssa.satisfaction.inputs import token_ids
+from rasa_ssa.satisfaction.inputs import EARLIER, token_ids
 
 _CACHED_VECTORS = 4096
 _MOST_UNKNOWN_SHARE = 0.4
@@ -42,6 +42,11 @@ class Model:
             SsaError: The folder is missing, damaged, or from a newer release.
         """
         return _bundled() if folder is None else cls(folder)
+
+    @property
+    def causal(self) -> bool:
+        """False for a model that reads later turns. It can score finished chats only, with `score_turns`."""
+        return self.config.clues == EARLIER
 
     def _encode(self, words: str, limit: int) -> np.ndarray | None:
         """The vector of an utterance, or None if its script is not one that the model knows."""

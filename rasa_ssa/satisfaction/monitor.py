@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import deque
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 from rasa_ssa.dialogues.turns import CUSTOMER, Turn
-from rasa_ssa.satisfaction.inputs import closeness, replies, words_of
+from rasa_ssa.errors import SsaError
+from rasa_ssa.satisfaction.inputs import closeness, full_closeness, replies, words_of
 from rasa_ssa.satisfaction.model import Model
 
 _NEUTRAL = Sentiment(0.0, 1.0, 0.0)
@@ -24,10 +27,20 @@ class Monitor:
         >>> monitor.server("Our opening hours are 9 to 5.")
         >>> monitor.customer("That is not what I asked.").sentiment.label
         'negative'
+
+    Raises:
+        SsaError: The model reads later turns, which a live chat does not have.
     """
+
+    _live = True
 
     def __init__(self, model: Model | None = None) -> None:
         self.model = model or Model.load()
+        if self._live and not self.model.causal:
+            raise SsaError(
+                f"The model in {self.model.folder} reads later turns, so it can score only finished chats. "
+                "For live use, train it again without --full-context."
+            )
         self.satisfaction = Satisfaction(*self.model.config.prior)
         self.turns_seen = 0
         self._state = self.model.initial_state
@@ -67,14 +80,20 @@ class Monitor:
         words = words_of(text)
         return self.model.encode(words, limit) if words else None
 
+    def _clues(self) -> Sequence[tuple[int, np.ndarray]]:
+        return self._servers
+
+    def _closeness(self, positions: Sequence[int]) -> np.ndarray:
+        return closeness([self.turns_seen], positions, self.model.span)
+
     def _step(self, vector: np.ndarray) -> Score | None:
         position = self.turns_seen
         # The graph needs a server turn; one at the customer's own position is masked.
-        positions, vectors = zip(*self._servers or [(position, self.model.blank_vector)], strict=True)
+        positions, vectors = zip(*self._clues() or [(position, self.model.blank_vector)], strict=True)
         values, attention, state = self.model.step(
             vector,
             np.array(vectors),
-            closeness([position], positions, self.model.span),
+            self._closeness(positions),
             replies([self._last_customer], [position], positions),
             self._state,
         )
@@ -87,3 +106,37 @@ class Monitor:
         clue_weight = float(attention[strongest])
         clue = positions[strongest] if clue_weight else None
         return Score(Sentiment(*values[:3]), self.satisfaction, weight, clue, clue_weight, anger, request)
+
+
+class _Hindsight(Monitor):
+    """Walks through a finished chat with all of its server turns in view."""
+
+    _live = False
+
+    def __init__(self, model: Model, turns: Sequence[Turn]) -> None:
+        super().__init__(model)
+        self._length = len(turns)
+        self._all_servers = [
+            (position, vector)
+            for position, turn in enumerate(turns)
+            if turn.role != CUSTOMER
+            and (vector := self._vector(turn.text, model.config.server_tokens)) is not None
+        ]
+
+    def _clues(self) -> Sequence[tuple[int, np.ndarray]]:
+        first, last = (
+            bisect_left(self._all_servers, self.turns_seen + offset, key=lambda server: server[0])
+            for offset in (-self.model.span, self.model.span)
+        )
+        return self._all_servers[first:last]
+
+    def _closeness(self, positions: Sequence[int]) -> np.ndarray:
+        model = self.model
+        return full_closeness([self.turns_seen], positions, model.span, self._length, model.config.clues)
+
+
+def score_turns(model: Model, turns: Iterable[Turn]) -> list[Score | None]:
+    """Score a finished chat with any model, causal or not. A server turn's entry is None."""
+    turns = list(turns)
+    monitor = Monitor(model) if model.causal else _Hindsight(model, turns)
+    return [monitor.add(turn) for turn in turns]

@@ -1,0 +1,1 @@
+"""Analytics over scored conversations."""
