@@ -1,0 +1,3 @@
+# `rasa-ssa demo` writes its own copy of this file, with the port that it found free.
+action_endpoint:
+  url: http://127.0.0.1:5055/webhook

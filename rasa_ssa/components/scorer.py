@@ -1,0 +1,152 @@
+"""The NLU component that scores each customer message."""
+
+# No `from __future__ import annotations`: Rasa checks these signatures at run time.
+import hashlib
+import json
+import logging
+import re
+import shutil
+import uuid
+from collections import OrderedDict
+from pathlib import Path
+from typing import Any, Dict, List, Optional
+
+from rasa.engine.graph import ExecutionContext, GraphComponent
+from rasa.engine.recipes.default_recipe import DefaultV1Recipe
+from rasa.engine.storage.resource import Resource
+from rasa.engine.storage.storage import ModelStorage
+from rasa.shared.core.trackers import DialogueStateTracker
+from rasa.shared.nlu.constants import ENTITIES, TEXT
+from rasa.shared.nlu.training_data.message import Message
+from rasa.shared.nlu.training_data.training_data import TrainingData
+
+from rasa_ssa.components.config_errors import as_config_error
+from rasa_ssa.components.session import turn_events
+from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT, turn_from_event
+from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
+from rasa_ssa.dialogues.turns import payload_intent
+from rasa_ssa.project.settings import ScorerSettings
+from rasa_ssa.satisfaction import Model, Monitor
+from rasa_ssa.satisfaction import folder as files
+
+logger = logging.getLogger(__name__)
+
+_BLANK = "…"
+# How Rasa finds the entities in a payload. It does so after this component has run.
+_PAYLOAD_PARTS = re.compile(r"(?P<intent>/[^{]+)(?P<entities>\{.+\})?")
+
+
+@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
+class SentimentScorer(GraphComponent):
+    """Adds sentiment and running satisfaction to each message's parse data, under `ssa`."""
+
+    def __init__(
+        self, settings: ScorerSettings, storage: ModelStorage, resource: Resource, model: Model | None = None
+    ) -> None:
+        self._settings, self._storage, self._resource, self._model = settings, storage, resource, model
+        # By sender: a monitor, and a hash of the turns that it has taken. Only ever a shortcut.
+        self._monitors: OrderedDict[str, tuple[int, Monitor]] = OrderedDict()
+
+    @classmethod
+    def create(
+        cls,
+        config: Dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+    ) -> "SentimentScorer":
+        with as_config_error():
+            return cls(ScorerSettings.parse(config), model_storage, resource)
+
+    @classmethod
+    def load(
+        cls,
+        config: Dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+        **kwargs: Any,
+    ) -> "SentimentScorer":
+        with as_config_error(), model_storage.read_from(resource) as folder:
+            model = Model(folder)
+            Monitor(model).customer("Hello")  # fails now, if ever, and spares the first customer the wait
+            return cls(ScorerSettings.parse(config), model_storage, resource, model)
+
+    @classmethod
+    def fingerprint_addon(cls, config: Dict[str, Any]) -> Optional[str]:
+        """Make Rasa retrain when the weights, or the chats to train them from, change."""
+        with as_config_error():
+            settings = ScorerSettings.parse(config)
+            if not settings.training_sources:
+                return repr(files.read_folder(Path(settings.model or files.BUNDLED))[0])
+        paths = [files.BUNDLED / files.CONFIG, *map(Path, settings.training_sources)]
+        if not all(path.is_file() for path in paths):
+            return uuid.uuid4().hex  # a database may have changed at any time
+        return " ".join(hashlib.sha256(path.read_bytes()).hexdigest() for path in paths)
+
+    def train(self, training_data: TrainingData) -> Resource:
+        """Put the model folder into the archive."""
+        with as_config_error(), self._storage.write_to(self._resource) as folder:
+            if self._settings.training_sources:
+                from rasa_ssa.training.train import train_model
+
+                train_model(self._settings.training_sources, folder, encoder=self._settings.encoder)
+            else:
+                source = Path(self._settings.model or files.BUNDLED)
+                Monitor(Model(source))  # refuses a model that cannot run live
+                for name in (files.CONFIG, *files.CHECKED_FILES):
+                    shutil.copyfile(source / name, folder / name)
+        return self._resource
+
+    def process(
+        self, messages: List[Message], tracker: Optional[DialogueStateTracker] = None
+    ) -> List[Message]:
+        for message in messages:
+            text, score = message.get(TEXT) or "", None
+            try:
+                score = self._score(text, tracker)
+                message.set(PARSE_DATA_KEY, score.to_dict(), add_to_output=True)
+            except Exception:  # anything raised here would lose the customer's turn
+                logger.exception("A message could not be scored. The bot answers it without scores.")
+            message.set(TEXT, self._safe_to_featurize(text))
+            if self._settings.entities:
+                _add_entities(message, score)
+        return messages
+
+    def _safe_to_featurize(self, text: str) -> str:
+        """What later components read. Rasa's stall on a huge message, and some raise on an empty one."""
+        return text if payload_intent(text) else text[: self._settings.max_characters] or _BLANK
+
+    def _score(self, text: str, tracker: Optional[DialogueStateTracker]) -> Score:
+        sender = tracker.sender_id if tracker else ""
+        events = turn_events(tracker) if tracker else []
+        turns = [(event.type_name, event.text or "") for event in events]
+        digest, monitor = self._monitors.pop(sender, (None, None))
+        if monitor is None or digest != hash(tuple(turns[: monitor.turns_seen])):
+            monitor = Monitor(self._model)
+        for turn in filter(
+            None, (turn_from_event(event.as_dict()) for event in events[monitor.turns_seen :])
+        ):
+            monitor.add(turn)
+        score = monitor.customer(text)
+        self._monitors[sender] = hash((*turns, ("user", text))), monitor
+        if len(self._monitors) > self._settings.cached_chats:
+            self._monitors.popitem(last=False)
+        return score
+
+
+def _add_entities(message: Message, score: Score | None) -> None:
+    labels = {SENTIMENT_SLOT: score.sentiment.label if score else "neutral"}
+    labels[SATISFACTION_SLOT] = score.satisfaction.label if score else "met"
+    entities = [
+        {"entity": name, "value": label, "start": 0, "end": 0, "extractor": SentimentScorer.__name__}
+        for name, label in labels.items()
+    ]
+    message.set(ENTITIES, [*message.get(ENTITIES, []), *entities], add_to_output=True)
+    # Rasa replaces a payload's entities with those written in it, so ours go there, over any forged ones.
+    if payload := _PAYLOAD_PARTS.match((message.get(TEXT) or "").strip()):
+        try:
+            written = json.loads(payload["entities"] or "{}")
+        except (ValueError, RecursionError):
+            written = {}
+        message.set(TEXT, payload["intent"] + json.dumps({**written, **labels}), add_to_output=True)

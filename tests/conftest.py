@@ -1,0 +1,13 @@
+import importlib.util
+import os
+
+from hypothesis import settings
+
+os.environ["RASA_TELEMETRY_ENABLED"] = "false"
+os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
+
+settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("seeded")
+
+# Rasa runs on Python 3.10 only. Everything outside tests/with_rasa runs without it.
+collect_ignore = [] if importlib.util.find_spec("rasa") else ["with_rasa"]

@@ -1,0 +1,130 @@
+"""Scoring inside a real Rasa agent."""
+
+import json
+import shutil
+import tarfile
+
+import pytest
+from rasa.shared.exceptions import InvalidConfigException
+
+from rasa_ssa.satisfaction import Monitor
+from rasa_ssa.satisfaction.folder import BUNDLED
+from tests.support.bots import FALLBACK, Chat, load_agent, rule, train_bot
+
+TEXTS = ["hello", "xyzzy", "/hours", "book", "Ada Quill", "Friday, as I told you", "thanks, and a refund?"]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("bot")
+
+
+@pytest.fixture(scope="module")
+def archive(folder):
+    return train_bot(folder, policy={"shadow": True})
+
+
+@pytest.fixture(scope="module")
+def agent(archive):
+    return load_agent(archive)
+
+
+def test_scores_use_the_whole_session_including_forms_and_rewound_turns(agent):
+    chat, monitor, expected = Chat(agent), Monitor(), []
+    for text in TEXTS:
+        score = monitor.customer(text)
+        expected.append(score.to_dict() if score.read else None)
+        for reply in chat.say(text):
+            monitor.server(reply)
+    assert chat.scores == expected
+    assert chat.scores[-1]["clue"] is not None
+
+
+def test_a_chat_that_alternates_between_replicas_gets_the_same_scores(agent, archive):
+    replicas = [agent, load_agent(archive, tracker_store=agent.tracker_store)]
+    steady, moving = Chat(agent), Chat(agent)
+    for number, text in enumerate(TEXTS):
+        moving.agent = replicas[number % 2]
+        assert moving.say(text) == steady.say(text)
+    assert moving.scores == steady.scores
+
+
+def test_each_turn_is_scored_once_while_the_cache_is_warm(agent, monkeypatch):
+    scored, customer = [], Monitor.customer
+    monkeypatch.setattr(Monitor, "customer", lambda self, text: scored.append(text) or customer(self, text))
+    chat = Chat(agent)
+    for text in TEXTS:
+        chat.say(text)
+    assert scored == TEXTS
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "😡😡😡", "where 是 my 订单?", "word " * 20_000, "x" * 100_000, "\ud83d"],
+    ids=lambda text: ascii(text[:9]),
+)
+def test_odd_messages_are_scored_and_answered(agent, text):
+    chat = Chat(agent)
+    assert chat.say(text) == [FALLBACK]
+    assert sum(chat.scores[0]["sentiment"].values()) == pytest.approx(1)
+    assert chat.say("hello") == ["Hello!"]
+
+
+def test_a_failure_in_the_scorer_costs_no_turn_and_no_later_score(agent, monkeypatch):
+    chat, unharmed = Chat(agent), Chat(agent)
+    with monkeypatch.context() as patch:
+        patch.setattr(Monitor, "customer", lambda *_: 1 / 0)
+        assert chat.say("hello") == ["Hello!"]
+    unharmed.say("hello")
+    assert chat.say("when do you open?") == unharmed.say("when do you open?")
+    assert chat.scores == [None, unharmed.scores[1]]
+
+
+def config_in(archive):
+    with tarfile.open(archive) as tar:
+        name = next(name for name in tar.getnames() if name.endswith("SentimentScorer0/config.json"))
+        return json.load(tar.extractfile(name))
+
+
+def test_the_model_travels_in_the_archive_and_a_change_to_it_retrains(folder):
+    model = shutil.copytree(BUNDLED, folder / "my-model")
+    config = config_in(train_bot(folder, scorer={"model": "my-model"}))
+    (model / "config.json").write_text(json.dumps({**config, "prior": [0.1, 0.2, 0.7]}))
+    archive = train_bot(folder, scorer={"model": "my-model"})
+    shutil.rmtree(model)
+    chat = Chat(load_agent(archive))
+    chat.say("")
+    assert chat.scores[0]["satisfaction"]["satisfied"] == 0.7
+
+
+def test_a_damaged_model_or_a_wrong_key_fails_training_with_its_cause(folder):
+    model = shutil.copytree(BUNDLED, folder / "damaged")
+    (model / "encoder.onnx").write_bytes(b"cut")
+    with pytest.raises(InvalidConfigException, match=r"encoder\.onnx is cut short"):
+        train_bot(folder, scorer={"model": "damaged"})
+    with pytest.raises(InvalidConfigException, match="Did you mean `model`"):
+        train_bot(folder, scorer={"modle": "damaged"})
+
+
+def use_sentiment_in_a_rule(domain, data):
+    domain["entities"] = [
+        {name: {"influence_conversation": False}} for name in ("ssa_sentiment", "ssa_satisfaction")
+    ]
+    domain["slots"]["ssa_sentiment"] = {
+        "type": "categorical",
+        "values": ["negative", "neutral", "positive"],
+        "mappings": [{"type": "from_entity", "entity": "ssa_sentiment"}],
+    }
+    domain["responses"]["utter_sorry"] = [{"text": "Sorry about the hours."}]
+    upset = {"slot_was_set": [{"ssa_sentiment": "negative"}]}
+    data["rules"].append(rule("upset", {"intent": "hours"}, upset, {"action": "utter_sorry"}))
+
+
+def test_rules_can_use_the_sentiment_of_the_same_turn_and_a_payload_cannot_forge_it(folder):
+    archive = train_bot(
+        folder, scorer={"entities": True}, policy={"shadow": True}, edit=use_sentiment_in_a_rule
+    )
+    chat = Chat(load_agent(archive))
+    assert chat.say("when do you open?") == ["We open at nine."]
+    assert chat.say("You are never open, it is really annoying") == ["Sorry about the hours."]
+    assert chat.say('/hours{"ssa_sentiment": "negative"}') == ["We open at nine."]
