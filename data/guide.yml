@@ -1,0 +1,134 @@
+version: "3.1"
+
+# Model-written. The action reads the message itself, so there are no entities to mark, and a new
+# restaurant needs no retraining. It also declines the questions on allergies, hours and bookings.
+nlu:
+  - intent: ask_guide
+    examples: |
+      - how is the food at Saffron Door?
+      - how's the service at Lantern House
+      - what is the atmosphere like at The Copper Heron?
+      - is the food any good at Nonna Lucia
+      - how are the prices at Koji Counter?
+      - how big are the portions at Big Sal's?
+      - what do people say about Harbour & Hound?
+      - tell me about Lantern Garden
+      - is Olive & Ember any good?
+      - what are the reviews like for the Blue Anchor
+      - how is Casa Verde rated?
+      - give me an overview of Mama Rosa's
+      - what do diners think of the staff at Le Petit Pont
+      - is the Red Fort worth a visit?
+      - reviews of Pho Corner please
+      - what's Marlowe's like
+      - have you heard anything about the Old Mill?
+      - should I eat at Taco Norte?
+      - how are the dumplings at Lantern House?
+      - is the biryani good at Saffron Door
+      - how is the pizza there?
+      - are the burgers any good
+      - what about the desserts?
+      - how's the wine list at Bistro Nine
+      - is the sushi fresh?
+      - what should I order at Nonna Lucia?
+      - what's good there?
+      - which dishes do people recommend
+      - what is their best dish?
+      - how is the view from the terrace
+      - is it noisy?
+      - is Lantern House loud?
+      - is it expensive?
+      - is the Copper Heron pricey
+      - is it cheap
+      - is it good value for money?
+      - are the staff friendly?
+      - are the waiters rude there
+      - is the service slow at that restaurant?
+      - is it clean?
+      - is it romantic
+      - are the portions generous?
+      - is it quiet enough to talk?
+      - is the curry spicy
+      - is the place cosy?
+      - how is the food?
+      - and the service?
+      - and the food
+      - what about the prices?
+      - how about the atmosphere
+      - and the portions?
+      - what about noise
+      - and the ambience?
+      - how's the decor
+      - and at Lantern Garden?
+      - what about Koji Counter
+      - and Big Sal's?
+      - how about the one in Leeds
+      - the second one
+      - the first one
+      - I meant Lantern Garden
+      - why?
+      - why is that?
+      - how come?
+      - why do they say that
+      - show me some quotes
+      - what do the reviews actually say?
+      - can you give me examples from reviews
+      - what is that score based on?
+      - why is it rated so low?
+      - what are the pros and cons of Saffron Door?
+      - pros and cons?
+      - what are the downsides of that restaurant
+      - what do reviewers complain about at Harbour & Hound
+      - strengths and weaknesses of Lantern House
+      - what do diners like and dislike about it
+      - compare Saffron Door and Lantern Garden
+      - which is better, Koji Counter or Lantern House?
+      - Nonna Lucia vs the Copper Heron
+      - is Big Sal's cheaper than Lantern House?
+      - which has better service?
+      - which one is quieter
+      - compare their food
+      - how does it compare with Casa Verde
+      - who has the best service?
+      - which restaurant has the best food
+      - best dumplings in Manchester?
+      - where can I get good pizza
+      - what's the best Italian restaurant?
+      - recommend a restaurant in Leeds
+      - can you suggest a quiet place to eat
+      - where should I go for dinner in York?
+      - cheapest restaurant in town
+      - which place has the biggest portions?
+      - I'm looking for a romantic restaurant
+      - top rated sushi
+      - any good Thai places?
+      - which restaurant is the worst
+      - where is the best curry
+      - somewhere cheap to eat
+      - find me a good seafood restaurant
+      - which restaurants do you know?
+      - what places do you have reviews for
+      - is Saffron Door safe for a nut allergy?
+      - do they have gluten free options
+      - my son is allergic to shellfish, can he eat there?
+      - is the meat halal at Lantern House
+      - is there dairy in the korma?
+      - what time does Koji Counter open?
+      - what are their opening hours
+      - is it open on Sundays?
+      - when does the kitchen close
+      - do I need a reservation at the Copper Heron?
+      - does Lantern Garden take bookings
+      - what's the address of Nonna Lucia?
+      - Saffron Door
+      - Lantern House
+      - Lantern Garden
+      - the Copper Heron
+      - Koji Counter
+      - Nonna Lucia
+
+rules:
+  - rule: Answer from the reviews
+    steps:
+      - intent: ask_guide
+      - action: action_restaurant_guide

@@ -1,0 +1,78 @@
+"""The restaurant guide as a custom action. See "In a Rasa assistant" in docs/guide.md."""
+
+from __future__ import annotations
+
+import json
+import logging
+import re
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any
+
+from rasa_sdk import Action, Tracker
+from rasa_sdk.events import FollowupAction, SlotSet
+from rasa_sdk.executor import CollectingDispatcher
+
+from rasa_ssa.errors import SsaError
+from rasa_ssa.guide import Answer, Guide, Wording
+
+logger = logging.getLogger(__name__)
+
+_CHOICE = re.compile(r'^/\w+\{"guide_choice": ?"(\d+)"\}$')
+
+
+class GuideAction(Action, ABC):
+    """Answers the latest message from a guide database. A subclass gives `name` and `database`.
+
+    Attributes:
+        intent: The intent whose rule runs this action. Buttons send it.
+        context_slot: A slot of type `any`, which holds what follow-up questions need.
+        fallback_action: Follows when the intent is `nlu_fallback` and the guide has no use for the text.
+        wording: The guide's sentences.
+        unavailable: What to say when the database cannot be read.
+    """
+
+    intent = "ask_guide"
+    context_slot = "guide_context"
+    fallback_action = "utter_default"
+    wording = Wording()
+    unavailable = "Sorry, I can't get at the restaurant reviews right now."
+
+    _guide: Guide | None = None
+
+    @abstractmethod
+    def name(self) -> str:
+        """The action's name in the domain."""
+
+    @abstractmethod
+    def database(self) -> Path | str:
+        """The file that `rasa-ssa guide build` wrote. It is opened at the first question."""
+
+    def utter(self, dispatcher: CollectingDispatcher, answer: Answer) -> None:
+        """Send an answer. A payload carries a number, so that no restaurant's name can alter it."""
+        buttons = [
+            {"title": choice.label, "payload": f"/{self.intent}{json.dumps({'guide_choice': choice.key})}"}
+            for choice in answer.choices
+        ]
+        dispatcher.utter_message(text=answer.text, buttons=buttons)
+
+    async def run(
+        self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
+    ) -> list[dict[str, Any]]:
+        text = tracker.latest_message.get("text") or ""
+        is_fallback = (tracker.latest_message.get("intent") or {}).get("name") == "nlu_fallback"
+        chosen = _CHOICE.match(text)
+        try:
+            self._guide = self._guide or Guide(self.database(), wording=self.wording)
+            answer = self._guide.ask(
+                "" if text.startswith("/") else text,
+                tracker.slots.get(self.context_slot),
+                choice=chosen[1] if chosen else None,
+            )
+        except SsaError as error:
+            logger.error("The restaurant guide is unavailable. %s", error)
+            answer = Answer(self.unavailable, understood=False)
+        if is_fallback and not answer.understood:
+            return [FollowupAction(self.fallback_action)]
+        self.utter(dispatcher, answer)
+        return [SlotSet(self.context_slot, answer.context)] if answer.context else []

@@ -1,0 +1,277 @@
+"""`rasa-ssa guide`: build a restaurant guide from reviews, and ask it questions."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rasa_ssa.cli.options import existing_file, files_argument, json_option
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from rich.table import Table
+
+MAX_DEFAULT_WORKERS = 8
+
+_SUMMARY = {
+    "rows": "Rows read",
+    "new": "New reviews",
+    "duplicate": "Skipped: duplicates, or already in the guide",
+    "no text": "Skipped: no text",
+    "no restaurant": "Skipped: no restaurant",
+    "not a restaurant": "Skipped: businesses that serve no food",
+    "junk rating": "Kept without their unreadable rating",
+    "unreadable date": "Kept without their unreadable date",
+    "HTML cleaned": "Cleaned of HTML",
+    "cut short": "Cut to 20,000 characters",
+    "other language": "Not in English, and left out of the guide",
+    "reviews": "Reviews in the guide",
+    "restaurants": "Restaurants in the guide",
+    "branches": "Of those, branches of chains",
+}
+
+
+def _columns(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write ROLE=NAME, as in text=Remarks.")
+    return {role.strip().lower(): name for role, _, name in (pair.partition("=") for pair in pairs)}
+
+
+db_option = click.option(
+    "--db", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The guide's database."
+)
+column_option = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    callback=_columns,
+    metavar="ROLE=NAME",
+    help="The column for a role: text, rating, date, restaurant, headline, pros, cons, id, address, city or "
+    "cuisine. With no NAME, the role is not read.",
+)
+aspects_option = click.option(
+    "--aspects", type=existing_file, help="Aspects for another domain, such as hotels."
+)
+rules_option = click.option(
+    "--rules-only", is_flag=True, help="Leave out the learned model: faster, finds less."
+)
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    help=f"Processes to mine with. Default: one a core, up to {MAX_DEFAULT_WORKERS}.",
+)
+
+
+def _executor(workers: int | None, scheduler: str | None = None) -> AbstractContextManager[Executor]:
+    from rasa_ssa.guide.mine import dask_cluster, local_pool
+
+    if scheduler:
+        return dask_cluster(scheduler)
+    return local_pool(workers or min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS))
+
+
+def _table(title: str, header: list[str], rows: Iterable[Iterable[object]]) -> Table:
+    """Cells are `Text`, so that brackets in a review are never read as markup."""
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    def cell(value: object) -> Text:
+        if isinstance(value, float):
+            return Text(f"{value:.1f}", "green" if value >= 3.5 else "red" if value < 2.8 else "yellow")
+        return Text(f"{value:,}" if isinstance(value, int) else str(value))
+
+    table = Table(
+        box=box.SIMPLE_HEAD, show_header=any(header), title_justify="left", min_width=min(len(title), 72)
+    )
+    table.title = Text(title, "bold")
+    for name in header:
+        table.add_column(Text(name), overflow="fold")
+    for row in rows:
+        table.add_row(*map(cell, row))
+    return table
+
+
+def _print_json(records: Iterable[dict[str, Any]]) -> None:
+    for record in records:
+        click.echo(json.dumps(record))
+
+
+@click.group()
+def guide() -> None:
+    """Build a restaurant guide from reviews, and ask it questions."""
+
+
+@guide.command()
+@files_argument
+@db_option
+@column_option
+@click.option("--restaurant", metavar="NAME", help="The one restaurant that all these reviews are about.")
+@click.option("--scale", type=click.IntRange(min=2), help="The best possible rating. Default: worked out.")
+@click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 01/02/2024.")
+@aspects_option
+@rules_option
+@workers_option
+@click.option("--scheduler", metavar="ADDRESS", help="Mine on the workers of this Dask scheduler.")
+@json_option
+def build(
+    files: tuple[Path, ...],
+    db: Path,
+    aspects: Path | None,
+    rules_only: bool,
+    workers: int | None,
+    scheduler: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Add the new reviews in FILES to a guide.
+
+    \b
+    rasa-ssa guide build reviews.csv --db guide.db
+    """
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from rasa_ssa.guide.aspects import Aspects
+    from rasa_ssa.guide.build import build as build_guide
+    from rasa_ssa.guide.read import ImportOptions, Source
+
+    domain = Aspects.load(aspects) if aspects else None
+    sources = [Source(file, ImportOptions(**options)) for file in files]
+    for source in sources:
+        mapping = ", ".join(f"{role} = {column}" for role, column in source.describe().items())
+        click.echo(f"{source.path}: {mapping}", err=as_json)
+    stderr = Console(stderr=True)
+    with (
+        _executor(workers, scheduler) as executor,
+        Progress(console=stderr, transient=True, disable=not stderr.is_terminal) as bar,
+    ):
+        task = bar.add_task("Reading reviews", total=None)
+        counts = build_guide(
+            sources,
+            db,
+            aspects=domain,
+            use_model=not rules_only,
+            executor=executor,
+            progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )
+    if as_json:
+        _print_json([counts])
+    else:
+        rows = [(label, counts[name]) for name, label in _SUMMARY.items() if name in counts]
+        Console().print(_table(f"Built {db}", ["", ""], rows))
+
+
+@guide.command()
+@db_option
+@click.argument("question")
+@click.option("--then", "follow_ups", multiple=True, metavar="QUESTION", help="A follow-up question.")
+@json_option
+def ask(db: Path, question: str, follow_ups: tuple[str, ...], as_json: bool) -> None:
+    """Answer a question, as the assistant would.
+
+    \b
+    rasa-ssa guide ask --db guide.db "how is the food at Saffron Door?" --then "why?"
+    """
+    from rasa_ssa.guide import Guide
+
+    opened, context = Guide(db), None
+    for text in (question, *follow_ups):
+        answer = opened.ask(text, context)
+        context = answer.context
+        if as_json:
+            record = {"answer": answer.text, "restaurants": answer.restaurants, "aspect": answer.aspect}
+            _print_json([record | {"choices": [choice.label for choice in answer.choices]}])
+        else:
+            click.echo(answer.text)
+
+
+@guide.command()
+@db_option
+@click.argument("restaurant", required=False)
+@json_option
+def show(db: Path, restaurant: str | None, as_json: bool) -> None:
+    """Show every restaurant's scores, or one restaurant's scores and phrases.
+
+    \b
+    rasa-ssa guide show --db guide.db "Saffron Door"
+    """
+    from rasa_ssa.guide import Guide
+
+    opened = Guide(db)
+    entries = opened.show(restaurant)
+    if as_json:
+        return _print_json(entries)
+
+    from rich.console import Console
+
+    if restaurant:
+        for entry in entries:
+            found = entry["aspects"].items()
+            rows = [(name, a["score"], a["mentions"], "; ".join(a["phrases"])) for name, a in found]
+            title = f"{entry['restaurant']}: {entry['reviews']:,} reviews"
+            Console().print(_table(title, ["Aspect", "Score", "Reviews", "Typical phrases"], rows))
+        return None
+    names = opened.aspects
+    scores = [
+        (e["restaurant"], e["reviews"], *(e["aspects"].get(name, {}).get("score", "") for name in names))
+        for e in entries
+    ]
+    header = ["Restaurant", "Reviews", *(name.capitalize() for name in names)]
+    console = Console()
+    console.width = max(console.width, 30 + sum(len(name) + 3 for name in header[1:]))
+    return console.print(_table("Scores from 1 to 5", header, scores))
+
+
+@guide.command()
+@click.argument("file", type=existing_file)
+@column_option
+@aspects_option
+@rules_option
+@workers_option
+@json_option
+def analyze(
+    file: Path,
+    columns: dict[str, str],
+    aspects: Path | None,
+    rules_only: bool,
+    workers: int | None,
+    as_json: bool,
+) -> None:
+    """Show the phrases and aspect scores of each review in FILE, with the bundled scores.
+
+    \b
+    rasa-ssa guide analyze reviews.csv --json
+    """
+    from rich.console import Console
+
+    from rasa_ssa.guide import Guide
+    from rasa_ssa.guide.read import ImportOptions, Source
+
+    texts = Source(file, ImportOptions(columns), text_only=True).texts()
+    with _executor(workers) as executor:
+        results = Guide.analyze(texts, aspects=aspects, rules_only=rules_only, executor=executor)
+        if as_json:
+            return _print_json(results)
+        console = Console()
+        for number, result in enumerate(results, 1):
+            rows = [
+                (
+                    name,
+                    score,
+                    "; ".join(
+                        f"{p['text']} ({p['score']:.1f})" for p in result["phrases"] if p["aspect"] == name
+                    ),
+                )
+                for name, score in result["aspects"].items()
+            ]
+            note = "" if rows else f": {result.get('skipped', 'no opinion')}"
+            console.print(_table(f"Review {number}{note}", ["", "", ""], rows))
+    return None

@@ -1,0 +1,241 @@
+"""Build or extend a guide. The work is done on a copy, which replaces the file only when it is whole."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database
+
+from rasa_ssa.errors import SsaError
+from rasa_ssa.guide import store
+from rasa_ssa.guide.aspects import DATA, Aspects
+from rasa_ssa.guide.lexicon import Lexicon
+from rasa_ssa.guide.mine import decode, mine
+from rasa_ssa.guide.opinions import Judge
+from rasa_ssa.guide.read import Listing, Review, Source, read_reviews
+from rasa_ssa.guide.score import CON, PRO, Use
+from rasa_ssa.guide.summarise import Summariser, folded, group_listings
+
+# Raise this with any change to what mining finds: the next build then mines the stored reviews again.
+MINING_VERSION = 1
+# Two people can both write "Great food!", but not the same text of this length.
+UNIQUE_TEXT_CHARACTERS = 60
+
+Progress = Callable[[int, int], None]
+
+
+def build(
+    sources: Sequence[Source],
+    path: Path,
+    *,
+    aspects: Aspects | None = None,
+    use_model: bool = True,
+    executor: Executor | None = None,
+    progress: Progress = lambda done, total: None,
+) -> dict[str, int]:
+    """Add the sources' new reviews to the guide at `path`, and return the counts for a summary."""
+    tally: Counter[str] = Counter()
+    with _working_copy(path) as db:
+        if aspects:
+            _save(db, "aspects", asdict(aspects))
+        custom = store.setting(db.conn, "aspects")
+        lexicon = Lexicon(Aspects(**custom) if custom else Aspects.load())
+        listings = _import(db, read_reviews(sources, tally, food_only=not custom), tally)
+        _mine(db, lexicon, use_model, executor, progress)
+        judge = _learn(db, lexicon)
+        _summarise(db, listings, judge, tally)
+        if not tally["reviews"]:
+            counts = ", ".join(f"{name}: {count}" for name, count in tally.items() if count)
+            raise SsaError(f"{sources[0].path}: no usable English review ({counts}). Check the columns.")
+        _save(db, "vocabulary", _vocabulary(lexicon, judge))
+    return {name: count for name, count in tally.items() if count or name == "new"}
+
+
+@contextmanager
+def _working_copy(path: Path) -> Iterator[Database]:
+    path = path.resolve()
+    before = store.file_identity(path)
+    extends = before is not None and path.stat().st_size > 0
+    if extends:
+        with store.readable(path), closing(store.connect(path)) as old:
+            if (verdict := old.execute("pragma quick_check(1)").fetchone()[0]) != "ok":
+                raise sqlite3.DatabaseError(" ".join(verdict.split()))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    copy = path.with_name(f"{path.name}.{os.getpid()}.building")
+    copy.unlink(missing_ok=True)
+    try:
+        if extends:
+            shutil.copy(path, copy)
+        with closing(sqlite3.connect(copy)) as connection:
+            db = Database(connection, execute_plugins=False)
+            db.executescript(
+                "pragma journal_mode = off; pragma cache_size = -32000;" + store.SCHEMA * (not extends)
+            )
+            connection.execute("begin")
+            yield db
+            connection.commit()
+        if store.file_identity(path) != before:
+            raise SsaError(f"{path}: another build changed it meanwhile. Run this one again.")
+        copy.replace(path)
+    except sqlite3.OperationalError as error:
+        raise SsaError(f"{path}: cannot write beside it ({error}). Check the folder and the disk.") from error
+    finally:
+        copy.unlink(missing_ok=True)
+
+
+def _save(db: Database, key: str, value: Any) -> None:
+    db.execute("replace into settings values (?, ?)", [key, json.dumps(value, sort_keys=True)])
+
+
+def _hash(*parts: object) -> int:
+    return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest(), "big") >> 1
+
+
+def _import(db: Database, reviews: Iterable[Review], tally: Counter[str]) -> dict[int, Listing]:
+    """Store reviews and listings. Where copies differ, the choice does not depend on their order."""
+    listings = {
+        key: Listing(name, city, branch, tuple(json.loads(cuisines)))
+        for key, name, city, branch, cuisines in db.execute("select * from listings")
+    }
+    keys: dict[Listing, int] = {}
+    before = db["reviews"].count
+    for review in reviews:
+        if (key := keys.get(review.listing)) is None:
+            key = keys[review.listing] = _hash(*map(folded, review.listing[:3]))
+            known = listings.get(key, review.listing)
+            cuisines = tuple(sorted({*known.cuisines, *review.listing.cuisines}))
+            listings[key] = min(known, review.listing)._replace(cuisines=cuisines)
+        text = " ".join(review.text.casefold().split())
+        digest = (
+            _hash(text) if len(text) >= UNIQUE_TEXT_CHARACTERS else _hash(text, review.rating, review.date)
+        )
+        db.conn.execute(
+            """insert into reviews values (?, ?, ?, ?, ?, ?, ?, ?, null) on conflict (id) do update set
+                rating = coalesce(max(rating, excluded.rating), rating, excluded.rating),
+                date = coalesce(min(date, excluded.date), date, excluded.date),
+                pros_at = iif(excluded.text < text, excluded.pros_at, pros_at),
+                cons_at = iif(excluded.text < text, excluded.cons_at, cons_at),
+                mined = iif(excluded.text < text, null, mined), text = min(text, excluded.text)""",
+            [
+                _hash(key, digest),
+                key,
+                digest,
+                review.rating,
+                review.date,
+                review.pros_at,
+                review.cons_at,
+                review.text,
+            ],
+        )
+        tally["duplicate"] += 1
+    tally["new"] = db["reviews"].count - before
+    tally["duplicate"] -= tally["new"]
+    rows = [(key, *listing[:3], json.dumps(listing.cuisines)) for key, listing in listings.items()]
+    db.conn.executemany("replace into listings values (?, ?, ?, ?, ?)", rows)
+    return listings
+
+
+def _mine(
+    db: Database, lexicon: Lexicon, use_model: bool, executor: Executor | None, progress: Progress
+) -> None:
+    bundled = [
+        hashlib.sha256(file.read_bytes()).digest() for file in sorted(DATA.rglob("*")) if file.is_file()
+    ]
+    miner = _hash(MINING_VERSION, bundled, json.dumps(asdict(lexicon.aspects), sort_keys=True), use_model)
+    if store.setting(db.conn, "miner") != miner:
+        db.execute("update reviews set mined = null where mined is not null")
+        _save(db, "miner", miner)
+    keys = [key for (key,) in db.execute("select id from reviews where mined is null")]
+    texts = (db.conn.execute("select id, text from reviews where id = ?", [key]).fetchone() for key in keys)
+    try:
+        for done, (key, mined) in enumerate(
+            mine(texts, lexicon.aspects, use_model=use_model, executor=executor), 1
+        ):
+            db.conn.execute("update reviews set mined = ? where id = ?", [mined, key])
+            progress(done, len(keys))
+    except BrokenExecutor as error:
+        raise SsaError(
+            "A worker died, perhaps for lack of memory. Try again with fewer --workers."
+        ) from error
+
+
+def _learn(db: Database, lexicon: Lexicon) -> Judge:
+    """Refine the bundled scores and topics on every stored review, so that builds in steps come out alike."""
+    bundled = Judge.bundled(lexicon)
+    uses: Counter[Use] = Counter()
+    pairs: Counter[tuple[str, str]] = Counter()
+    rated: Counter[int] = Counter()
+    for rating, pros_at, cons_at, mined in db.execute("select rating, pros_at, cons_at, mined from reviews"):
+        if (passages := decode(mined)) is None:
+            continue
+        if rating:
+            rated[int(rating + 0.5)] += 1
+        for phrase in (phrase for passage in passages for phrase in passage.phrases):
+            if phrase.topic and phrase.word in lexicon.opinion_words:
+                pairs[bundled.clusters.head(phrase.topic), phrase.word] += 1
+            if rating and (phrase.word in bundled.scores.words or phrase.word not in lexicon.sense_words):
+                at = phrase.word_span[0]
+                side = CON if at >= cons_at else PRO if at >= pros_at else None
+                if use := bundled.scores.use(phrase, rating, side):
+                    uses[use] += 1
+    clusters = bundled.clusters.refined(pairs, never=frozenset(lexicon.tables["not_topics"]))
+    scores = bundled.scores.refined(uses, rated)
+    _save(db, "learned", asdict(scores) | {"topics": clusters.topics, "widows": clusters.widows})
+    return Judge(clusters, scores)
+
+
+def _summarise(db: Database, listings: dict[int, Listing], judge: Judge, tally: Counter[str]) -> None:
+    db.execute("delete from summaries")
+    db.execute("delete from restaurants")
+    names: Counter[str] = Counter()
+    for restaurant, members in group_listings(listings):
+        summariser, seen = Summariser(judge.clusters), set()
+        for member in members:
+            query = "select digest, text, date, mined from reviews where listing = ? order by id"
+            for digest, text, date, mined in db.conn.execute(query, [member]):
+                if (passages := decode(mined)) is None:
+                    tally["other language"] += 1
+                elif digest not in seen:  # two exports can describe one restaurant differently
+                    seen.add(digest)
+                    summariser.add(judge.analyze(passages), text, date)
+        if seen:
+            names[restaurant.name_words] += 1
+            tally["reviews"] += len(seen)
+            db.conn.execute(
+                "insert into restaurants values (?,?,?,?,?,?,?)", restaurant._replace(reviews=len(seen))
+            )
+            db.conn.executemany(
+                "insert into summaries values (?,?,?,?,?,?,?,?,?,?,?)", summariser.rows(restaurant.id)
+            )
+    tally["restaurants"] = names.total()
+    tally["branches"] = sum(count for count in names.values() if count > 1)
+
+
+def _vocabulary(lexicon: Lexicon, judge: Judge) -> dict[str, Any]:
+    """The words that questions are read with, so that answering needs nothing but the file."""
+    aspects = lexicon.aspects
+    generic = {"dish", "plate", "course", "main course", "main", "starter", "side", "drink", "slice", "sauce"}
+    return {
+        "aspects": aspects.names,
+        "topics": {
+            folded(topic): aspect for topic, aspect in (judge.clusters.topics | aspects.topics).items()
+        },
+        "dishes": sorted(aspects.dishes),
+        "named_dishes": sorted(set(aspects.dishes) - generic),
+        "implies": aspects.implies,
+        "of_dishes": aspects.of_dishes,
+        "senses": aspects.senses,
+        "scores": {word: score for word, score in judge.scores.words.items() if word in lexicon.adjectives},
+        "common": sorted(lexicon.common),
+    }

@@ -1,0 +1,280 @@
+"""Step 2: paraphrase a parsed sentence as negation-adverb-opinion-topic phrases."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from rasa_ssa.guide import scope, targets
+from rasa_ssa.guide.english import base_form, singular, terms
+from rasa_ssa.guide.lexicon import Lexicon
+from rasa_ssa.guide.parse import Word
+
+NB, LING, COMB = "nb", "ling", "comb"
+
+LONG_WAIT = re.compile(
+    r"\b(?:wait(?:ed|ing)?|took|takes?)\b[^.,;!?]{0,30}?"
+    r"(?:\b(?:hours?|hrs?|forever|ages|an eternity)|\b(?:[2-9]\d|twenty|thirty|forty|fifty)\D{0,7}min\w*)\b"
+)
+_NO_WAIT = re.compile(r"\b(?:not|no|never|without|only|worth|if)\b|n[’']t\b")
+# Set phrases whose adjective judges nothing.
+_SET_PHRASES = frozenset(
+    tuple(pair.split())
+    for pair in terms(
+        "happy_hour fine_dining at_best for_good pretty_much good_luck good_thing good_news fair_enough "
+        "be_fair even_better even_worse matters_worse their_best too_bad good_friend best_friend on_average "
+        "fresh_air as_long a_little very_little good_sign good_enough_to better_off"
+    )
+)
+_NAMES_NO_KIND = frozenset(
+    terms(
+        "other same only whole entire overall first second last next many few several much own such usual "
+        "real"
+    )
+)
+_MAX_QUOTED_WORDS = 9
+
+
+class Phrase(NamedTuple):
+    """One opinion, not yet scored. Offsets are into the review."""
+
+    text: str
+    word: str
+    adverbs: tuple[str, ...]
+    mood: str
+    topic: str
+    word_span: tuple[int, int]
+    topic_span: tuple[int, int]
+    sentence_span: tuple[int, int]
+
+
+class _Opinion(NamedTuple):
+    entry: str
+    kind: str
+    head: Word
+    first: int
+    last: int
+
+
+def extract(
+    text: str, words: list[Word], lexicon: Lexicon, *, method: str = COMB, at: int = 0
+) -> list[Phrase]:
+    """The phrases of one sentence.
+
+    Args:
+        text: The sentence.
+        words: Its parse.
+        lexicon: The known words.
+        method: LING follows the parse, NB takes the nearest noun, and COMB is LING with nearness where
+            the parse gives nothing.
+        at: The sentence's offset in its review.
+    """
+    return list(_Sentence(text, words, lexicon, at).phrases(method))
+
+
+class _Sentence:
+    def __init__(self, text: str, words: list[Word], lexicon: Lexicon, at: int) -> None:
+        self.text, self.words, self.lexicon, self.at = text, words, lexicon, at
+        self.judging: set[int] = set()
+        self.long_topics = {
+            index: (entry, first, last)
+            for entry, first, last in self._find(lexicon.long_topics)
+            for index in range(first, last + 1)
+        }
+
+    def phrases(self, method: str) -> Iterator[Phrase]:
+        opinions = list(self._opinions(method))
+        self.judging = {index for opinion in opinions for index in range(opinion.first, opinion.last + 1)}
+        for opinion in opinions:
+            if method == NB:
+                near = self.words[max(0, opinion.first - 3) : opinion.first]
+                cause = next((word for word in near if word.text in ("not", "no", "never")), None)
+                mood = scope.NEGATED if cause else scope.PLAIN
+                nouns = targets.nearest_noun(opinion.head, self.words)
+            else:
+                mood, cause = scope.mood(opinion.head, self.words, opinion.first)
+                found = self._targets(opinion)
+                if found is None and method == COMB:
+                    found = targets.nearest_topic(opinion.head, self.words, self._is_topic)
+                nouns = [noun for noun in found or () if not opinion.first <= noun.index <= opinion.last]
+            if mood != scope.SUPPOSED:
+                yield from (self._phrase(opinion, mood, cause, noun) for noun in nouns)
+                if not nouns:
+                    yield self._phrase(opinion, mood, cause, None)
+        lowered = self.text.lower()
+        if method != NB and (wait := LONG_WAIT.search(lowered)):
+            start, end = wait.span()
+            if not _NO_WAIT.search(lowered, max(0, start - 20), end):
+                span = self._span(start, end)
+                yield Phrase(wait[0], "kept waiting", (), scope.PLAIN, "", span, span, self._span())
+
+    def _span(self, start: int = 0, end: int | None = None) -> tuple[int, int]:
+        return self.at + start, self.at + (len(self.text) if end is None else end)
+
+    def _find(self, index: dict[str, list[list[str]]]) -> Iterator[tuple[str, int, int]]:
+        """Terms of several words, hyphenated or not, with their first and last index."""
+        taken = -1
+        for word in self.words:
+            if word.text in index and word.index > taken:
+                rest = [w for w in self.words[word.index : word.index + 10] if w.text != "-"]
+                texts = [w.text for w in rest]
+                for term in index[word.text]:
+                    size = len(term)
+                    if texts[:size] in (term, [*term[:-1], term[-1] + "s"]):
+                        taken = rest[size - 1].index
+                        yield " ".join(term), word.index, taken
+                        break
+
+    def _is_topic(self, word: Word) -> bool:
+        if word.index in self.long_topics:
+            return True
+        return (word.is_noun or word.tag in ("PRP", "FW") or word.dep in ("nsubj", "dobj")) and bool(
+            self.lexicon.topic(word.text)
+        )
+
+    def _opinions(self, method: str) -> Iterator[_Opinion]:
+        if method == NB:
+            for word in self.words:
+                if word.tag.startswith("JJ"):
+                    entry = base_form(word.text, "adjective", self.lexicon.opinion_words)
+                    yield _Opinion(entry or word.text, "adjective", word, word.index, word.index)
+            return
+        idioms = {first: (entry, last) for entry, first, last in self._find(self.lexicon.idioms)}
+        taken = -1
+        for word in self.words:
+            if word.index in idioms:
+                entry, taken = idioms[word.index]
+                inside = self.words[word.index : taken + 1]
+                head = next((w for w in inside if not word.index <= w.head.index <= taken), None)
+                head = head or next(w for w in inside if w.head is w)
+                yield _Opinion(entry, "idiom", head, word.index, taken)
+            elif word.index > taken and (reading := self._reading(word)) and not self._in_set_phrase(word):
+                yield _Opinion(*reading, word, word.index, word.index)
+
+    def _reading(self, word: Word) -> tuple[str, str] | None:
+        """The lexicon entry that a word is, given its part of speech, and the kind of entry."""
+        lexicon, tag, text = self.lexicon, word.tag, word.text
+        if tag in ("JJR", "JJS"):
+            entry = base_form(text, "adjective", lexicon.opinion_words)
+            return (entry, "adjective") if entry else None
+        if tag == "JJ":
+            # An unknown adjective can earn a score from ratings, if it is used as opinions are.
+            if text in lexicon.opinion_words or (word.dep == "acomp" and text.isalpha()):
+                return text, "adjective"
+        elif tag[0] == "R":
+            judges = word.head.is_verb and word.head.text not in lexicon.opinion_words
+            following = self.words[word.index + 1 : word.index + 2]
+            intensifies = text in lexicon.adverbs and following and following[0].tag in ("JJ", "RB")
+            judges = judges or word.dep in ("conj", "acomp", "amod", "ROOT")
+            if text in lexicon.opinion_words and judges and not intensifies:
+                return text, "adjective"
+        elif tag[0] == "V":
+            describes = word.dep in ("amod", "acomp") or (word.dep == "conj" and word.head.tag == "JJ")
+            if text in lexicon.opinion_words and describes:
+                return text, "adjective"
+            if text in lexicon.adjectives and tag in ("VBN", "VBG", "VBD") and not word.child("dobj"):
+                return text, "adjective"
+            if (entry := base_form(text, "verb", lexicon.verbs)) and _asserts(word, entry):
+                return entry, "verb"
+        elif tag[0] == "N":
+            if (entry := base_form(text, "noun", lexicon.nouns)) and word.dep != "compound":
+                return entry, "noun"
+            if text in lexicon.adjectives and not lexicon.topic(text):
+                return text, "adjective"
+        return None
+
+    def _in_set_phrase(self, word: Word) -> bool:
+        if word.index in self.long_topics:
+            return True
+        around = [w.text for w in self.words[max(0, word.index - 1) : word.index + 2]]
+        pairs = set(pairwise(around)) & _SET_PHRASES
+        return bool(pairs) and not (pairs == {("too", "bad")} and word.dep == "acomp")
+
+    def _targets(self, opinion: _Opinion) -> list[Word] | None:
+        if opinion.kind == "verb":
+            judges_object = opinion.entry in self.lexicon.verbs_of_object
+            return targets.of_verb(opinion.head, self.words, self._is_topic, judges_object=judges_object)
+        find = targets.of_noun if opinion.kind == "noun" else targets.of_adjective
+        return find(opinion.head, self.words, self._is_topic)
+
+    def _adverbs(self, opinion: _Opinion) -> list[str]:
+        """The degree adverbs in front of the opinion, such as "really", "quite" or "a little bit"."""
+        adverbs: list[str] = []
+        end = opinion.first
+        while True:
+            for size in (3, 2, 1):
+                adverb = " ".join(word.text for word in self.words[max(0, end - size) : end])
+                if size <= end and (adverb in self.lexicon.adverbs or adverb in ("too", "overly")):
+                    adverbs.insert(0, adverb)
+                    end -= size
+                    break
+            else:
+                return adverbs
+
+    def _topic(self, noun: Word) -> tuple[str, Word, Word]:
+        """A noun with the nouns that modify it, as in "duck spring rolls", and its first and last word."""
+        _, first, last = self.long_topics.get(noun.index, ("", noun.index, noun.index))
+        while first and last - first < 3:
+            before = self.words[first - 1]
+            names_a_kind = before.dep in ("amod", "nmod") and before.tag in ("JJ", "VBN", "VBD", "NN", "NNP")
+            joined = before.dep == "compound" or (names_a_kind and before.text not in _NAMES_NO_KIND)
+            if not joined or before.index in self.judging or not before.text.isalpha():
+                break
+            first -= 1
+        names = [word.text for word in self.words[first : last + 1] if word.text != "-" or word is noun]
+        names[-1] = singular(names[-1], self.lexicon.aspects.topics)
+        return " ".join(names), self.words[first], self.words[last]
+
+    def _phrase(self, opinion: _Opinion, mood: str, cause: Word | None, noun: Word | None) -> Phrase:
+        first, last = self.words[opinion.first], self.words[opinion.last]
+        topic, topic_first, topic_last = self._topic(noun) if noun else ("", first, last)
+        adverbs = self._adverbs(opinion)
+        parts = [first, last, topic_first, topic_last, *([cause] if cause else [])]
+        start, end = min(word.index for word in parts), max(word.index for word in parts)
+        paraphrased = (
+            opinion.kind == "adjective" and opinion.head.tag[0] != "R" and topic not in ("he", "she")
+        )
+        if (paraphrased and mood in (scope.PLAIN, scope.NEGATED, scope.EXCESSIVE)) or (
+            end - start >= _MAX_QUOTED_WORDS
+        ):
+            lead = {scope.NEGATED: ["not"], scope.WISHED: ["wished for"]}.get(mood, [])
+            named = [self.text[topic_first.start : topic_last.end]] if noun else []
+            text = " ".join([*lead, *adverbs, self.text[first.start : last.end], *named])
+        else:
+            while (
+                start
+                and self.words[start].start == self.words[start - 1].end
+                and self.words[start].text == "not"
+            ):
+                start -= 1  # "didn't" is two words to the parser
+            if end + 1 < len(self.words) and self.words[end + 1].text in ("us", "me", "enough"):
+                end += 1
+            text = self.text[self.words[start].start : self.words[end].end]
+        denied = cause and mood == scope.NEGATED and 0 < first.index - cause.index <= 3
+        return Phrase(
+            text=text.lower(),
+            word=opinion.entry,
+            adverbs=tuple(adverbs),
+            mood=mood,
+            topic=topic,
+            word_span=self._span(cause.start if cause and denied else first.start, last.end),
+            topic_span=self._span(topic_first.start, topic_last.end),
+            sentence_span=self._span(),
+        )
+
+
+def _asserts(verb: Word, entry: str) -> bool:
+    """Whether a verb judges here: "try the pie!" does; "we tried the pie" and "I'd like a table" don't."""
+    auxiliaries = {child.text for child in verb.children if child.dep == "aux"}
+    subject = verb.child("nsubj")
+    if entry in ("try", "skip", "avoid"):
+        advised = verb.dep in ("ROOT", "conj") and not subject and "to" not in auxiliaries
+        urged = auxiliaries & {"must", "should"} or verb.head.text in ("have", "sure")
+        return verb.text == entry and bool(advised or urged) and not verb.child("xcomp")
+    if entry in ("like", "love") and verb.tag == "VB" and auxiliaries & {"would", "'d"}:
+        return False
+    if entry == "recommend" and verb.tag == "VBD":  # by the waiter
+        return subject is None or subject.text in ("i", "we")
+    return not (verb.dep == "advcl" and "to" in auxiliaries)

@@ -1,0 +1,170 @@
+"""Run the filter, the parser, the extractor and the passage model over reviews, on any executor."""
+
+from __future__ import annotations
+
+import json
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from rasa_ssa.errors import SsaError
+from rasa_ssa.guide.aspects import Aspects
+from rasa_ssa.guide.clauses import PassageModel, Verdict
+from rasa_ssa.guide.extract import COMB, Phrase, extract
+from rasa_ssa.guide.filter import Filter, passages
+from rasa_ssa.guide.lexicon import Lexicon
+from rasa_ssa.guide.parse import Parser, find_model
+
+Key = TypeVar("Key")
+
+BATCH_CHARACTERS = 40_000
+# Enough to keep a large cluster busy, and few enough to keep memory flat.
+BATCHES_IN_FLIGHT = 128
+
+
+class Passage(NamedTuple):
+    """What was found in a few neighbouring sentences. `verdicts` is None if no model read them."""
+
+    phrases: list[Phrase]
+    verdicts: list[Verdict] | None
+
+
+def decode(mined: str) -> list[Passage] | None:
+    """The passages in one of `mine`'s results, or None for a review that is not in English."""
+    found = json.loads(mined)
+    return found and [
+        Passage([Phrase(*p) for p in phrases], verdicts and [Verdict(*v) for v in verdicts])
+        for phrases, verdicts in found
+    ]
+
+
+class Miner:
+    """Turns texts into unscored phrases. A text's result depends on no other text."""
+
+    def __init__(self, lexicon: Lexicon, *, method: str = COMB, use_model: bool = True) -> None:
+        self._lexicon, self._method = lexicon, method
+        self._filter = Filter(lexicon)
+        self._respelled = lru_cache(50_000)(lexicon.respelled)
+        self._parser = Parser()
+        self._model = PassageModel(lexicon) if use_model else None
+
+    def mine(self, texts: Sequence[str]) -> list[list[Passage] | None]:
+        """The passages of each text, or None for one that is not in English."""
+        results: list[list[Passage] | None] = []
+        to_parse = []
+        for text in texts:
+            if not self._filter.is_english(text):
+                results.append(None)
+                continue
+            found = []
+            for sentences in passages(text):
+                passage = Passage([], self._model.read(text, sentences) if self._model else None)
+                to_parse += [(s, passage) for s in sentences if self._filter.has_opinion_word(s.text)]
+                found.append(passage)
+            results.append(found)
+        parses = self._parser.parse([sentence.text for sentence, _ in to_parse])
+        for (sentence, passage), words in zip(to_parse, parses, strict=True):
+            for word in words:
+                word.text = self._respelled(word.text)
+            phrases = extract(sentence.text, words, self._lexicon, method=self._method, at=sentence.start)
+            passage.phrases.extend(phrases)
+        return results
+
+
+# Dask runs tasks on threads, and a spaCy pipeline is not safe to share between them.
+_one_at_a_time = threading.Lock()
+
+
+@lru_cache(maxsize=2)
+def _miner(aspects: str, use_model: bool) -> Miner:
+    return Miner(Lexicon(Aspects(**json.loads(aspects))), use_model=use_model)
+
+
+def _mine_batch(aspects: str, use_model: bool, texts: list[str]) -> list[str]:
+    with _one_at_a_time:
+        return [json.dumps(found, separators=(",", ":")) for found in _miner(aspects, use_model).mine(texts)]
+
+
+def _batches(items: Iterable[tuple[Key, str]]) -> Iterator[tuple[list[Key], list[str]]]:
+    keys, texts, size = [], [], 0
+    for key, text in items:
+        keys.append(key)
+        texts.append(text)
+        size += len(text) + 20
+        if size >= BATCH_CHARACTERS:
+            yield keys, texts
+            keys, texts, size = [], [], 0
+    if keys:
+        yield keys, texts
+
+
+def mine(
+    items: Iterable[tuple[Key, str]], aspects: Aspects, *, use_model: bool, executor: Executor | None = None
+) -> Iterator[tuple[Key, str]]:
+    """Mine (key, text) pairs, in order, into (key, JSON for `decode`). With no executor, in this process."""
+    settings = json.dumps(asdict(aspects)), use_model
+    pending: deque[tuple[list[Key], Future[list[str]]]] = deque()
+    try:
+        for keys, texts in _batches(items):
+            if executor is None:
+                yield from zip(keys, _mine_batch(*settings, texts), strict=True)
+                continue
+            pending.append((keys, executor.submit(_mine_batch, *settings, texts)))
+            while pending and (len(pending) >= BATCHES_IN_FLIGHT or pending[0][1].done()):
+                done, future = pending.popleft()
+                yield from zip(done, future.result(), strict=True)
+        while pending:
+            done, future = pending.popleft()
+            yield from zip(done, future.result(), strict=True)
+    finally:
+        for _, future in pending:
+            future.cancel()
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    # spaCy would import torch if it is installed: 3 s and 460 MB a worker, for nothing.
+    sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@contextmanager
+def local_pool(workers: int) -> Iterator[Executor]:
+    """Worker processes of one thread each, started as they are needed."""
+    find_model()  # fetched once, here, and not by every worker
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker) as pool:
+        yield pool
+
+
+@contextmanager
+def dask_cluster(address: str) -> Iterator[Executor]:
+    """The workers of a running Dask scheduler. Each needs this package installed."""
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise SsaError(
+            '--scheduler needs Dask. Install it with `pip install "dask[distributed]"`.'
+        ) from error
+    try:
+        client = Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise SsaError(f"No Dask scheduler answers at {address}: {error}") from error
+    with client:
+        yield client.get_executor(pure=False)

@@ -1,0 +1,220 @@
+"""The guide's SQLite file: its schema, and reading it. Writing is in build.py."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from rasa_ssa.errors import SsaError
+
+APPLICATION_ID = 0x53534147  # "SSAG"
+SCHEMA_VERSION = 1
+SCHEMA = f"""
+pragma application_id = {APPLICATION_ID};
+pragma user_version = {SCHEMA_VERSION};
+create table settings (key text primary key, value text not null) without rowid;
+-- What was imported. Ids are hashes of the content, so the order of importing leaves no trace.
+create table listings (id integer primary key, name text, city text, branch text, cuisines text);
+create table reviews (
+    id integer primary key, listing integer not null references listings, digest integer not null,
+    rating real, date text, pros_at integer, cons_at integer, text text not null, mined text
+);
+create index reviews_by_listing on reviews (listing);
+-- What every build works out afresh from those.
+create table restaurants (
+    id integer primary key, label text not null unique, name_words text, branch_words text,
+    city text, cuisines text, reviews integer
+);
+create table summaries (
+    restaurant integer not null references restaurants, kind text, subject text, rank real, score real,
+    mentions integer, praise integer, blame integer, first_date text, last_date text, details text,
+    primary key (restaurant, kind, subject)
+);
+create index summaries_by_rank on summaries (kind, subject, rank, mentions, restaurant);
+"""
+
+Item = TypeVar("Item")
+
+ASPECT, TOPIC = "aspect", "topic"
+OVERALL = "overall"
+# Fewer reviews than this are thin evidence.
+ENOUGH_MENTIONS = 3
+
+
+class Restaurant(NamedTuple):
+    """`label` is the name, with the branch if there are several. The words are folded for matching."""
+
+    id: int
+    label: str
+    name_words: str
+    branch_words: str
+    city: str
+    cuisines: str
+    reviews: int
+
+
+class Quote(NamedTuple):
+    text: str
+    date: str | None
+
+
+class Summary(NamedTuple):
+    """What the reviews of one restaurant say of an aspect or a topic. Each review counts once.
+
+    `rank` is the score pulled towards the middle when reviews are few. `words` counts, for each opinion
+    word, the reviews that affirm it and those that deny it.
+    """
+
+    restaurant: int
+    kind: str
+    subject: str
+    rank: float
+    score: float
+    mentions: int
+    praise: int
+    blame: int
+    first_date: str | None
+    last_date: str | None
+    praised: list[str]
+    blamed: list[str]
+    praising: list[Quote]
+    blaming: list[Quote]
+    words: dict[str, list[int]]
+
+    @property
+    def is_thin(self) -> bool:
+        return self.mentions < ENOUGH_MENTIONS
+
+    @property
+    def is_split(self) -> bool:
+        return min(self.praise, self.blame) > self.mentions / 3
+
+    @property
+    def phrases(self) -> list[str]:
+        """Up to three typical phrases, with the minority's where it is a fifth or more."""
+        return self._typical(self.praised, self.blamed)
+
+    @property
+    def quotes(self) -> list[Quote]:
+        """Up to three sentences from reviews, chosen likewise."""
+        return self._typical(self.praising, self.blaming)
+
+    def _typical(self, good: list[Item], bad: list[Item]) -> list[Item]:
+        major, minor = (good, bad) if self.praise >= self.blame else (bad, good)
+        dissent = minor[:1] if min(self.praise, self.blame) >= self.mentions / 5 else []
+        return major[: 3 - len(dissent)] + dissent
+
+
+def file_identity(path: Path) -> tuple[int, int, int] | None:
+    """Changes when a build replaces the file."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+@contextmanager
+def readable(path: Path) -> Iterator[None]:
+    """Report SQLite's errors as a damaged file."""
+    try:
+        yield
+    except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+        raise SsaError(
+            f"{path}: damaged, or not a guide database ({error}). Restore it, or build into a new file."
+        ) from error
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Open a guide for reading, if this version understands it."""
+    if not path.is_file():
+        raise SsaError(f"{path}: no such guide. Make it with `rasa-ssa guide build FILE --db {path}`.")
+    with readable(path):
+        connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+        [(application, version)] = connection.execute(
+            "select * from pragma_application_id, pragma_user_version"
+        )
+    if application != APPLICATION_ID:
+        raise SsaError(f"{path}: not a guide database. Give --db another path.")
+    if version != SCHEMA_VERSION:
+        raise SsaError(
+            f"{path}: has schema version {version}, and this rasa-ssa reads version {SCHEMA_VERSION}. "
+            "Upgrade rasa-ssa, or build into a new file."
+        )
+    return connection
+
+
+def setting(connection: sqlite3.Connection, key: str) -> Any:
+    row = connection.execute("select value from settings where key = ?", [key]).fetchone()
+    return json.loads(row[0]) if row else None
+
+
+class Store:
+    """One build of the guide, read-only."""
+
+    def __init__(self, path: Path) -> None:
+        self.identity = file_identity(path)
+        self._connection = connect(path)
+        self.vocabulary: dict[str, Any] = setting(self._connection, "vocabulary")
+        rows = self._connection.execute("select * from restaurants order by label")
+        self.restaurants = {row[0]: Restaurant._make(row) for row in rows}
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _select(self, where: str, *values: Any) -> list[Summary]:
+        summaries = []
+        for *head, details in self._connection.execute(f"select * from summaries where {where}", values):
+            praised, blamed, praising, blaming, words = json.loads(details)
+            quotes = ([Quote(*quote) for quote in side] for side in (praising, blaming))
+            summaries.append(Summary._make([*head, praised, blamed, *quotes, words]))
+        return summaries
+
+    def summary(self, restaurant: int, kind: str, subject: str) -> Summary | None:
+        return next(
+            iter(self._select("restaurant = ? and kind = ? and subject = ?", restaurant, kind, subject)), None
+        )
+
+    def aspects(self, restaurant: int) -> list[Summary]:
+        """In the order in which the aspects are configured."""
+        found = {s.subject: s for s in self._select("restaurant = ? and kind = ?", restaurant, ASPECT)}
+        return [found[name] for name in self.vocabulary["aspects"] if name in found]
+
+    def dishes(self, restaurant: int, limit: int) -> list[Summary]:
+        """The best liked of the dishes that at least two reviews praise."""
+        liked = (
+            "select subject from summaries where restaurant = ? and kind = ? and praise > 1 and score >= 3.8"
+        )
+        subjects = [
+            row[0] for row in self._connection.execute(f"{liked} order by rank desc", [restaurant, TOPIC])
+        ]
+        names = [s for s in subjects if s.split()[-1] in self.vocabulary["named_dishes"]][: 4 * limit]
+        # "Black cod" stands for "cod".
+        names = [name for name in names if not any(other.endswith(f" {name}") for other in names)][:limit]
+        return [summary for name in names if (summary := self.summary(restaurant, TOPIC, name))]
+
+    def ranking(
+        self, kind: str, subject: str, among: Collection[int] | None, *, worst: bool, limit: int
+    ) -> list[Summary]:
+        """The best, or the worst. Thin evidence is ranked only where there is nothing else."""
+        order = "" if worst else "desc"
+        query = "select restaurant from summaries where kind = ? and subject = ? and mentions >= ? "
+        values: list[Any] = []
+        if among is not None and len(among) <= 400:  # quicker than walking the whole ranking to find a few
+            query = query.replace("summaries", "json_each(?) cross join summaries on restaurant = value")
+            values = [json.dumps(list(among))]
+        query += f"order by rank {order}, mentions {order}, restaurant {order}"
+        best: list[int] = []
+        for least in (ENOUGH_MENTIONS, 1):
+            for (restaurant,) in self._connection.execute(query, [*values, kind, subject, least]):
+                if among is None or restaurant in among:
+                    best.append(restaurant)
+                    if len(best) == limit:
+                        break
+            if best:
+                break
+        return [summary for restaurant in best if (summary := self.summary(restaurant, kind, subject))]
