@@ -31,7 +31,7 @@ class ModelConfig:
     """The contents of `config.json`."""
 
     encoder: dict[str, Any]
-    """The encoder's kind and sizes. Only training reads them."""
+    """The encoder's kind and sizes."""
     network: dict[str, Any]
     """The settings of the network above the encoder."""
     signals: bool = False
@@ -40,8 +40,16 @@ class ModelConfig:
     server_tokens: int = 48
     prior: tuple[float, float, float] = (0.25, 0.5, 0.25)
     """The satisfaction before the customer has said anything."""
+    sentiment_offsets: tuple[float, ...] = (0.0, 0.0, 0.0)
+    satisfaction_offsets: tuple[float, ...] = (0.0, 0.0, 0.0)
+    """What calibration adds to the logits. The step graph has them built in."""
     checksums: dict[str, int] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
+
+    @property
+    def whole_words(self) -> bool:
+        """Whether the tokenizer knows whole words, and not pieces, so that Chinese must be split first."""
+        return bool(self.encoder["kind"] != "pretrained")
 
     @property
     def clues(self) -> str:

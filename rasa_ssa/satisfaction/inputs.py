@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+import warnings
 from collections.abc import Sequence
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -11,6 +14,8 @@ from tokenizers import Tokenizer
 from rasa_ssa.dialogues.turns import payload_intent
 
 MAX_CHARACTERS = 1200
+UNKNOWN = "<unk>"
+CHINESE = re.compile("[\u4e00-\u9fff]+")
 
 # Which server turns a customer turn may read. They give the paper's CAMIL-s, CAMIL-r and CAMIL-full.
 EARLIER, LATER, BOTH = "earlier", "later", "both"
@@ -28,9 +33,31 @@ def words_of(text: str) -> str:
     return "" if payload_intent(text) else ends(text.strip(), MAX_CHARACTERS)
 
 
-def token_ids(tokenizer: Tokenizer, words: str, limit: int) -> list[int]:
+def token_ids(tokenizer: Tokenizer, words: str, limit: int, *, whole_words: bool = False) -> list[int]:
+    return ends(tokenizer.encode(segmented(words) if whole_words else _encodable(words)).ids, limit)
+
+
+def segmented(words: str) -> str:
+    """The text with spaces around its Chinese words, for a tokenizer of whole words."""
+    return CHINESE.sub(lambda run: f" {' '.join(chinese_segmenter().cut(run[0]))} ", _encodable(words))
+
+
+@cache
+def chinese_segmenter() -> Any:
+    with warnings.catch_warnings():  # about its own use of pkg_resources and of escapes
+        warnings.simplefilter("ignore")
+        import jieba
+
+    # Built directly: `initialize` logs, and trusts a cache file in the shared temporary folder.
+    segmenter = jieba.Tokenizer()
+    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
+    segmenter.initialized = True
+    return segmenter
+
+
+def _encodable(words: str) -> str:
     # JSON can carry half of a surrogate pair, which the tokenizer refuses.
-    return ends(tokenizer.encode(words.encode(errors="replace").decode()).ids, limit)
+    return words.encode(errors="replace").decode()
 
 
 def closeness(customers: Sequence[int], servers: Sequence[int], span: int) -> np.ndarray:

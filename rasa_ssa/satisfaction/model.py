@@ -11,7 +11,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from rasa_ssa.satisfaction import folder as files
-from rasa_ssa.satisfaction.inputs import EARLIER, token_ids
+from rasa_ssa.satisfaction.inputs import CHINESE, EARLIER, UNKNOWN, chinese_segmenter, token_ids
 
 _CACHED_VECTORS = 4096
 _MOST_UNKNOWN_SHARE = 0.4
@@ -25,10 +25,13 @@ class Model:
         self.config, contents = files.read_folder(self.folder)
         self.span: int = self.config.network["span"]
         self._tokenizer = Tokenizer.from_buffer(contents[files.TOKENIZER])
-        self._unknown = self._tokenizer.token_to_id("<unk>")
+        self._unknown = self._tokenizer.token_to_id(UNKNOWN)
+        if self.config.whole_words and any(map(CHINESE.match, self._tokenizer.get_vocab())):
+            chinese_segmenter()  # it takes a second to load, which no customer should wait for
         self._encoder = _session(contents[files.ENCODER_GRAPH])
         self._step = _session(contents[files.STEP_GRAPH])
         shapes = {graph_input.name: graph_input.shape for graph_input in self._step.get_inputs()}
+        self._step_inputs = tuple(shapes)  # the exporter drops those that a network does not use
         self.initial_state = np.zeros(shapes["state"], np.float32)
         self.blank_vector = np.zeros(shapes["customer"][-1], np.float32)
         # Bot texts repeat, and so do short answers.
@@ -50,7 +53,7 @@ class Model:
 
     def _encode(self, words: str, limit: int) -> np.ndarray | None:
         """The vector of an utterance, or None if its script is not one that the model knows."""
-        ids = token_ids(self._tokenizer, words, limit)
+        ids = token_ids(self._tokenizer, words, limit, whole_words=self.config.whole_words)
         if not ids or (self.config.signals and self._mostly_unknown(ids)):
             return None
         # One utterance a call: int8 scales come from the whole input, so a batch would move the vectors.
@@ -77,7 +80,7 @@ class Model:
             "replies": replies[None],
             "state": state,
         }
-        scores, attention, next_state = self._step.run(None, feed)
+        scores, attention, next_state = self._step.run(None, {name: feed[name] for name in self._step_inputs})
         return scores.tolist(), attention, next_state
 
 

@@ -28,13 +28,18 @@ class Monitor:
         >>> monitor.customer("That is not what I asked.").sentiment.label
         'negative'
 
+    Args:
+        model: The bundled one by default.
+        signals: False spares a model of your own the time that the bundled one takes to add `anger` and
+            `request` to its scores. They are then 0.
+
     Raises:
         SsaError: The model reads later turns, which a live chat does not have.
     """
 
     _live = True
 
-    def __init__(self, model: Model | None = None) -> None:
+    def __init__(self, model: Model | None = None, *, signals: bool = True) -> None:
         self.model = model or Model.load()
         if self._live and not self.model.causal:
             raise SsaError(
@@ -47,7 +52,7 @@ class Monitor:
         self._last_customer = -1
         self._servers: deque[tuple[int, np.ndarray]] = deque(maxlen=self.model.span)
         # Ratings teach neither anger nor requests for a person.
-        self._signal_source = None if self.model.config.signals else Monitor()
+        self._signal_source = Monitor() if signals and not self.model.config.signals else None
 
     def add(self, turn: Turn) -> Score | None:
         """Take the next turn, of either role. A customer turn gets a score."""
@@ -98,7 +103,9 @@ class Monitor:
             self._state,
         )
         weight, anger, request, foreign = values[6:]
-        if self.model.config.signals and foreign > _FOREIGN:
+        if not self.model.config.signals:
+            anger = request = 0.0
+        elif foreign > _FOREIGN:
             return None
         self._state, self._last_customer = state, position
         self.satisfaction = Satisfaction(*values[3:6])
@@ -113,8 +120,8 @@ class _Hindsight(Monitor):
 
     _live = False
 
-    def __init__(self, model: Model, turns: Sequence[Turn]) -> None:
-        super().__init__(model)
+    def __init__(self, model: Model, turns: Sequence[Turn], *, signals: bool) -> None:
+        super().__init__(model, signals=signals)
         self._length = len(turns)
         self._all_servers = [
             (position, vector)
@@ -135,8 +142,8 @@ class _Hindsight(Monitor):
         return full_closeness([self.turns_seen], positions, model.span, self._length, model.config.clues)
 
 
-def score_turns(model: Model, turns: Iterable[Turn]) -> list[Score | None]:
+def score_turns(model: Model, turns: Iterable[Turn], *, signals: bool = True) -> list[Score | None]:
     """Score a finished chat with any model, causal or not. A server turn's entry is None."""
     turns = list(turns)
-    monitor = Monitor(model) if model.causal else _Hindsight(model, turns)
+    monitor = Monitor(model, signals=signals) if model.causal else _Hindsight(model, turns, signals=signals)
     return [monitor.add(turn) for turn in turns]

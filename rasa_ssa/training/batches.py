@@ -13,10 +13,11 @@ from torch import Tensor
 
 from rasa_ssa.dialogues import CUSTOMER, SATISFACTIONS, SENTIMENTS, Dialogue
 from rasa_ssa.satisfaction.folder import SIGNALS, ModelConfig
-from rasa_ssa.satisfaction.inputs import closeness, replies, token_ids, words_of
+from rasa_ssa.satisfaction.inputs import EARLIER, closeness, full_closeness, replies, token_ids, words_of
 
 Utterance = tuple[int, ...]
 UNLABELLED = -1
+_MOST_BATCH_TOKENS = 12_000
 
 
 @dataclass
@@ -30,6 +31,8 @@ class Example:
     signals: np.ndarray
     """[customers, signals] target probabilities, NaN where unknown."""
     satisfaction: int = UNLABELLED
+    length: int = 0
+    """The number of turns in the dialogue. Only a network that reads later turns needs it."""
 
     @classmethod
     def from_dialogue(cls, dialogue: Dialogue, tokenizer: Tokenizer, config: ModelConfig) -> Example:
@@ -38,7 +41,8 @@ class Example:
         for index, turn in enumerate(dialogue.turns):
             is_customer = turn.role == CUSTOMER
             limit = config.customer_tokens if is_customer else config.server_tokens
-            if (words := words_of(turn.text)) and (ids := token_ids(tokenizer, words, limit)):
+            words = words_of(turn.text)
+            if words and (ids := token_ids(tokenizer, words, limit, whole_words=config.whole_words)):
                 (customers if is_customer else servers)[index] = tuple(ids)
         labels = [[dialogue.turns[index].sentiment == label for label in SENTIMENTS] for index in customers]
         return cls(
@@ -47,7 +51,14 @@ class Example:
             np.array(labels, np.float32).reshape(-1, 3),
             np.full((len(customers), len(SIGNALS)), np.nan, np.float32),
             SATISFACTIONS.index(dialogue.satisfaction) if dialogue.satisfaction else UNLABELLED,
+            len(dialogue.turns),
         )
+
+    def closeness(self, span: int, clues: str) -> np.ndarray:
+        mine, theirs = list(self.customers), list(self.servers)
+        if clues == EARLIER:
+            return closeness(mine, theirs, span)
+        return full_closeness(mine, theirs, span, self.length, clues)
 
     @property
     def tokens(self) -> int:
@@ -57,7 +68,9 @@ class Example:
 class Batch:
     """Examples padded to B chats of T customer turns and N server turns. Each text is encoded once."""
 
-    def __init__(self, examples: Sequence[Example], span: int, device: torch.device) -> None:
+    def __init__(
+        self, examples: Sequence[Example], span: int, device: torch.device, clues: str = EARLIER
+    ) -> None:
         rows: dict[Utterance, int] = {}
 
         def rows_of(turns: dict[int, Utterance]) -> np.ndarray:
@@ -71,7 +84,7 @@ class Batch:
         self.servers = padded(rows_of(example.servers) for example in examples)  # [B, N]
         self.utterances = list(rows)
         self.lengths = torch.tensor([len(example.customers) for example in examples], device=device)
-        self.closeness = padded(closeness(mine, theirs, span) for mine, theirs in places)
+        self.closeness = padded(example.closeness(span, clues) for example in examples)
         self.replies = padded(replies([-1, *mine[:-1]], mine, theirs) for mine, theirs in places)
         self.sentiment = padded(example.sentiment for example in examples)
         self.signals = padded((example.signals for example in examples), np.nan)
@@ -102,3 +115,19 @@ def group(
         groups[-1].append(example)
         room -= example.tokens
     return groups
+
+
+def group_by_length(
+    examples: Sequence[Example], chats: int, shuffler: random.Random | None = None
+) -> list[list[Example]]:
+    """Groups of up to `chats` examples of like length, so that little is spent on padding."""
+
+    def length(example: Example) -> float:
+        return (len(example.customers) + len(example.servers)) * (
+            shuffler.uniform(0.8, 1.25) if shuffler else 1
+        )
+
+    ordered = sorted(examples, key=length)
+    runs = (ordered[start : start + chats] for start in range(0, len(ordered), chats))
+    groups = [members for run in runs for members in group(run, _MOST_BATCH_TOKENS)]
+    return shuffler.sample(groups, len(groups)) if shuffler else groups

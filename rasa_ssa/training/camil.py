@@ -48,12 +48,31 @@ class ClueMatching(nn.Module):
         self.query = nn.Linear(2 * hidden, 1, bias=False)
 
     def forward(self, customers: Tensor, servers: Tensor, closeness: Tensor) -> tuple[Tensor, Tensor]:
-        pairs = closeness[..., None] * self.server(servers)[:, None] + self.customer(customers)[:, :, None]
-        logits = self.query(pairs.tanh())[..., 0]
+        logits = self._match(self.customer(customers), self.server(servers), closeness)
         # Masked, not zeroed: a zeroed turn left in the softmax would leak how many turns are to come.
         visible = closeness > 0
         attention = torch.where(visible, logits, _MASKED).softmax(-1) * visible
         return (attention * closeness) @ servers, attention
+
+    def _match(self, customers: Tensor, servers: Tensor, closeness: Tensor) -> Tensor:
+        pairs = closeness[..., None] * servers[:, None] + customers[:, :, None]
+        logits: Tensor = self.query(pairs.tanh())[..., 0]
+        return logits
+
+
+class SparseClueMatching(ClueMatching):
+    """The same, trained on the visible pairs only. Beside a small encoder, the rest take half of the time."""
+
+    def _match(self, customers: Tensor, servers: Tensor, closeness: Tensor) -> Tensor:
+        if not self.training:
+            return super()._match(customers, servers, closeness)
+        chat, turn, clue = visible = closeness.nonzero(as_tuple=True)
+        pairs = torch.addcmul(
+            customers.flatten(0, 1).index_select(0, chat * customers.shape[1] + turn),
+            servers.flatten(0, 1).index_select(0, chat * servers.shape[1] + clue),
+            closeness[visible][:, None],
+        )
+        return torch.zeros_like(closeness).index_put(visible, self.query(pairs.tanh_())[:, 0])
 
 
 class Echoes(nn.Module):
@@ -128,6 +147,10 @@ class Camil(nn.Module):
             self.verdict.weight.copy_(torch.cat([torch.eye(3), torch.eye(3) / 2], 1))
             self.verdict.bias.zero_()
 
+    @property
+    def state_size(self) -> int:
+        return sum(self.state_sizes)
+
     def forward(
         self, customers: Tensor, servers: Tensor, closeness: Tensor, replies: Tensor, state: Tensor
     ) -> Outputs:
@@ -143,9 +166,13 @@ class Camil(nn.Module):
         logits = self.heads(torch.cat([self.dropout(states), customers], -1))
         sentiment, signals = logits[..., :3], logits[..., 3:]
         mean, weight, carried = self.mil(states, sentiment.softmax(-1), carried)
-        satisfaction = self.verdict(torch.cat([mean, (mean + 0.01).log()], -1))
+        satisfaction = self._verdict(mean, states)
         state = torch.cat([hidden[0], cell[0], earlier, carried], -1)
         return Outputs(sentiment, satisfaction, weight, signals, attention, state)
+
+    def _verdict(self, mean: Tensor, states: Tensor) -> Tensor:
+        verdict: Tensor = self.verdict(torch.cat([mean, (mean + 0.01).log()], -1))
+        return verdict
 
 
 def _unit(vectors: Tensor) -> Tensor:

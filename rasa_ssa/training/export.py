@@ -13,8 +13,7 @@ from torch import Tensor, nn
 
 from rasa_ssa.satisfaction import folder as files
 from rasa_ssa.training import quantization
-from rasa_ssa.training.camil import Camil
-from rasa_ssa.training.network import Network
+from rasa_ssa.training.network import Network, with_offsets
 
 _OPSET = 20
 
@@ -22,12 +21,12 @@ _OPSET = 20
 class _Step(nn.Module):
     """One turn of one chat, with the scores as one vector of probabilities."""
 
-    def __init__(self, camil: Camil) -> None:
+    def __init__(self, network: Network) -> None:
         super().__init__()
-        self.camil = camil
+        self.camil, self.config = network.camil, network.config
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        out = self.camil(*inputs)
+        out = with_offsets(self.camil(*inputs), self.config)
         scores = [out.sentiment.softmax(-1), out.satisfaction.softmax(-1), out.weight[..., None]]
         return torch.cat([*scores, out.signals.sigmoid()], -1).flatten(), out.attention.flatten(), out.state
 
@@ -46,17 +45,17 @@ def save(network: Network, folder: Path, card: str, *, quantize: bool) -> None:
     if quantize:
         quantization.quantize(folder / files.ENCODER_GRAPH)
 
-    width = network.camil.config.width
+    width = network.encoder(ids["ids"]).shape[1]
     step = {
         "customer": torch.ones(1, 1, width),
         "servers": torch.ones(1, 2, width),
         "closeness": torch.ones(1, 1, 2),
         "replies": torch.ones(1, 1, 2),
-        "state": torch.zeros(1, sum(network.camil.state_sizes)),
+        "state": torch.zeros(1, network.camil.state_size),
     }
     axes = {"servers": {1: "n"}, "closeness": {2: "n"}, "replies": {2: "n"}, "attention": {0: "n"}}
     outputs = ["scores", "attention", "next_state"]
-    _export(_Step(network.camil).eval(), step, axes, outputs, folder / files.STEP_GRAPH)
+    _export(_Step(network).eval(), step, axes, outputs, folder / files.STEP_GRAPH)
     files.write_config(folder, network.config)
 
 

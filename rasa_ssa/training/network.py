@@ -13,12 +13,22 @@ from torch.nn import functional
 
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.satisfaction.folder import ModelConfig
-from rasa_ssa.training.batches import UNLABELLED, Batch, Example, group
+from rasa_ssa.training.batches import UNLABELLED, Batch, Example, group_by_length
 from rasa_ssa.training.camil import Camil, CamilConfig, Outputs
+from rasa_ssa.training.paper import PaperCamil, PaperConfig
+from rasa_ssa.training.recurrent import LstmEncoder
 from rasa_ssa.training.transformer import TransformerEncoder
+from rasa_ssa.training.words import WideCamil, WideConfig, WordsEncoder
 
-ENCODERS: dict[str, Any] = {TransformerEncoder.kind: TransformerEncoder}
-_PREDICTION_TOKENS = 3000
+ENCODERS: dict[str, Any] = {
+    encoder.kind: encoder for encoder in (TransformerEncoder, WordsEncoder, LstmEncoder)
+}
+_VARIANTS: dict[str | None, Any] = {
+    None: (Camil, CamilConfig),
+    PaperConfig.kind: (PaperCamil, PaperConfig),
+    WideConfig.kind: (WideCamil, WideConfig),
+}
+_PREDICTION_CHATS = 64
 
 
 class Network(nn.Module):
@@ -27,7 +37,8 @@ class Network(nn.Module):
         self.tokenizer, self.config = tokenizer, config
         sizes = dict(config.encoder)
         self.encoder = ENCODERS[sizes.pop("kind")](**sizes)
-        self.camil = Camil(CamilConfig(**config.network))
+        variant, settings = _VARIANTS[config.network.get("kind")]
+        self.camil: Camil = variant(settings(**config.network))
 
     @classmethod
     def create(
@@ -36,33 +47,45 @@ class Network(nn.Module):
         """An untrained network. `encoder` holds its `kind` and sizes; `config` the rest of `ModelConfig`."""
         return cls(tokenizer, ModelConfig(encoder=encoder, network=asdict(camil), **config))
 
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
     def example(self, dialogue: Dialogue) -> Example:
         return Example.from_dialogue(dialogue, self.tokenizer, self.config)
 
     def batch(self, examples: list[Example]) -> Batch:
-        return Batch(examples, self.camil.config.span, self.camil.heads.weight.device)
+        return Batch(examples, self.camil.config.span, self.device, self.config.clues)
 
     def forward(self, batch: Batch, vectors: Tensor | None = None) -> Outputs:
         """Score a batch. `vectors` are those of `batch.utterances`, if the caller has them already."""
         vectors = self.encoder.encode(batch.utterances) if vectors is None else vectors
-        state = vectors.new_zeros(len(batch.lengths), sum(self.camil.state_sizes))
+        state = vectors.new_zeros(len(batch.lengths), self.camil.state_size)
         with torch.autocast(vectors.device.type, enabled=False):  # small, and its sums need the precision
             outputs: Outputs = self.camil(
                 vectors[batch.customers], vectors[batch.servers], batch.closeness, batch.replies, state
             )
-        return outputs
+        return with_offsets(outputs, self.config)
 
     @torch.no_grad()
     def predict(self, examples: Iterable[Example]) -> list[Outputs]:
         """The outputs for each example, without the batch axis or padded turns."""
         self.eval()
-        results = []
-        for members in group(examples, _PREDICTION_TOKENS):
+        examples = list(examples)
+        results = {}
+        for members in group_by_length(examples, _PREDICTION_CHATS):
             outputs = self(self.batch(members))
             for row, example in enumerate(members):
                 per_turn = [values[row, : len(example.customers)].cpu() for values in outputs[:-1]]
-                results.append(Outputs._make([*per_turn, outputs.state[row].cpu()]))
-        return results
+                results[id(example)] = Outputs._make([*per_turn, outputs.state[row].cpu()])
+        return [results[id(example)] for example in examples]
+
+
+def with_offsets(outputs: Outputs, config: ModelConfig) -> Outputs:
+    return outputs._replace(
+        sentiment=outputs.sentiment + outputs.sentiment.new_tensor(config.sentiment_offsets),
+        satisfaction=outputs.satisfaction + outputs.sentiment.new_tensor(config.satisfaction_offsets),
+    )
 
 
 def sentiment_loss(outputs: Outputs, batch: Batch) -> Tensor:

@@ -1,0 +1,54 @@
+"""Offsets to a network's logits, so that its rare classes get predicted and neutral stays the usual one."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+Offsets = tuple[float, ...]
+
+TELLING_SHARE = 1 / 3
+"""Without turn labels, the share of a chat's turns that is taken to agree with its rating. The rest are neutral."""
+
+_SHARPNESS = 4.0
+_CAUTION = 3.0
+_NEUTRAL = 1
+
+
+def offsets_for_f1(logits: Tensor, labels: Tensor, counts: Tensor) -> Offsets:
+    """Offsets that raise the macro-F1 of held-out `logits`, [items, 3].
+
+    They start halfway to treating the classes as equally common, by their `counts` in training. The fewer
+    items there are, the less they may stray from there.
+    """
+    seen = counts > 0
+    start = torch.where(seen, (counts.max() / counts).log() / 2, 0)
+    wanted = functional.one_hot(labels, 3)
+    change = torch.zeros(3, requires_grad=True)
+    optimizer = torch.optim.Adam([change], 0.05)
+    for _ in range(100):
+        # Nearly the label with the highest logit, but smooth: the exact F1 rewards lucky thresholds.
+        chosen = ((logits + start + change * seen) * _SHARPNESS).softmax(-1)
+        f1 = 2 * (chosen * wanted).sum(0) / ((chosen + wanted).sum(0) + 1e-6)
+        optimizer.zero_grad()
+        (_CAUTION * change.square().sum() / max(len(labels), 1) - f1.mean()).backward()
+        optimizer.step()
+    return _rounded(start + change.detach())
+
+
+def offsets_from_ratings(logits: Tensor, ratings: Tensor) -> Offsets:
+    """Offsets under which `TELLING_SHARE` of the turns of the worst and the best chats agree with the rating.
+
+    Ratings teach which turns are worse than others, but not where neutral ends.
+    """
+    offsets = torch.zeros(3)
+    for extreme in (0, 2):
+        turns = logits[ratings == extreme]
+        if len(turns):
+            offsets[extreme] = (turns[:, _NEUTRAL] - turns[:, extreme]).quantile(TELLING_SHARE)
+    return _rounded(offsets)
+
+
+def _rounded(offsets: Tensor) -> Offsets:
+    return tuple(round(offset, 3) for offset in (offsets - offsets[_NEUTRAL]).tolist())

@@ -1,0 +1,92 @@
+"""Each choice of `--encoder`: the network that it starts from, and the settings that it trains with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from torch import nn
+
+from rasa_ssa.dialogues import Dialogue
+from rasa_ssa.satisfaction.folder import BUNDLED
+from rasa_ssa.satisfaction.inputs import EARLIER
+from rasa_ssa.training import export
+from rasa_ssa.training.camil import CamilConfig
+from rasa_ssa.training.network import Network
+from rasa_ssa.training.paper import PaperConfig
+from rasa_ssa.training.vocabulary import word_tokenizer
+from rasa_ssa.training.words import WideConfig
+
+LONGEST_CHAT = 128
+"""In turns. A longer one is trained on in pieces."""
+
+_FROZEN_LAYERS = 3
+
+
+@dataclass(frozen=True)
+class Recipe:
+    start: Callable[[Sequence[Dialogue]], Network]
+    """The untrained network, given the training chats."""
+    rate: float
+    encoder_rate: float
+    chats: int
+    """In a batch."""
+    steps: int
+    """About how many batches it takes to learn. The number of epochs follows, within `epochs`."""
+    epochs: tuple[int, int]
+    prefixes: float = 0.0
+    """The share of the rating's loss that is on the estimates made in mid-chat."""
+    word_vector_length: float = 0.0
+    """Word vectors are learned from the chats and scaled to this. 0 for an encoder that has its own."""
+    calibrated: bool = True
+    """False for the published method, which has no prior on turns and no offsets."""
+
+
+def _pretrained(dialogues: Sequence[Dialogue]) -> Network:
+    network = export.load(BUNDLED)
+    # Ratings do not keep up anger and requests for a person, so the monitor takes them from the original.
+    network.config = replace(network.config, signals=False)
+    encoder = network.encoder
+    nn.ModuleList([encoder.positions, encoder.norm, *encoder.layers[:_FROZEN_LAYERS]]).requires_grad_(False)
+    return network
+
+
+def _from_scratch(kind: str, embedding: int, camil: CamilConfig) -> Callable[[Sequence[Dialogue]], Network]:
+    def start(dialogues: Sequence[Dialogue]) -> Network:
+        tokenizer = word_tokenizer(turn.text for dialogue in dialogues for turn in dialogue.turns)
+        sizes = {"vocabulary": tokenizer.get_vocab_size(), "embedding": embedding, "width": camil.width}
+        return Network.create(tokenizer, {"kind": kind, **sizes}, camil)
+
+    return start
+
+
+def paper_recipe(clues: str) -> Recipe:
+    """The published network and sizes, reading the server turns that `clues` names."""
+    return Recipe(
+        _from_scratch("lstm", 300, PaperConfig(128, span=LONGEST_CHAT, clues=clues)),
+        rate=3e-3,
+        encoder_rate=3e-3,
+        chats=32,
+        steps=270,
+        epochs=(2, 20),
+        word_vector_length=4,
+        calibrated=False,
+    )
+
+
+RECIPES = {
+    "pretrained": Recipe(
+        _pretrained, rate=1e-3, encoder_rate=1e-4, chats=8, steps=300, epochs=(2, 6), prefixes=0.5
+    ),
+    "words": Recipe(
+        _from_scratch("words", 64, WideConfig(128, hidden=64, dropout=0.3)),
+        rate=4e-3,
+        encoder_rate=4e-3,
+        chats=32,
+        steps=450,
+        epochs=(4, 20),
+        prefixes=0.1,
+        word_vector_length=2,
+    ),
+    "lstm": paper_recipe(EARLIER),
+}
