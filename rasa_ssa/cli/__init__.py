@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from rasa_ssa.cli import demo, guide, project, score, tune
 from rasa_ssa.errors import SsaError
 
 
@@ -26,3 +27,7 @@ class _OneLineErrors(click.Group):
 @click.version_option(package_name="rasa-ssa")
 def main() -> None:
     """Sentiment, satisfaction and escalation for Rasa assistants, and a restaurant guide."""
+
+
+for command in (demo.demo, project.init, project.doctor, score.score, tune.tune, guide.guide):
+    main.add_command(command)

@@ -21,6 +21,7 @@ from recipes.corpus import ANGER, REQUEST
 
 BASE_MODELS = {"en": "FacebookAI/roberta-base", "zh": "google-bert/bert-base-chinese"}
 _SPEAKERS = {"en": (" Me: ", " Agent: "), "zh": ("我", "服")}
+HINTS = 64
 _FROZEN_LAYERS = 4
 _ROW_TOKENS = 192
 _MOST_TOKENS = 500
@@ -69,7 +70,7 @@ class Teacher(nn.Module):
         return chats
 
     def forward(self, chats: Sequence[_Chat]) -> Tensor:
-        """Logits for the customer turns of `chats`, in order."""
+        """A vector for each customer turn of `chats`, in order."""
         width = max(_ROW_TOKENS, *map(_length, chats))
         rows: list[list[tuple[int, int, int, int]]] = []  # token, position, chat, turn
         customers, turn_number = [], 0
@@ -92,12 +93,12 @@ class Teacher(nn.Module):
                 input_ids=ids, position_ids=positions + self.first_position, attention_mask=visible.float()
             ).last_hidden_state
         members = (torch.tensor(customers)[:, None] == turns.flatten()).float()
-        logits: Tensor = self.head(members / members.sum(1, keepdim=True) @ states.flatten(0, 1).float())
-        return logits
+        vectors: Tensor = members / members.sum(1, keepdim=True) @ states.flatten(0, 1).float()
+        return vectors
 
     def loss(self, chats: Sequence[_Chat]) -> Tensor:
         wanted = torch.tensor([targets(turn) for chat in chats for turn, _ in chat if turn.role == CUSTOMER])
-        logits = self(chats)
+        logits = self.head(self(chats))
         sentiment = functional.cross_entropy(logits[:, :3], wanted[:, :3], label_smoothing=0.02)
         return sentiment + functional.binary_cross_entropy_with_logits(logits[:, 3:], wanted[:, 3:])
 
@@ -118,13 +119,20 @@ class Teacher(nn.Module):
         )
 
     @torch.no_grad()
-    def label(self, dialogues: Sequence[Dialogue]) -> list[np.ndarray]:
-        """For each dialogue, [customer turns, 5] probabilities in the order of `targets`."""
+    def label(self, dialogues: Sequence[Dialogue]) -> np.ndarray:
+        """A row for each customer turn: five probabilities as in `targets`, then `HINTS` numbers.
+
+        The hints are the principal components of the teacher's own vector. They say far more than a label.
+        """
         self.eval()
         self.bert.to(torch.bfloat16)
-        logits = torch.cat([self(step) for step in _steps(self.chats(dialogues), 2 * _STEP_TOKENS)])
-        labels = torch.cat([logits[:, :3].softmax(-1), logits[:, 3:].sigmoid()], -1).numpy()
-        return np.split(labels, np.cumsum([len(dialogue.customer_turns) for dialogue in dialogues])[:-1])
+        vectors = torch.cat([self(step) for step in _steps(self.chats(dialogues), 2 * _STEP_TOKENS)])
+        logits = self.head(vectors)
+        components, scales, _ = torch.pca_lowrank(vectors, HINTS)
+        hints = components * scales.sqrt()  # half whitened, so that the first few do not drown the rest
+        return torch.cat(
+            [logits[:, :3].softmax(-1), logits[:, 3:].sigmoid(), hints / hints.std()], -1
+        ).numpy()
 
 
 def _length(chat: _Chat) -> int:

@@ -1,0 +1,82 @@
+"""`rasa-ssa score`."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rasa_ssa.cli.options import json_option, model_option, sources_argument
+
+if TYPE_CHECKING:
+    from rasa_ssa.reports.scoring import ScoredDialogue
+
+_COLOURS = {"negative": "red", "unsatisfied": "red", "positive": "green", "satisfied": "green"}
+_HEADINGS = f"{'turn':>4}  {'sentiment':<13} {'satisfaction':<16} {'weight':>6} {'clue':>4}  "
+
+
+@click.command()
+@sources_argument
+@model_option
+@json_option
+def score(sources: tuple[str, ...], model_folder: Path | None, as_json: bool) -> None:
+    """Score each customer turn in some files, and show where the default rules would escalate.
+
+    Example: rasa-ssa score chats.jsonl
+    """
+    from rasa_ssa.dialogues.files import read_dialogues
+    from rasa_ssa.reports.scoring import score_dialogues
+    from rasa_ssa.satisfaction import Model
+
+    verdicts: Counter[str] = Counter()
+    escalated = 0
+    for scored in score_dialogues(read_dialogues(sources), Model.load(model_folder)):
+        click.echo(json.dumps(scored.to_dict()) if as_json else _table(scored))
+        verdicts[scored.satisfaction.label] += 1
+        escalated += any(scored.escalations)
+    if not as_json:
+        counts = ", ".join(f"{count} {label}" for label, count in verdicts.most_common())
+        click.echo(f"Chats: {sum(verdicts.values())} ({counts}). Escalated: {escalated}.")
+
+
+def _table(scored: ScoredDialogue) -> str:
+    """One chat. Plain lines, because laying out a table would take longer than scoring it."""
+    from rasa_ssa.dialogues.scores import final_weights
+
+    width = max(shutil.get_terminal_size((120, 0)).columns - len(_HEADINGS) - 2, 30)
+    weights = iter(final_weights([score for score in scored.scores if score]))
+    lines = [
+        click.style(_one_line(scored.dialogue.id, width), bold=True),
+        click.style(f"{_HEADINGS}text", dim=True),
+    ]
+    turns = zip(scored.dialogue.turns, scored.scores, scored.escalations, strict=True)
+    for number, (turn, score, decision) in enumerate(turns, 1):
+        text = _one_line(turn.text, width)
+        if score is None:
+            lines.append(click.style(f"{number:>4}".ljust(len(_HEADINGS) + 2) + text, dim=True))
+            continue
+        sentiment = (
+            _cell(score.sentiment.label, max(score.sentiment), 13) if score.read else "not read".ljust(13)
+        )
+        satisfaction = _cell(score.satisfaction.label, max(score.satisfaction), 16)
+        clue = "" if score.clue is None else score.clue + 1
+        lines.append(f"{number:>4}  {sentiment} {satisfaction} {next(weights):>6.0%} {clue:>4}  {text}")
+        if decision:
+            lines.append(
+                click.style(f"      ESCALATE ({decision.reason}): {decision.explanation}", fg="yellow")
+            )
+    return "\n".join(lines) + "\n"
+
+
+def _cell(label: str, probability: float, width: int) -> str:
+    return click.style(f"{label} {probability:.0%}".ljust(width), fg=_COLOURS.get(label))
+
+
+def _one_line(text: str, width: int) -> str:
+    """Short, and free of control characters, with which a customer could rewrite the terminal."""
+    shown = "".join(character if character.isprintable() else " " for character in text[:width])
+    return shown + "…" * (len(text) > width)

@@ -1,0 +1,183 @@
+"""Finds what is wrong with an assistant's set-up. Each finding ends with its fix."""
+
+from __future__ import annotations
+
+import importlib.metadata
+import importlib.util
+import os
+import sys
+import tarfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT, SLOTS
+from rasa_ssa.errors import SsaError
+from rasa_ssa.project.layout import Project, yaml_paths
+from rasa_ssa.project.processes import require_rasa
+from rasa_ssa.project.settings import POLICY, SCORER, PolicySettings, ScorerSettings
+from rasa_ssa.project.yaml_files import read_yaml
+from rasa_ssa.satisfaction import Model, Monitor
+
+_RULE_POLICY_PRIORITY = 6
+_SOCKETIO_VERSION = "5.9.0"
+_ENTITY_SLOTS = (SENTIMENT_SLOT, SATISFACTION_SLOT)
+
+
+@dataclass(frozen=True)
+class Finding:
+    message: str
+    is_error: bool = True
+    """False for a warning: the assistant runs, but perhaps not as intended."""
+
+
+def diagnose(project: Project) -> list[Finding]:
+    project.require_files()
+    checks = (_installation, _scorer, _policy, _slots, _desk, _guide, _trained_model)
+    findings: list[Finding] = []
+    for check in checks:
+        try:
+            findings.extend(check(project))
+        except SsaError as error:
+            findings.append(Finding(str(error)))
+    return list(dict.fromkeys(findings))  # an unreadable file fails several checks alike
+
+
+def _installation(project: Project) -> Iterator[Finding]:
+    require_rasa()
+    if (version := importlib.metadata.version("python-socketio")) != _SOCKETIO_VERSION:
+        yield Finding(
+            f"python-socketio is {version}, with which socket.io customers may get no replies. "
+            f"Install python-socketio=={_SOCKETIO_VERSION}.",
+            is_error=False,
+        )
+
+
+def _scorer(project: Project) -> Iterator[Finding]:
+    options = project.options_of("pipeline", SCORER)
+    if options is None:
+        raise SsaError("SentimentScorer is not in the pipeline, so nothing is scored. Run `rasa-ssa init`.")
+    if "SentimentScorer" not in project.components("pipeline")[0]["name"]:
+        message = "SentimentScorer shields only later components from empty and huge messages. Put it first."
+        yield Finding(message, is_error=False)
+    settings = ScorerSettings.parse(options)
+    if settings.training_sources:
+        if importlib.util.find_spec("torch") is None:
+            yield Finding("`train_from` needs torch. Install rasa-ssa with its `train` extra.")
+        for source in settings.training_sources:
+            if "://" not in source and not (project.folder / source).exists():
+                yield Finding(f"`train_from` names {source}, which does not exist. Correct the path.")
+        return
+    Monitor(Model.load(project.folder / settings.model if settings.model else None))
+    if not settings.model and str(language := project.config.get("language", "en"))[:2] not in ("en", "zh"):
+        yield Finding(
+            f"The bundled model reads English and Chinese, and leaves `{language}` unscored. "
+            "Train one with `rasa-ssa train --encoder words`, and name it as SentimentScorer's `model`.",
+            is_error=False,
+        )
+
+
+def _policy(project: Project) -> Iterator[Finding]:
+    options = project.options_of("policies", POLICY)
+    if options is None:
+        raise SsaError(
+            "EscalationPolicy is not among the policies, so nothing escalates. Run `rasa-ssa init`."
+        )
+    settings = PolicySettings.parse(options)
+    actions = project.declared("actions")
+    runnable = {*actions, *project.declared("responses"), *project.declared("forms")}
+    yield from map(Finding, settings.domain_problems(project.declared("slots"), runnable))
+    if len(project.components("policies")) == 1:
+        yield Finding("EscalationPolicy is the only policy, so the bot never answers. Add RulePolicy.")
+    if settings.priority <= _RULE_POLICY_PRIORITY:
+        yield Finding("EscalationPolicy's `priority` lets a form win over it. Remove the setting.")
+    endpoints = read_yaml(project.folder / "endpoints.yml")
+    is_custom = settings.action in actions and settings.action not in project.declared("responses")
+    if is_custom and not endpoints.get("action_endpoint"):
+        yield Finding(f"`{settings.action}` needs an action server. Set `action_endpoint` in endpoints.yml.")
+    if settings.pause and not (is_custom or settings.shadow or endpoints.get("event_broker")):
+        yield Finding(
+            "`pause: true` silences the bot, but no `action` or event broker tells anyone. "
+            "Name an action that does, or remove `pause`: the agent desk does not need it."
+        )
+    sys.path.insert(0, str(project.folder))  # as Rasa does, so that the project's own rules import
+    try:
+        settings.escalator()
+    finally:
+        sys.path.remove(str(project.folder))
+
+
+def _slots(project: Project) -> Iterator[Finding]:
+    emits = bool((project.options_of("pipeline", SCORER) or {}).get("entities"))
+    slots, entities = project.declared("slots"), project.declared("entities")
+    for name in _ENTITY_SLOTS if emits else ():
+        if (entities.get(name) or {}).get("influence_conversation") is not False:
+            yield Finding(
+                f"With `entities: true`, list `- {name}: {{influence_conversation: false}}` under entities."
+            )
+    in_rules = _slots_used(project, "rules")
+    for name in SLOTS:
+        slot = slots.get(name) or {"type": "any"}
+        featurised = slot.get("influence_conversation", slot.get("type") != "any")
+        from_entity = any(mapping.get("type") == "from_entity" for mapping in slot.get("mappings") or ())
+        if name in in_rules and name not in _ENTITY_SLOTS:
+            yield Finding(
+                f"A rule tests {name}, which rules never see in time. Use the policy's `action` instead."
+            )
+        elif name in in_rules and not (emits and featurised and from_entity):
+            yield Finding(
+                f"A rule tests {name}, which rules see on the same turn only by opting in. Set `entities: true` "
+                "on SentimentScorer, and make the slot categorical with a from_entity mapping."
+            )
+        elif featurised and name not in in_rules:
+            yield Finding(
+                f"Slot {name} influences the conversation but no rule uses it, so memorised stories stop "
+                "matching. Give it `type: any`."
+            )
+        elif from_entity and not emits:
+            yield Finding(
+                f"A customer's payload can set {name} through its from_entity mapping. Use `type: custom`."
+            )
+
+
+def _slots_used(project: Project, section: str) -> set[str]:
+    names: set[str] = set()
+    for path in yaml_paths(project.folder / "data"):
+        for rule in read_yaml(path).get(section) or ():
+            steps: list[dict[str, Any]] = [*(rule.get("condition") or ()), *(rule.get("steps") or ())]
+            for slot in (slot for step in steps for slot in step.get("slot_was_set") or ()):
+                names |= set(slot) if isinstance(slot, dict) else {slot}
+    return names
+
+
+def _desk(project: Project) -> Iterator[Finding]:
+    from rasa_ssa.desk.settings import check_credentials
+
+    yield from map(Finding, check_credentials(read_yaml(project.folder / "credentials.yml")))
+
+
+def _guide(project: Project) -> Iterator[Finding]:
+    database = Path(os.environ.get("RASA_SSA_GUIDE_DB", "guide.db"))
+    if "action_restaurant_guide" in project.declared("actions") and not (project.folder / database).exists():
+        message = (
+            f"The restaurant guide has no {database}. Run `rasa-ssa guide build reviews.csv --db {database}`."
+        )
+        yield Finding(message, is_error=False)
+
+
+def _trained_model(project: Project) -> Iterator[Finding]:
+    newest = max(
+        (project.folder / "models").glob("*.tar.gz"), key=lambda path: path.stat().st_ctime, default=None
+    )
+    if newest is None:
+        return
+    try:
+        with tarfile.open(newest) as archive:
+            monitored = any("SentimentScorer" in member.name for member in archive)
+    except (tarfile.TarError, EOFError) as error:
+        raise SsaError(f"{newest} is damaged ({error}). Run `rasa train`.") from error
+    if not monitored:
+        yield Finding(
+            f"{newest}, the newest model, was trained without monitoring. Run `rasa train`.", is_error=False
+        )

@@ -1,0 +1,118 @@
+"""Starts an assistant, or adds monitoring to one."""
+
+from __future__ import annotations
+
+import difflib
+import importlib.util
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rasa_ssa.dialogues.events import ESCALATION_SLOT, SLOTS
+from rasa_ssa.errors import SsaError
+from rasa_ssa.project.layout import Project
+from rasa_ssa.project.processes import require_rasa
+from rasa_ssa.project.reference import reference_files, write_files
+from rasa_ssa.project.settings import FLAGGED_RESPONSE, HANDOFF_RESPONSE, POLICY, SCORER
+from rasa_ssa.project.yaml_files import read_text, read_yaml, with_entries
+
+# Handed over; flagged; flagged after a request for a person.
+_NOTICES = {
+    "en": (
+        "I'm passing you to a person, who can see this chat. Please stay with us.",
+        "I'm sorry this isn't going well. I've flagged this chat for our team, and I'll keep trying to help.",
+        "I can't put you through to a person right now, but I've flagged this chat for our team.",
+    ),
+    "zh": (
+        "正在为您转接人工客服，对方能看到我们的对话，请稍候。",
+        "很抱歉没能帮上忙。我已把这次对话标记给客服团队，也会继续为您服务。",
+        "暂时无法为您转接人工客服，但我已把这次对话标记给客服团队。",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Edit:
+    path: Path
+    before: str
+    after: str
+
+    def diff(self) -> list[str]:
+        lines = (self.before.splitlines(), self.after.splitlines())
+        return list(difflib.unified_diff(*lines, str(self.path), str(self.path), n=1, lineterm=""))
+
+    def apply(self) -> None:
+        """Replace the file in one step, so that a full disk cannot leave half of it."""
+        target = self.path.resolve()
+        draft = target.with_name(f".{target.name}.new")
+        try:
+            draft.write_bytes(self.after.encode())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def create_assistant(folder: Path) -> tuple[list[Path], list[Path]]:
+    """Copy the reference assistant. Returns the files written, and those kept because they were there."""
+    files = reference_files()
+    kept = [path for path in files if (folder / path).exists()]
+    new = {path: content for path, content in files.items() if path not in kept}
+    write_files(folder, new)
+    return list(new), kept
+
+
+def monitoring_edits(project: Project) -> list[Edit]:
+    """What would add monitoring to a project. Empty if it has it. Nothing is written."""
+    project.require_files()
+    if project.config.get("recipe", "default.v1") != "default.v1":
+        raise SsaError(
+            f"{project.config_path}: only `recipe: default.v1` can be extended. Add the nodes yourself."
+        )
+    domain = project.domain_path / "ssa.yml" if project.domain_path.is_dir() else project.domain_path
+    additions = {project.config_path: _config_entries(project), domain: _domain_entries(project)}
+    edits = []
+    for path, sections in additions.items():
+        before = read_text(path) if path.exists() else ""
+        after = before or 'version: "3.1"\n'
+        for key, entries in sections.items():
+            after = with_entries(after, key, entries, path) if entries else after
+        if any(sections.values()):
+            edits.append(Edit(path, before, after))
+    return edits
+
+
+def _config_entries(project: Project) -> dict[str, Any]:
+    return {
+        section: [{"name": component}, *(() if project.components(section) else _rasa_defaults(section))]
+        for section, component in (("pipeline", SCORER), ("policies", POLICY))
+        if project.options_of(section, component) is None
+    }
+
+
+def _rasa_defaults(section: str) -> list[Any]:
+    """Rasa fills in an empty section by itself. Once ours is in it, the defaults must be spelled out."""
+    require_rasa()
+    spec = importlib.util.find_spec("rasa")  # not imported, which takes seconds
+    package = Path(spec.origin if spec and spec.origin else "").parent
+    defaults: list[Any] = read_yaml(package / "engine/recipes/config_files/default_config.yml")[section]
+    return defaults
+
+
+def _domain_entries(project: Project) -> dict[str, Any]:
+    language = str(project.config.get("language"))[:2]
+    handoff, flagged, flagged_request = _NOTICES.get(language, _NOTICES["en"])
+    requested = [{"type": "slot", "name": ESCALATION_SLOT, "value": "requested"}]
+    wanted: dict[str, dict[str, Any]] = {
+        "slots": {slot: {"type": "any", "mappings": [{"type": "custom"}]} for slot in SLOTS},
+        "responses": {
+            HANDOFF_RESPONSE: [{"text": handoff}],
+            FLAGGED_RESPONSE: [{"text": flagged}, {"condition": requested, "text": flagged_request}],
+        },
+    }
+    return {
+        section: {name: entry for name, entry in entries.items() if name not in project.declared(section)}
+        for section, entries in wanted.items()
+    }

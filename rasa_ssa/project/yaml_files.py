@@ -1,0 +1,85 @@
+"""Reads a project's YAML, and adds to it as text, so that comments and layout stay as they are."""
+
+from __future__ import annotations
+
+import io
+import json
+import textwrap
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+
+from rasa_ssa.errors import SsaError
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_bytes().decode("utf-8")
+    except UnicodeDecodeError as error:
+        raise SsaError(f"{path}: not UTF-8 text, which Rasa needs. Save it as UTF-8.") from error
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """A file's top-level mapping. Empty if there is no such file."""
+    try:
+        data = YAML(typ="safe", pure=True).load(read_text(path)) if path.is_file() else None
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"{path}, line {mark.line + 1}" if mark else path
+        raise SsaError(
+            f"{place}: not valid YAML ({getattr(error, 'problem', error)}). Fix it first."
+        ) from error
+    if not isinstance(data, dict | None):
+        raise SsaError(f"{path}: expected `name: value` lines at the top level.")
+    return data or {}
+
+
+def dump(data: Any) -> str:
+    yaml, text = YAML(), io.StringIO()
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.width = 200
+    yaml.dump(data, text)
+    return textwrap.dedent(text.getvalue())
+
+
+def with_entries(text: str, key: str, entries: dict[str, Any] | list[Any], path: Path) -> str:
+    """`text` with `entries` at the start of its top-level `key`, which is added if need be."""
+    before = YAML(typ="safe", pure=True).load(text) or {}
+    existing = before.get(key) or type(entries)()
+    if isinstance(existing, type(entries)):
+        edited = _inserted(text, key, entries)
+        expected = [*entries, *existing] if isinstance(entries, list) else {**entries, **existing}
+        try:
+            if YAML(typ="safe", pure=True).load(edited) == {**before, key: expected}:
+                return edited
+        except YAMLError:
+            pass  # an unusual layout, such as an alias: refused below
+    raise SsaError(
+        f"{path}: cannot add to `{key}` as it is laid out. Add this to it yourself:\n{dump(entries)}"
+    )
+
+
+def _inserted(text: str, key: str, entries: dict[str, Any] | list[Any]) -> str:
+    newline = "\r\n" if "\r\n" in text else "\n"
+    if text and not text.endswith("\n"):
+        text += newline
+
+    def block(indent: int) -> str:
+        return textwrap.indent(dump(entries), " " * indent).replace("\n", newline)
+
+    root = YAML(typ="safe", pure=True).compose(text)
+    name, value = next((pair for pair in (root.value if root else ()) if pair[0].value == key), (None, None))
+    if name is None:
+        return f"{text}{newline}{key}:{newline}{block(2)}"
+    start, end = value.start_mark.index, value.end_mark.index
+    filled = isinstance(value.value, list) and value.value
+    if filled and value.flow_style:
+        return f"{text[: start + 1]}{json.dumps(entries, ensure_ascii=False)[1:-1]}, {text[start + 1 :]}"
+    if filled:
+        first_line = text.splitlines()[value.start_mark.line]
+        indent = len(first_line) - len(first_line.lstrip())
+    else:  # drop a `null`, `[]` or `{}`
+        text, indent = (text[:start].rstrip(" ") + text[end:] if end > start else text), 2
+    line_end = text.index("\n", name.end_mark.index) + 1
+    return text[:line_end] + block(indent) + text[line_end:]

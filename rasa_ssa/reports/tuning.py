@@ -1,0 +1,100 @@
+"""Escalation thresholds for a false-alarm budget, from labelled chats."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from rasa_ssa.dialogues import Dialogue
+from rasa_ssa.errors import SsaError
+from rasa_ssa.escalation import Escalator, History
+from rasa_ssa.escalation.rules import Requested, ThresholdRule
+from rasa_ssa.reports.scoring import ScoredDialogue
+
+FEWEST_CHATS = 10
+# Below a half, a rule would fire on a turn that the model itself calls fine.
+_THRESHOLDS = np.arange(99, 49, -1) / 100
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Thresholds by rule, and the shares of calm and of upset chats that they escalate."""
+
+    thresholds: dict[str, float]
+    false_alarms: float
+    caught: float
+
+
+def is_upset(dialogue: Dialogue) -> bool | None:
+    """By turn labels, where there are any, else by rating. None where they do not settle it."""
+    labels = [turn.sentiment for turn in dialogue.customer_turns if turn.sentiment]
+    negative = labels.count("negative")
+    if dialogue.satisfaction == "unsatisfied" or negative >= 2:
+        return True
+    return False if not negative and (labels or dialogue.satisfaction) else None
+
+
+class Tuner:
+    """Holds, for each chat, the highest strength that each rule reached, so that any setting is quick to try."""
+
+    def __init__(self, chats: Iterable[ScoredDialogue], escalator: Escalator) -> None:
+        self._tuned = [rule for rule in escalator.rules if isinstance(rule, ThresholdRule)]
+        # A request for a person is never a false alarm, and is no credit to the thresholds.
+        self._fixed = [rule for rule in escalator.rules if not isinstance(rule, ThresholdRule | Requested)]
+        rows = [
+            (upset, self._peaks(chat)) for chat in chats if (upset := is_upset(chat.dialogue)) is not None
+        ]
+        self._upset = np.array([peaks for upset, peaks in rows if upset])
+        self._calm = np.array([peaks for upset, peaks in rows if not upset])
+        self.upset_chats, self.calm_chats = len(self._upset), len(self._calm)
+        if min(self.upset_chats, self.calm_chats) < FEWEST_CHATS:
+            raise SsaError(
+                f"Tuning needs at least {FEWEST_CHATS} upset and {FEWEST_CHATS} calm chats, and these have "
+                f"{self.upset_chats} and {self.calm_chats}. Upset is a rating of 1 or 2, or two turns labelled "
+                "negative; calm is any other rated or labelled chat with no negative turn."
+            )
+
+    def _peaks(self, chat: ScoredDialogue) -> np.ndarray:
+        """The tuned rules' strengths, then 1 if any other rule fired."""
+        history, peaks = History(), np.zeros(len(self._tuned) + 1)
+        for turn, score in zip(chat.dialogue.turns, chat.scores, strict=True):
+            history.add(turn, score)
+            if score:
+                fired = any(rule.check(history.exchanges) for rule in self._fixed)
+                peaks = np.maximum(
+                    peaks, [*(rule.strength(history.exchanges) for rule in self._tuned), fired]
+                )
+        return peaks
+
+    def current(self) -> Setting:
+        return self._setting([rule.threshold for rule in self._tuned])
+
+    def _setting(self, thresholds: list[float]) -> Setting:
+        calm, upset = (
+            float((peaks >= [*thresholds, 1]).any(1).mean()) for peaks in (self._calm, self._upset)
+        )
+        return Setting(
+            {rule.reason: value for rule, value in zip(self._tuned, thresholds, strict=True)}, calm, upset
+        )
+
+    def best(self, budget: float) -> Setting:
+        """The setting that catches most within `budget`; or the strictest, if even that is over it.
+
+        From the strictest, it keeps lowering whichever threshold buys most upset chats per false alarm. That
+        fits far less noise than trying every combination.
+        """
+        best = self._setting([float(_THRESHOLDS[0])] * len(self._tuned))
+        while True:
+            moves = [
+                self._setting(list({**best.thresholds, reason: float(lower)}.values()))
+                for reason, threshold in best.thresholds.items()
+                for lower in _THRESHOLDS[threshold > _THRESHOLDS]
+            ]
+            moves = [move for move in moves if move.caught > best.caught and move.false_alarms <= budget]
+            if not moves:
+                return best
+            # One imagined false alarm, so that a move that happens to be free is not infinitely good.
+            caught, alarms = best.caught, best.false_alarms - 1 / self.calm_chats
+            best = max(moves, key=lambda move: (move.caught - caught) / (move.false_alarms - alarms))

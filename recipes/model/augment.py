@@ -1,0 +1,83 @@
+"""Variations of the training dialogues that must not change their labels."""
+
+from __future__ import annotations
+
+import random
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from rasa_ssa.dialogues import CUSTOMER, Dialogue
+from rasa_ssa.training.batches import UNLABELLED, Example
+
+_PUNCTUATION = re.compile(r"[.,!?'’，。！？、]")
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+
+
+def retyped(dialogue: Dialogue, chance: random.Random) -> Dialogue:
+    """The dialogue as a hastier customer would type it."""
+    turns = [
+        replace(turn, text=_retype(turn.text, chance)) if turn.role == CUSTOMER else turn
+        for turn in dialogue.turns
+    ]
+    return replace(dialogue, turns=tuple(turns))
+
+
+def _retype(text: str, chance: random.Random) -> str:
+    roll = chance.random()
+    if roll < 0.15:
+        bare = _PUNCTUATION.sub("", text)
+        return bare if re.search(r"\w", bare) else text
+    if roll < 0.3:
+        return text + ("." if text.isascii() else "。") if text[-1].isalnum() else text
+    words = list(re.finditer(r"[A-Za-z]{4,}", text))
+    if roll > 0.5 or not words:
+        return text
+    word = chance.choice(words)
+    at = chance.randrange(word.start() + 1, word.end() - 1)
+    one, two = text[at], text[at + 1]
+    slip = chance.choice([two + one, two, one, one + one + two, chance.choice(_LETTERS) + two])
+    return text[:at] + slip + text[at + 2 :]
+
+
+def rearranged(examples: list[Example], chance: random.Random) -> list[Example]:
+    """More examples from the same utterances, which a batch encodes only once.
+
+    The corpus's chats are short, and its single messages have no context. Real chats are long, open with a
+    greeting, or come from logs that kept only the customer's side.
+    """
+    calm = [one for one in examples if one.satisfaction != UNLABELLED and one.sentiment[:, 0].max() < 0.2]
+    greetings = [one.servers[0] for one in examples if one.satisfaction != UNLABELLED and 0 in one.servers]
+    more = []
+    for example in examples:
+        roll = chance.random()
+        if roll < 0.15 and example.servers:
+            more.append(replace(example, servers={}))
+        elif roll < 0.3 and greetings and 0 in example.customers:
+            later = _shifted(example, 1)
+            more.append(replace(later, servers={0: chance.choice(greetings), **later.servers}))
+        elif roll < 0.45 and calm:
+            for _ in range(chance.randint(1, 3)):
+                example = _after(chance.choice(calm), example)
+            more.append(example)
+    return more
+
+
+def _shifted(example: Example, turns: int) -> Example:
+    customers = {index + turns: ids for index, ids in example.customers.items()}
+    return replace(
+        example, customers=customers, servers={index + turns: ids for index, ids in example.servers.items()}
+    )
+
+
+def _after(first: Example, second: Example) -> Example:
+    """`second` as the next topic of a chat that began as `first`. Only its own turns are taught."""
+    second = _shifted(second, max([*first.customers, *first.servers]) + 1)
+    return Example(
+        {**first.customers, **second.customers},
+        {**first.servers, **second.servers},
+        np.concatenate([0 * first.sentiment, second.sentiment]),
+        np.concatenate([np.nan * first.signals, second.signals]),
+        second.satisfaction,
+    )

@@ -1,0 +1,89 @@
+"""The training text, and how far each source's own labels are trusted against a teacher's."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from rasa_ssa.dialogues import SENTIMENTS, Dialogue, Turn
+from rasa_ssa.dialogues.files import read_dialogues
+from recipes.corpus import ANGER, REQUEST, read_corpus
+
+OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    language: str
+    trust: float
+    """The share of a sentiment target that comes from the source's own label. The rest is the teacher's."""
+    size: int | None = None
+    """How many items are used, where not all are."""
+    per_epoch: float = 0.5
+    calm: bool = False
+    """Whether it holds ordinary requests, so that a turn with no label is neutral."""
+    split: bool = False
+    """Whether its turns are used one by one."""
+
+    @property
+    def is_corpus(self) -> bool:
+        return self.name == "corpus"
+
+    def read(self, data: Path) -> list[Dialogue]:
+        if self.is_corpus:
+            return read_corpus("train", f"*/{self.language}-*")
+        dialogues = list(read_dialogues([data / "dialogues" / "open" / f"{self.name}.train.jsonl.gz"]))
+        if self.split:
+            dialogues = [
+                replace(dialogue, turns=(turn,)) for dialogue in dialogues for turn in dialogue.turns
+            ]
+        random.Random(0).shuffle(dialogues)
+        dialogues.sort(
+            key=lambda dialogue: "contact_human_agent" not in dialogue.turns[0].tags
+        )  # keep all these
+        return dialogues[: self.size]
+
+    def targets(self, dialogue: Dialogue, taught: np.ndarray | None) -> np.ndarray:
+        """[customer turns, 6], from the source's labels and the teacher's. NaN is unknown."""
+        own = np.array([self._own(turn) for turn in dialogue.customer_turns], np.float32)
+        if taught is None:
+            return own
+        trust = np.array([self.trust] * 3 + [self.trust if self.is_corpus else 1] * 2)
+        mixed = trust * own[:, :5] + (1 - trust) * taught[:, :5]
+        own[:, :5] = np.where(np.isnan(mixed), taught[:, :5], mixed)
+        return own
+
+    def _own(self, turn: Turn) -> list[float]:
+        label = turn.sentiment or ("neutral" if self.calm else None)
+        sentiment = [float(label == name) for name in SENTIMENTS] if label else [np.nan] * 3
+        anger = request = np.nan
+        if self.is_corpus:
+            anger, request = ANGER in turn.tags, REQUEST in turn.tags
+        elif (
+            "contact_customer_service" not in turn.tags
+        ):  # some of those ask for a person, some for the hours
+            request = "contact_human_agent" in turn.tags
+        if self.calm:
+            anger = 0
+        return [*sentiment, anger, request, self.language == OTHER]
+
+
+SOURCES = (
+    Source("corpus", "en", trust=0.6, per_epoch=1),
+    Source("corpus", "zh", trust=0.6, per_epoch=1),
+    Source("corpus", OTHER, trust=1, per_epoch=1),
+    Source("banking77", "en", trust=0.6, size=4000, calm=True, per_epoch=0.4),
+    Source("clinc150", "en", trust=0.5, size=4000, calm=True, per_epoch=0.4),
+    Source("bitext", "en", trust=0.6, size=2000, calm=True),
+    Source("crosswoz", "zh", trust=0.3, size=100, calm=True, per_epoch=0.35),
+    Source("convabuse", "en", trust=0.6, size=1500, per_epoch=0.35),
+    Source("conture", "en", trust=0),
+    # These label any feeling, not only feeling about a service, so the teacher has the larger say.
+    Source("goemotions", "en", trust=0.25, size=9000, per_epoch=0.35),
+    Source("dynasent", "en", trust=0.4, size=6000, per_epoch=0.35),
+    Source("cped", "zh", trust=0.35, size=15000, split=True, per_epoch=0.35),
+)

@@ -1,0 +1,133 @@
+"""Trains the small network that ships."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from rasa_ssa.dialogues import Dialogue
+from rasa_ssa.training.batches import Batch, Example, group
+from rasa_ssa.training.fitting import fit, reduced_precision
+from rasa_ssa.training.network import Network, satisfaction_loss, sentiment_loss, signal_loss
+from recipes.corpus import read_corpus
+from recipes.model.augment import rearranged, retyped
+from recipes.model.sources import SOURCES, Source
+from recipes.model.teacher import BASE_MODELS, HINTS
+
+_STEP_TOKENS = 1400
+_CPU = torch.device("cpu")
+
+
+@dataclass
+class Lesson:
+    """A source's dialogues, with a teacher's labels and hints for each where there is a teacher."""
+
+    source: Source
+    dialogues: list[Dialogue]
+    taught: Sequence[np.ndarray | None]
+
+
+class Student(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+        self.hint_heads = nn.Linear(network.camil.config.width, HINTS * len(BASE_MODELS))
+        self.chance = random.Random(0)
+        self.hints: dict[tuple[int, ...], tuple[int, np.ndarray]] = {}  # by utterance: teacher, numbers
+
+    def example(self, source: Source, dialogue: Dialogue, taught: np.ndarray | None) -> Example | None:
+        example, targets = self.network.example(dialogue), source.targets(dialogue, taught)
+        if len(example.customers) != len(targets):  # a turn that reads as a payload; there are a handful
+            return None
+        example.sentiment, example.signals = np.nan_to_num(targets[:, :3]), targets[:, 3:]
+        if not source.is_corpus:
+            example.sentiment *= 0.6
+        if taught is not None:
+            teacher = list(BASE_MODELS).index(source.language)
+            self.hints |= {
+                ids: (teacher, row[5:]) for ids, row in zip(example.customers.values(), taught, strict=True)
+            }
+        return example
+
+    def epoch(self, lessons: Sequence[Lesson], number: int) -> list[list[Example]]:
+        """All of the corpus, and the next stretch of each open set."""
+        self.hints = {}
+        examples = []
+        for lesson in lessons:
+            count = round(lesson.source.per_epoch * len(lesson.dialogues))
+            for place in range(number * count, (number + 1) * count):
+                index = place % len(lesson.dialogues)
+                dialogue = retyped(lesson.dialogues[index], self.chance)
+                examples.append(self.example(lesson.source, dialogue, lesson.taught[index]))
+        return group(filter(None, examples), _STEP_TOKENS, self.chance)
+
+    def loss(self, examples: list[Example]) -> Tensor:
+        batch = self.network.batch(examples + rearranged(examples, self.chance))
+        with reduced_precision(_CPU):
+            vectors = self.network.encoder.encode(batch.utterances)
+        outputs = self.network(batch, vectors)
+        labelled = (
+            sentiment_loss(outputs, batch)
+            + signal_loss(outputs, batch)
+            + 0.3 * satisfaction_loss(outputs, batch)
+        )
+        return (
+            labelled
+            + 0.1 * self._relevance_loss(batch, vectors, len(examples))
+            + self._hint_loss(batch, vectors)
+        )
+
+    def _hint_loss(self, batch: Batch, vectors: Tensor) -> Tensor:
+        rows = [(row, *self.hints[ids]) for row, ids in enumerate(batch.utterances) if ids in self.hints]
+        if not rows:
+            return vectors.new_zeros(())
+        indexes, teachers, hints = map(list, zip(*rows, strict=True))
+        guesses = self.hint_heads(vectors).unflatten(1, (-1, HINTS))[indexes, teachers]
+        return functional.mse_loss(guesses, torch.tensor(np.array(hints)))
+
+    def _relevance_loss(self, batch: Batch, vectors: Tensor, originals: int) -> Tensor:
+        """Teach which answer belongs to which question, from the answers that customers accepted."""
+        replies = batch.replies[:originals, 1:]
+        accepted = (replies.sum(-1) > 0) & (batch.sentiment[:originals, 1:, 0] < 0.2)
+        if not accepted.any():
+            return vectors.new_zeros(())
+        answers = replies @ functional.normalize(vectors[batch.servers[:originals]], dim=-1)
+        questions = vectors[batch.customers[:originals, :-1]]
+        topics = self.network.camil.echoes.topics
+        logits = 8 * topics(questions[accepted]) @ topics(answers[accepted]).T
+        return functional.cross_entropy(logits, torch.arange(len(logits)))
+
+    def learn(self, lessons: Sequence[Lesson], epochs: int) -> None:
+        corpus = [source for source in SOURCES if source.is_corpus]
+        dev = [
+            self.example(one, chat, None)
+            for one in corpus
+            for chat in read_corpus("dev", f"*/{one.language}-*")
+        ]
+        batches = [self.network.batch(members) for members in group(filter(None, dev), 2 * _STEP_TOKENS)]
+
+        @torch.no_grad()
+        def validate() -> float:
+            with reduced_precision(_CPU):
+                return -float(
+                    np.mean([sentiment_loss(self.network(batch), batch).item() for batch in batches])
+                )
+
+        encoder = [parameter for parameter in self.network.encoder.parameters() if parameter.requires_grad]
+        heads = [*self.network.camil.parameters(), *self.hint_heads.parameters()]
+        rates = [{"params": encoder, "lr": 1.5e-4}, {"params": heads, "lr": 1.5e-3}]
+        optimizer = torch.optim.AdamW(rates, weight_decay=0.02, fused=True)
+        fit(
+            self,
+            optimizer,
+            epochs=epochs,
+            groups=lambda n: self.epoch(lessons, n),
+            loss=self.loss,
+            validate=validate,
+        )

@@ -1,0 +1,83 @@
+import importlib.util
+
+import pytest
+from click.testing import CliRunner
+
+from rasa_ssa.cli import main
+
+SCORER_LINE = "  - name: rasa_ssa.components.SentimentScorer\n"
+POLICY_LINE = "  - name: rasa_ssa.components.EscalationPolicy\n"
+SLOT = "  ssa_sentiment:\n    type: any\n"
+UPSET_RULE = "rules:\n  - rule: Upset\n    steps:\n      - slot_was_set: [{ssa_sentiment: negative}]\n"
+
+
+@pytest.fixture
+def bot(tmp_path):
+    CliRunner().invoke(main, ["init", str(tmp_path)])
+    return tmp_path
+
+
+def doctor(folder):
+    return CliRunner().invoke(main, ["doctor", str(folder)])
+
+
+def test_the_reference_assistant_lacks_only_its_guide_or_rasa(bot):
+    result = doctor(bot)
+    errors = [line for line in result.output.splitlines() if line.startswith("error")]
+    assert "rasa-ssa guide build" in result.output
+    if importlib.util.find_spec("rasa"):
+        assert (errors, result.exit_code) == ([], 0)
+    else:
+        assert ["Python 3.10" in line for line in errors] == [True]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("config.yml", SCORER_LINE, "", "SentimentScorer is not in the pipeline"),
+        (
+            "config.yml",
+            POLICY_LINE,
+            "  - name: MemoizationPolicy\n",
+            "EscalationPolicy is not among the policies",
+        ),
+        ("config.yml", SCORER_LINE, SCORER_LINE + "    model: gone\n", "there is no such folder"),
+        (
+            "config.yml",
+            SCORER_LINE,
+            SCORER_LINE + "    train_from: gone.csv\n",
+            "gone.csv, which does not exist",
+        ),
+        ("config.yml", SCORER_LINE, SCORER_LINE + "    entities: true\n", "influence_conversation: false"),
+        ("config.yml", POLICY_LINE, POLICY_LINE + "    shadw: true\n", "Did you mean `shadow`"),
+        ("config.yml", POLICY_LINE, POLICY_LINE + "    pause: true\n", "tells anyone"),
+        ("config.yml", POLICY_LINE, POLICY_LINE + "    priority: 2\n", "lets a form win"),
+        (
+            "config.yml",
+            POLICY_LINE,
+            POLICY_LINE + "    action: action_ticket\n",
+            "`action_ticket` is not in the domain",
+        ),
+        ("config.yml", "safety.IllAfterEating", "safety.Missing", "cannot import it"),
+        ("domain.yml", "utter_ssa_flagged", "utter_other", "no response utter_ssa_flagged"),
+        ("domain.yml", SLOT, SLOT.replace("any", "text"), "no rule uses it"),
+        ("data/rules.yml", "rules:\n", UPSET_RULE, "only by opting in"),
+        ("endpoints.yml", "action_endpoint:", "action_endpoint: [", "endpoints.yml, line"),
+    ],
+)
+def test_each_misconfiguration_is_named(bot, file, old, new, message):
+    assert message not in doctor(bot).output
+    (bot / file).write_text((bot / file).read_text().replace(old, new, 1))
+    result = doctor(bot)
+    assert message in result.output
+    assert result.exit_code == 1
+
+
+def test_a_language_that_the_bundled_model_cannot_read_is_pointed_out(bot):
+    (bot / "config.yml").write_text((bot / "config.yml").read_text().replace("language: en", "language: de"))
+    assert "leaves `de` unscored" in doctor(bot).output
+
+
+def test_a_folder_with_no_assistant_points_to_init(tmp_path):
+    result = doctor(tmp_path)
+    assert (result.exit_code, "rasa-ssa init" in result.output) == (1, True)

@@ -1,0 +1,99 @@
+import pytest
+from click.testing import CliRunner
+
+from rasa_ssa.cli import main
+from rasa_ssa.project.settings import POLICY, SCORER
+from rasa_ssa.project.yaml_files import read_yaml
+
+CONFIG = """\
+# Our bot.
+language: en
+pipeline:   # tuned in May
+- name: WhitespaceTokenizer  # do not remove
+policies:
+    # rules only
+    -   name: RulePolicy
+"""
+DOMAIN = """\
+version: '3.1'
+responses:
+   # Keep this friendly.
+   utter_greet:
+   - text: "Hey!"
+"""
+
+
+def init(folder, *options):
+    return CliRunner().invoke(main, ["init", str(folder), *options])
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def bot(tmp_path):
+    (tmp_path / "config.yml").write_text(CONFIG)
+    (tmp_path / "domain.yml").write_text(DOMAIN)
+    return tmp_path
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_every_line_is_kept_and_the_changes_are_shown(bot, newline):
+    for name, text in (("config.yml", CONFIG), ("domain.yml", DOMAIN)):
+        (bot / name).write_bytes(text.replace("\n", newline).encode())
+    result = init(bot)
+    assert f"+- name: {SCORER}" in result.output
+    for name, text in (("config.yml", CONFIG), ("domain.yml", DOMAIN)):
+        lines = iter((bot / name).read_bytes().decode().split(newline))
+        assert all(line in lines for line in text.splitlines())  # in order
+    config, domain = read_yaml(bot / "config.yml"), read_yaml(bot / "domain.yml")
+    assert config["pipeline"] == [{"name": SCORER}, {"name": "WhitespaceTokenizer"}]
+    assert config["policies"] == [{"name": POLICY}, {"name": "RulePolicy"}]
+    assert set(domain["responses"]) == {"utter_greet", "utter_ssa_handoff", "utter_ssa_flagged"}
+    assert set(domain["slots"]) == {"ssa_sentiment", "ssa_satisfaction", "ssa_escalation"}
+
+
+def test_a_second_run_and_a_dry_run_change_nothing(bot):
+    before = contents(bot)
+    assert SCORER in init(bot, "--dry-run").output
+    assert contents(bot) == before
+    init(bot)
+    after = contents(bot)
+    assert "monitored already" in init(bot).output
+    assert contents(bot) == after != before
+
+
+@pytest.mark.parametrize(
+    "slots", ["slots:", "slots: {}", "slots: null  # none yet", "slots: {city: {type: any}}"]
+)
+def test_any_spelling_of_a_section_is_extended(bot, slots):
+    (bot / "domain.yml").write_text(f"{slots}\n{DOMAIN}")
+    assert init(bot).exit_code == 0
+    found = read_yaml(bot / "domain.yml")["slots"]
+    assert ("ssa_sentiment" in found, "city" in found) == (True, "city" in slots)
+
+
+def test_a_domain_folder_gets_a_file_of_its_own_in_the_bots_language(bot):
+    (bot / "config.yml").write_text(CONFIG.replace("language: en", "language: zh"))
+    (bot / "domain").mkdir()
+    (bot / "domain.yml").rename(bot / "domain" / "main.yml")
+    init(bot)
+    assert (bot / "domain" / "main.yml").read_text() == DOMAIN
+    assert "人工客服" in read_yaml(bot / "domain" / "ssa.yml")["responses"]["utter_ssa_handoff"][0]["text"]
+
+
+def test_a_broken_file_is_named_and_nothing_is_changed(bot):
+    (bot / "domain.yml").write_text("responses:\n  a: [\n")
+    before, result = contents(bot), init(bot)
+    assert (result.exit_code, contents(bot)) == (1, before)
+    assert "domain.yml, line 3: not valid YAML" in result.output
+
+
+def test_an_empty_folder_gets_the_reference_assistant_and_keeps_the_users_modules(tmp_path):
+    (tmp_path / "actions").mkdir()
+    (tmp_path / "actions" / "guide.py").write_text("# mine")
+    assert "Kept your" in init(tmp_path).output
+    assert (tmp_path / "actions" / "guide.py").read_text() == "# mine"
+    assert (tmp_path / "data" / "rules.yml").is_file()
+    assert "monitored already" in init(tmp_path).output

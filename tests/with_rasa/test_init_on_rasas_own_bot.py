@@ -1,0 +1,31 @@
+"""`rasa init`'s bot, with its default pipeline, after `rasa-ssa init`."""
+
+import asyncio
+import shutil
+from pathlib import Path
+
+import rasa
+from click.testing import CliRunner
+from rasa.core.test import test as run_test_stories
+
+from rasa_ssa.cli import main
+from tests.support.bots import Chat, load_agent, working_in
+
+
+def test_it_passes_its_test_stories_and_scores_turns(tmp_path):
+    bot = shutil.copytree(Path(rasa.__file__).parent / "cli" / "initial_project", tmp_path / "bot")
+    for command in ("init", "doctor"):
+        assert CliRunner().invoke(main, [command, str(bot)]).exit_code == 0
+    with working_in(bot):
+        agent = load_agent(bot / rasa.train("domain.yml", "config.yml", "data").model)
+        report = asyncio.run(run_test_stories("tests", agent, e2e=True, disable_plotting=True))
+    assert report["accuracy"] == 1
+    assert all(action["predicted"] == action["action"] for action in report["actions"])
+
+    chat = Chat(agent)
+    assert chat.say("hello") == ["Hey! How are you?"]
+    assert chat.say("perfect, thank you") == ["Great, carry on!"]
+    assert chat.tracker.get_slot("ssa_sentiment") == "positive"
+    assert chat.say("")
+    assert chat.say("very long " * 10_000)
+    assert "flagged this chat" in chat.say("I want to talk to a real person")[0]
