@@ -1,0 +1,73 @@
+"""Stored chats as dialogues, for `train` and `report`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from rasa_ssa.desk import schema
+from rasa_ssa.desk.database import opened
+from rasa_ssa.desk.schema import cases, messages
+from rasa_ssa.dialogues.turns import CUSTOMER, SERVER, Dialogue, Turn, satisfaction_of
+
+_ROWS_AT_A_TIME = 1000
+
+
+def read_desk(url: str | Path) -> Iterator[Dialogue]:
+    """Yield each stored chat, a dialogue for each Rasa session, without holding the database in memory.
+
+    `satisfaction` is the customer's rating. A turn's `sentiment` is an agent's correction, never the model's
+    own guess. Turns are tagged `agent` (a person wrote it), `escalated` and `false_alarm`. Private notes and
+    the desk's notices are left out.
+
+    Raises:
+        SsaError: The database is missing, damaged or of a newer version.
+    """
+    triggered = sa.and_(cases.c.sender == messages.c.sender, cases.c.trigger == messages.c.key)
+    query = (
+        sa.select(messages, cases.c.false_alarm)
+        .outerjoin(cases, triggered)
+        .where(messages.c.role.notin_((schema.NOTE, schema.NOTICE)))
+        .order_by(messages.c.sender, messages.c.at, messages.c.id)
+    )
+    with opened(url) as database, database.read() as connection:
+        rows = connection.execution_options(stream_results=True).execute(query).yield_per(_ROWS_AT_A_TIME)
+        for sender, chat in groupby(rows, lambda row: row.sender):
+            yield from _sessions(sender, chat)
+
+
+def _sessions(sender: str, rows: Iterable[Any]) -> Iterator[Dialogue]:
+    turns: list[Turn] = []
+    satisfaction, number = None, 1
+    for row in rows:
+        data = row.data or {}
+        if data.get("opens_session") and turns:
+            yield Dialogue(f"{sender}#{number}", tuple(turns), satisfaction)
+            turns, satisfaction, number = [], None, number + 1
+        if row.role != schema.EVENT:
+            turns.append(_turn(row, data))
+        elif "rating" in data:
+            satisfaction = satisfaction_of(data["rating"])
+    if turns:
+        yield Dialogue(f"{sender}#{number}", tuple(turns), satisfaction)
+
+
+def _turn(row: Any, data: dict[str, Any]) -> Turn:
+    facts = {
+        "agent": row.role == schema.AGENT,
+        "escalated": row.false_alarm is not None,
+        "false_alarm": row.false_alarm,
+    }
+    return Turn(
+        CUSTOMER if row.role == schema.CUSTOMER else SERVER,
+        row.text,
+        sentiment=row.label,
+        tags=tuple(tag for tag, holds in facts.items() if holds),
+        intent=data.get("intent"),
+        response=data.get("response"),
+        timestamp=row.at,
+    )

@@ -1,0 +1,188 @@
+"""The desk's section of credentials.yml. No message here repeats a secret."""
+
+from __future__ import annotations
+
+import base64
+import binascii
+import hashlib
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from rasa_ssa.desk.database import parse_url
+from rasa_ssa.desk.hours import OpeningHours
+from rasa_ssa.desk.notices import Notices
+from rasa_ssa.errors import SsaError
+from rasa_ssa.settings import parse_settings
+
+CHANNEL = "rasa_ssa.components.DeskChannel"
+
+Positive = Annotated[float, "a number above 0", lambda value: value > 0]
+Limit = Annotated[int, "a whole number above 0", lambda value: value > 0]
+# Checked by hand, because `parse_settings` would quote a wrong value.
+Private = Any
+
+_HTTP_URL = re.compile(r"https?://[^\s/?#]+\S*")
+_ORIGIN = re.compile(r"https?://(\*\.)?[\w.-]+(:\d+)?")
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_SHORTEST_TOKEN = 16
+_PLACE = "DeskChannel"
+
+
+def _require_url(value: Any, name: str, place: str) -> None:
+    if not (isinstance(value, str) and _HTTP_URL.fullmatch(value)):
+        raise SsaError(f"{place}: `{name}` must be a URL that starts with https:// or http://.")
+
+
+def _require_token(value: Any, name: str, place: str) -> None:
+    if not (isinstance(value, str) and re.fullmatch(rf"[!-~]{{{_SHORTEST_TOKEN},}}", value)):
+        raise SsaError(f"{place}: `{name}` must be at least {_SHORTEST_TOKEN} characters, without spaces.")
+
+
+def _parse(cls: type[Any], options: Any, place: str) -> Any:
+    if not isinstance(options, Mapping | None):
+        raise SsaError(f"{place}: expected settings as `name: value` lines.")
+    return parse_settings(cls, options, place)
+
+
+@dataclass(frozen=True, repr=False)
+class WebhookSettings:
+    url: Private = None
+    secret: Private = None
+
+    def __post_init__(self) -> None:
+        _require_url(self.url, "url", f"{_PLACE}, webhooks")
+        if not 24 <= len(self.key) <= 64:
+            raise SsaError(
+                f"{_PLACE}, webhooks: `secret` must be whsec_ and then 24 to 64 random bytes in base64. "
+                'Make one: echo "whsec_$(openssl rand -base64 32)"'
+            )
+
+    @property
+    def key(self) -> bytes:
+        try:
+            return base64.b64decode(str(self.secret).removeprefix("whsec_"), validate=True)
+        except (binascii.Error, ValueError):
+            return b""
+
+    @property
+    def destination(self) -> str:
+        """Its name in the outbox, which stays the same when the list is reordered."""
+        return f"webhook-{hashlib.sha256(self.url.encode()).hexdigest()[:8]}"
+
+
+@dataclass(frozen=True, repr=False)
+class ChatwootSettings:
+    account_id: Limit
+    url: Private = None
+    access_token: Private = None
+    secret: Private = None
+    url_token: Private = None
+    team_id: Limit | None = None
+
+    def __post_init__(self) -> None:
+        place = f"{_PLACE}, chatwoot"
+        _require_url(self.url, "url", place)
+        _require_token(self.access_token, "access_token", place)
+        if (self.secret is None) == (self.url_token is None):
+            raise SsaError(
+                f"{place}: set either `secret` (the bot's webhook secret) or, for a Chatwoot that does not "
+                "sign its events, `url_token`."
+            )
+        _require_token(self.secret or self.url_token, "url_token" if self.secret is None else "secret", place)
+
+
+@dataclass(frozen=True, repr=False)
+class DeskSettings:
+    database: Private = "desk.db"
+    public_url: str | None = None
+    title: str = "Assistant"
+    chat_page: bool = True
+    embed_origins: tuple[str, ...] = ()
+    language: Literal["en", "zh"] = "en"
+    notices: dict[str, Any] = field(default_factory=dict)
+    opening_hours: dict[str, Any] | None = None
+    wait_limit_seconds: Positive = 300
+    agent_timeout_seconds: Positive = 45
+    max_message_characters: Annotated[int, "from 1 to 10000", lambda value: 1 <= value <= 10_000] = 4000
+    messages_per_minute: Limit = 30
+    custom_channels: tuple[str, ...] = ()
+    webhooks: Private = None
+    slack_webhook_url: Private = None
+    chatwoot: Private = None
+    metrics_token: Private = None
+    demo: bool = False
+
+    @classmethod
+    def parse(cls, options: Mapping[str, Any] | None) -> DeskSettings:
+        settings: DeskSettings = _parse(cls, options, _PLACE)
+        parse_url(settings.database or "")
+        for name in ("public_url", "slack_webhook_url"):
+            if getattr(settings, name) is not None:
+                _require_url(getattr(settings, name), name, _PLACE)
+        if settings.metrics_token is not None:
+            _require_token(settings.metrics_token, "metrics_token", _PLACE)
+        for origin in settings.embed_origins:
+            if not _ORIGIN.fullmatch(origin):
+                raise SsaError(
+                    f"{_PLACE}: `embed_origins` has {origin!r}. Write it like https://example.com."
+                )
+        _ = (
+            settings.wording,
+            settings.hours,
+            settings.receivers,
+            settings.chatwoot_bot,
+        )  # these check themselves
+        return settings
+
+    @cached_property
+    def wording(self) -> Notices:
+        return Notices(self.notices, self.language, f"{_PLACE}, notices")
+
+    @cached_property
+    def hours(self) -> OpeningHours | None:
+        options = self.opening_hours
+        return None if options is None else OpeningHours(options, f"{_PLACE}, opening_hours")
+
+    @cached_property
+    def receivers(self) -> list[WebhookSettings]:
+        if not isinstance(self.webhooks, list | None):
+            raise SsaError(f"{_PLACE}: `webhooks` must be a list, each item with a `url` and a `secret`.")
+        return [_parse(WebhookSettings, item, f"{_PLACE}, webhooks") for item in self.webhooks or ()]
+
+    @cached_property
+    def chatwoot_bot(self) -> ChatwootSettings | None:
+        return (
+            None if self.chatwoot is None else _parse(ChatwootSettings, self.chatwoot, f"{_PLACE}, chatwoot")
+        )
+
+
+def expand_variables(value: Any) -> Any:
+    """Fill in each `${NAME}` from the environment, as Rasa does when it reads credentials.yml."""
+    if isinstance(value, Mapping):
+        return {name: expand_variables(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [expand_variables(item) for item in value]
+    if not (isinstance(value, str) and _VARIABLE.search(value)):
+        return value
+    if unset := [name for name in _VARIABLE.findall(value) if name not in os.environ]:
+        raise SsaError(f"{_PLACE}: the environment variable {unset[0]} is not set. Export it.")
+    return os.path.expandvars(value)
+
+
+def check_credentials(credentials: dict[str, Any]) -> list[str]:
+    """The problems, each with its fix, in the desk's part of a whole credentials.yml. Having none is fine."""
+    problems = [
+        f"There is no channel `{name}`. The desk's is `{CHANNEL}`."
+        for name in credentials
+        if str(name).startswith("rasa_ssa.") and name != CHANNEL
+    ]
+    if CHANNEL in credentials:
+        try:
+            DeskSettings.parse(expand_variables(credentials[CHANNEL]))
+        except SsaError as error:
+            problems.append(str(error))
+    return problems
