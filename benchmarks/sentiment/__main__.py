@@ -16,7 +16,7 @@ from benchmarks.sentiment.sets import read_set
 from rasa_ssa.dialogues import CUSTOMER, SATISFACTIONS, SENTIMENTS, SERVER, Dialogue, Turn
 from rasa_ssa.reports.scoring import ScoredDialogue, score_dialogues
 from rasa_ssa.satisfaction import Model
-from recipes.corpus import read_corpus
+from recipes.corpus import REQUEST, read_corpus
 
 _LABELLED = {"maia": "en", "emowoz": "en", "airline": "en", "uss-jddc": "zh", "zh-chat": "zh", "corpus": None}
 
@@ -38,7 +38,7 @@ _ESCALATIONS: list[tuple[str, str, str | None, Callable[[Dialogue], bool]]] = [
         "corpus",
         "calm, no request",
         None,
-        lambda chat: not _negatives(chat) and not any(t.tags for t in chat.turns),
+        lambda chat: not _negatives(chat) and not any(REQUEST in t.tags for t in chat.turns),
     ),
     ("other languages", "all", None, bool),
 ]

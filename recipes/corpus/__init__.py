@@ -11,17 +11,17 @@ from rasa_ssa.dialogues import CUSTOMER, SERVER, Dialogue, Turn
 from rasa_ssa.dialogues.turns import satisfaction_of
 
 FOLDER = Path(__file__).parent
-ANGER, REQUEST = "anger", "request"
+ANGER, REQUEST, PROBLEM = "anger", "request", "problem"
 
 _DEV_ONE_IN = 10
-_TURN = re.compile(r"(?:S|C(?P<label>--|[-0+])(?P<request>H)?) (?P<text>.+)")
+_TURN = re.compile(r"(?:S|C(?P<label>--|[-0+])(?P<request>H)?(?P<problem>P)?) (?P<text>.+)")
 _SENTIMENTS = {"--": "negative", "-": "negative", "0": "neutral", "+": "positive"}
 
 
 def read_corpus(part: str, pattern: str = "*/*") -> list[Dialogue]:
     """The `train` or `dev` part of the files that match `pattern`, such as "dialogues/zh-*".
 
-    A dialogue's id is its file's name and its line. Turns are tagged with `ANGER` and `REQUEST`.
+    A dialogue's id is its file's name and its line. Turns are tagged with `ANGER`, `REQUEST`, `PROBLEM`.
     """
     return [
         dialogue
@@ -59,4 +59,5 @@ def _turn(line: str, place: str) -> Turn:
     if not match["label"]:
         return Turn(SERVER, match["text"])
     tags = [ANGER] * (match["label"] == "--") + [REQUEST] * bool(match["request"])
+    tags += [PROBLEM] * bool(match["problem"])
     return Turn(CUSTOMER, match["text"], _SENTIMENTS[match["label"]], tuple(tags))

@@ -10,6 +10,7 @@ import numpy as np
 
 from rasa_ssa.dialogues import CUSTOMER, Dialogue
 from rasa_ssa.training.batches import UNLABELLED, Example
+from recipes.corpus import ANGER, REQUEST
 
 _PUNCTUATION = re.compile(r"[.,!?'’，。！？、]")
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
@@ -39,6 +40,16 @@ def _retype(text: str, chance: random.Random) -> str:
     one, two = text[at], text[at + 1]
     slip = chance.choice([two + one, two, one, one + one + two, chance.choice(_LETTERS) + two])
     return text[:at] + slip + text[at + 2 :]
+
+
+def buried(dialogue: Dialogue, fillers: list[str], chance: random.Random) -> Dialogue:
+    """Sometimes, a request or an outburst inside a long message, where pooling would otherwise drown it."""
+    *earlier, last = dialogue.turns
+    if earlier or not {ANGER, REQUEST} & set(last.tags) or chance.random() > 0.2:
+        return dialogue
+    sentences = chance.sample(fillers, chance.randint(1, 6))
+    sentences.insert(chance.choice([0, len(sentences), len(sentences), len(sentences) // 2]), last.text)
+    return replace(dialogue, turns=(replace(last, text=" ".join(sentences)),))
 
 
 def rearranged(examples: list[Example], chance: random.Random) -> list[Example]:

@@ -10,9 +10,11 @@ import numpy as np
 
 from rasa_ssa.dialogues import SENTIMENTS, Dialogue, Turn
 from rasa_ssa.dialogues.files import read_dialogues
-from recipes.corpus import ANGER, REQUEST, read_corpus
+from recipes.corpus import ANGER, PROBLEM, REQUEST, read_corpus
 
 OTHER = "other"
+# Neutral, but someone with a problem is likelier to be unhappy than someone who gives an order number.
+_CALM_PROBLEM = [0.33, 0.67, 0.0]
 
 
 @dataclass(frozen=True)
@@ -58,32 +60,35 @@ class Source:
         return own
 
     def _own(self, turn: Turn) -> list[float]:
+        if self.is_corpus:
+            return [*corpus_targets(turn), self.language == OTHER]
         label = turn.sentiment or ("neutral" if self.calm else None)
         sentiment = [float(label == name) for name in SENTIMENTS] if label else [np.nan] * 3
-        anger = request = np.nan
-        if self.is_corpus:
-            anger, request = ANGER in turn.tags, REQUEST in turn.tags
-        elif (
-            "contact_customer_service" not in turn.tags
-        ):  # some of those ask for a person, some for the hours
-            request = "contact_human_agent" in turn.tags
-        if self.calm:
-            anger = 0
-        return [*sentiment, anger, request, self.language == OTHER]
+        # Some of these ask for a person, and some for the opening hours.
+        request = np.nan if "contact_customer_service" in turn.tags else "contact_human_agent" in turn.tags
+        return [*sentiment, 0 if self.calm else np.nan, request, 0]
+
+
+def corpus_targets(turn: Turn) -> list[float]:
+    """A corpus turn as probabilities: three sentiments, anger and request."""
+    sentiment = (
+        _CALM_PROBLEM if PROBLEM in turn.tags else [float(turn.sentiment == name) for name in SENTIMENTS]
+    )
+    return [*sentiment, float(ANGER in turn.tags), float(REQUEST in turn.tags)]
 
 
 SOURCES = (
-    Source("corpus", "en", trust=0.6, per_epoch=1),
-    Source("corpus", "zh", trust=0.6, per_epoch=1),
+    Source("corpus", "en", trust=0.7, per_epoch=1),
+    Source("corpus", "zh", trust=0.7, per_epoch=1),
     Source("corpus", OTHER, trust=1, per_epoch=1),
-    Source("banking77", "en", trust=0.6, size=4000, calm=True, per_epoch=0.4),
-    Source("clinc150", "en", trust=0.5, size=4000, calm=True, per_epoch=0.4),
+    Source("banking77", "en", trust=0.3, size=4000, calm=True, per_epoch=0.4),
+    Source("clinc150", "en", trust=0.5, size=3500, calm=True, per_epoch=0.4),
     Source("bitext", "en", trust=0.6, size=2000, calm=True),
-    Source("crosswoz", "zh", trust=0.3, size=100, calm=True, per_epoch=0.35),
-    Source("convabuse", "en", trust=0.6, size=1500, per_epoch=0.35),
+    Source("crosswoz", "zh", trust=0.5, size=60, calm=True, per_epoch=0.35),
+    Source("convabuse", "en", trust=0.6, size=1200, per_epoch=0.35),
     Source("conture", "en", trust=0),
     # These label any feeling, not only feeling about a service, so the teacher has the larger say.
-    Source("goemotions", "en", trust=0.25, size=9000, per_epoch=0.35),
+    Source("goemotions", "en", trust=0.25, size=7000, per_epoch=0.35),
     Source("dynasent", "en", trust=0.4, size=6000, per_epoch=0.35),
-    Source("cped", "zh", trust=0.35, size=15000, split=True, per_epoch=0.35),
+    Source("cped", "zh", trust=0.35, size=12000, split=True, per_epoch=0.35),
 )

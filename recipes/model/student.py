@@ -15,8 +15,8 @@ from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.training.batches import Batch, Example, group
 from rasa_ssa.training.fitting import fit, reduced_precision
 from rasa_ssa.training.network import Network, satisfaction_loss, sentiment_loss, signal_loss
-from recipes.corpus import read_corpus
-from recipes.model.augment import rearranged, retyped
+from recipes.corpus import REQUEST, read_corpus
+from recipes.model.augment import buried, rearranged, retyped
 from recipes.model.sources import SOURCES, Source
 from recipes.model.teacher import BASE_MODELS, HINTS
 
@@ -61,9 +61,13 @@ class Student(nn.Module):
         examples = []
         for lesson in lessons:
             count = round(lesson.source.per_epoch * len(lesson.dialogues))
+            turns = (turn for dialogue in lesson.dialogues for turn in dialogue.customer_turns)
+            fillers = [
+                turn.text for turn in turns if turn.sentiment == "neutral" and REQUEST not in turn.tags
+            ]
             for place in range(number * count, (number + 1) * count):
                 index = place % len(lesson.dialogues)
-                dialogue = retyped(lesson.dialogues[index], self.chance)
+                dialogue = retyped(buried(lesson.dialogues[index], fillers, self.chance), self.chance)
                 examples.append(self.example(lesson.source, dialogue, lesson.taught[index]))
         return group(filter(None, examples), _STEP_TOKENS, self.chance)
 

@@ -14,28 +14,21 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
-from rasa_ssa.dialogues import CUSTOMER, SENTIMENTS, Dialogue, Turn
+from rasa_ssa.dialogues import CUSTOMER, Dialogue, Turn
 from rasa_ssa.satisfaction.inputs import ends
 from rasa_ssa.training.fitting import fit, reduced_precision
-from recipes.corpus import ANGER, REQUEST
+from recipes.model.sources import corpus_targets
 
 BASE_MODELS = {"en": "FacebookAI/roberta-base", "zh": "google-bert/bert-base-chinese"}
 _SPEAKERS = {"en": (" Me: ", " Agent: "), "zh": ("我", "服")}
 HINTS = 64
 _FROZEN_LAYERS = 4
 _ROW_TOKENS = 192
-_MOST_TOKENS = 500
+_MOST_TOKENS = 256  # few of the corpus's chats are longer, and the longer ones are the unhappy ones
 _STEP_TOKENS = 900
 
 # A stretch of a chat that fits the model: the token ids of each turn.
 _Chat = list[tuple[Turn, list[int]]]
-
-
-def targets(turn: Turn) -> list[float]:
-    """A labelled turn as the teacher's outputs: three sentiments, anger and request."""
-    return [float(turn.sentiment == label) for label in SENTIMENTS] + [
-        float(tag in turn.tags) for tag in (ANGER, REQUEST)
-    ]
 
 
 class Teacher(nn.Module):
@@ -97,7 +90,9 @@ class Teacher(nn.Module):
         return vectors
 
     def loss(self, chats: Sequence[_Chat]) -> Tensor:
-        wanted = torch.tensor([targets(turn) for chat in chats for turn, _ in chat if turn.role == CUSTOMER])
+        wanted = torch.tensor(
+            [corpus_targets(turn) for chat in chats for turn, _ in chat if turn.role == CUSTOMER]
+        )
         logits = self.head(self(chats))
         sentiment = functional.cross_entropy(logits[:, :3], wanted[:, :3], label_smoothing=0.02)
         return sentiment + functional.binary_cross_entropy_with_logits(logits[:, 3:], wanted[:, 3:])
@@ -120,7 +115,7 @@ class Teacher(nn.Module):
 
     @torch.no_grad()
     def label(self, dialogues: Sequence[Dialogue]) -> np.ndarray:
-        """A row for each customer turn: five probabilities as in `targets`, then `HINTS` numbers.
+        """A row for each customer turn: five probabilities as in `corpus_targets`, then `HINTS` numbers.
 
         The hints are the principal components of the teacher's own vector. They say far more than a label.
         """
