@@ -37,7 +37,8 @@ class Example:
     @classmethod
     def from_dialogue(cls, dialogue: Dialogue, tokenizer: Tokenizer, config: ModelConfig) -> Example:
         """Tokenise a dialogue. Turns with no words are left out, as the monitor leaves them out."""
-        customers, servers = {}, {}
+        customers: dict[int, Utterance] = {}
+        servers: dict[int, Utterance] = {}
         for index, turn in enumerate(dialogue.turns):
             is_customer = turn.role == CUSTOMER
             limit = config.customer_tokens if is_customer else config.server_tokens

@@ -8,9 +8,9 @@ from torch.nn import functional
 
 Offsets = tuple[float, ...]
 
-TELLING_SHARE = 1 / 3
-"""Without turn labels, the share of a chat's turns that is taken to agree with its rating. The rest are neutral."""
-
+# The share of a chat's turns that agree with its rating, by class. Unhappy customers say so more often.
+_TELLING_SHARES = {0: 0.45, 2: 0.3}
+_STRAY_SHARE = 0.01
 _SHARPNESS = 4.0
 _CAUTION = 3.0
 _NEUTRAL = 1
@@ -38,15 +38,17 @@ def offsets_for_f1(logits: Tensor, labels: Tensor, counts: Tensor) -> Offsets:
 
 
 def offsets_from_ratings(logits: Tensor, ratings: Tensor) -> Offsets:
-    """Offsets under which `TELLING_SHARE` of the turns of the worst and the best chats agree with the rating.
+    """Offsets under which a usual share of the turns of the worst and best chats agree with the rating.
 
     Ratings teach which turns are worse than others, but not where neutral ends.
     """
     offsets = torch.zeros(3)
-    for extreme in (0, 2):
-        turns = logits[ratings == extreme]
-        if len(turns):
-            offsets[extreme] = (turns[:, _NEUTRAL] - turns[:, extreme]).quantile(TELLING_SHARE)
+    for extreme, share in _TELLING_SHARES.items():
+        margins, agreeing = logits[:, _NEUTRAL] - logits[:, extreme], ratings == extreme
+        if agreeing.any() and not agreeing.all():
+            usual = margins[agreeing].quantile(share)
+            # If more turns than that stand clear of all other chats, the line goes through the gap.
+            offsets[extreme] = usual + (margins[~agreeing].quantile(_STRAY_SHARE) - usual).relu() / 2
     return _rounded(offsets)
 
 

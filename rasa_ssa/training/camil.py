@@ -76,7 +76,7 @@ class SparseClueMatching(ClueMatching):
 
 
 class Echoes(nn.Module):
-    """What no single vector shows: whether either side repeats itself, and whether the reply was to the point."""
+    """What no single vector shows: whether either side repeats itself, and whether the reply was apt."""
 
     size = 6
 
@@ -138,7 +138,7 @@ class Camil(nn.Module):
         self.clues = ClueMatching(hidden)
         self.echoes = Echoes(width, hidden)
         self.lstm = nn.LSTM(3 * hidden + Echoes.size, hidden, batch_first=True)
-        # Sentiment, then signals. They also see the turn itself, so the LSTM need only learn what context adds.
+        # Sentiment, then signals. They also see the turn itself, so the LSTM learns only what context adds.
         self.heads = nn.Linear(hidden + width, 3 + len(SIGNALS))
         self.mil = RunningMil(hidden)
         # One negative turn in five makes a poor chat, so the mean sentiment is mapped, not read off.
@@ -154,7 +154,7 @@ class Camil(nn.Module):
     def forward(
         self, customers: Tensor, servers: Tensor, closeness: Tensor, replies: Tensor, state: Tensor
     ) -> Outputs:
-        """Score `customers` [B, T, D] against `servers` [B, N, D]. `closeness` and `replies` are [B, T, N]."""
+        """Score `customers` [B, T, D] against `servers` [B, N, D]. `closeness`, `replies`: [B, T, N]."""
         hidden, cell, earlier, carried = state.split(self.state_sizes, -1)
         # Only replies within the span count, since a live monitor remembers no others.
         echoes, earlier = self.echoes(customers, (replies * (closeness > 0)) @ _unit(servers), earlier)

@@ -39,7 +39,7 @@ class Recipe:
     word_vector_length: float = 0.0
     """Word vectors are learned from the chats and scaled to this. 0 for an encoder that has its own."""
     calibrated: bool = True
-    """False for the published method, which has no prior on turns and no offsets."""
+    """False for the published method, which has no class offsets."""
 
 
 def _pretrained(dialogues: Sequence[Dialogue]) -> Network:
@@ -69,7 +69,7 @@ def paper_recipe(clues: str) -> Recipe:
         chats=32,
         steps=270,
         epochs=(2, 20),
-        word_vector_length=4,
+        word_vector_length=8,
         calibrated=False,
     )
 
@@ -83,9 +83,9 @@ RECIPES = {
         rate=4e-3,
         encoder_rate=4e-3,
         chats=32,
-        steps=450,
-        epochs=(4, 20),
-        prefixes=0.1,
+        steps=360,
+        epochs=(3, 20),
+        prefixes=0.3,
         word_vector_length=2,
     ),
     "lstm": paper_recipe(EARLIER),

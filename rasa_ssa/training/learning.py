@@ -13,9 +13,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from rasa_ssa.dialogues import Dialogue
-from rasa_ssa.training.batches import UNLABELLED, Batch, Example, group_by_length
-from rasa_ssa.training.calibration import TELLING_SHARE, offsets_for_f1, offsets_from_ratings
-from rasa_ssa.training.camil import Outputs
+from rasa_ssa.training.batches import UNLABELLED, Example, group_by_length
+from rasa_ssa.training.calibration import offsets_for_f1, offsets_from_ratings
 from rasa_ssa.training.encoders import LONGEST_CHAT, Recipe
 from rasa_ssa.training.fitting import fit, reduced_precision
 from rasa_ssa.training.network import Network, satisfaction_loss, sentiment_loss
@@ -25,7 +24,6 @@ from rasa_ssa.training.words import WideCamil
 
 _FEWEST_BATCHES = 12
 _TURN_WEIGHT = 3.0
-_PRIOR_WEIGHT = 0.15
 _REMEMBERED_WEIGHT = 0.1
 _ENOUGH_TURN_LABELS = 0.2
 _SAMPLED_CHATS = 1000
@@ -160,29 +158,14 @@ class _Lesson:
         batch = self.network.batch(examples)
         with reduced_precision(self.network.device):
             outputs = self.network(batch)
-        loss = satisfaction_loss(outputs, batch, prefixes=self.recipe.prefixes)
-        if self.knows_sentiment:
-            return loss + _TURN_WEIGHT * sentiment_loss(outputs, batch)
-        if self.recipe.calibrated:
-            loss = loss + _PRIOR_WEIGHT * (1 - self.labelled_share) * _proportion_loss(outputs, batch)
-        return loss + self.turn_weight * sentiment_loss(outputs, batch)
+        turn_weight = _TURN_WEIGHT if self.knows_sentiment else self.turn_weight
+        on_ratings = satisfaction_loss(outputs, batch, prefixes=self.recipe.prefixes)
+        return on_ratings + turn_weight * sentiment_loss(outputs, batch)
 
     def _likelihood(self) -> float:
         """The typical probability that the network gives to a held-out label. It is steadier than F1."""
         held_out = Predictions(self.network, self.dev)
         parts = [(1.0, *held_out.rated_chats()), (self.turn_weight, *held_out.labelled_turns())]
-        weights, losses = zip(
-            *((weight, functional.cross_entropy(*pair).item()) for weight, *pair in parts if len(pair[0])),
-            strict=True,
-        )
-        return math.exp(-np.average(losses, weights=weights))
-
-
-def _proportion_loss(outputs: Outputs, batch: Batch) -> Tensor:
-    """How far each rated chat's mix of sentiments is from mostly neutral, with the rest like its rating."""
-    real = torch.arange(outputs.sentiment.shape[1], device=batch.lengths.device) < batch.lengths[:, None]
-    mix = (outputs.sentiment.softmax(-1) * real[..., None]).sum(1) / batch.lengths[:, None]
-    rated = batch.satisfaction != UNLABELLED
-    surprise = -(mix[rated] + 1e-6).log()
-    telling = surprise.gather(1, batch.satisfaction[rated, None])[:, 0]
-    return (TELLING_SHARE * telling + (1 - TELLING_SHARE) * surprise[:, 1]).sum() / len(mix)
+        parts = [part for part in parts if len(part[1])]
+        losses = [functional.cross_entropy(logits, labels).item() for _, logits, labels in parts]
+        return math.exp(-np.average(losses, weights=[weight for weight, _, _ in parts]))

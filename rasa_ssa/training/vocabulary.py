@@ -22,7 +22,7 @@ RARE = 1
 _MOST_WORDS = 40_000
 _WINDOW = 3
 _MOST_CONTEXT_TOKENS = 4_000_000
-# Punctuation, emoji, and the scripts that have no spaces and that jieba does not know, go a character at a time.
+# Punctuation, emoji, and scripts without spaces that jieba does not know, go a character at a time.
 _SINGLE = r"[^\w]|[\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 
 

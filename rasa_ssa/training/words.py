@@ -16,7 +16,7 @@ from torch.nn import functional
 from rasa_ssa.training.camil import Camil, CamilConfig, Outputs, SparseClueMatching
 from rasa_ssa.training.vocabulary import GAP, RARE, joined
 
-FADINGS = (0.98, 0.7)
+FADINGS = (0.99, 0.8)
 """What is left of a turn's n-grams a customer turn later, in the whole chat's sum and in the recent one."""
 SUMS = 2 * len(FADINGS)
 WIDE = 3 * SUMS + 1
@@ -98,9 +98,9 @@ def _windows(ids: Tensor) -> Tensor:
 @dataclass(frozen=True)
 class WideConfig(CamilConfig):
     kind: str = "wide"
-    deep_share: float = 0.5
+    deep_share: float = 0.55
     wide_share: float = 0.6
-    """The weights of the two opinions. They sum to more than 1 because the opinions are partly independent."""
+    """The weights of the two opinions. They sum to more than 1, as the two are partly independent."""
 
 
 class WideCamil(Camil):

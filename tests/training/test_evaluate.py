@@ -1,0 +1,43 @@
+import json
+
+import pytest
+
+from rasa_ssa.dialogues import SENTIMENTS
+from rasa_ssa.reports.metrics import Confusion
+from rasa_ssa.satisfaction import Monitor
+
+
+def test_figures_follow_from_the_counts():
+    confusion = Confusion.of("abcd", "aaabbc", "aabbcc")
+    assert confusion.f1 == pytest.approx({"a": 4 / 5, "b": 1 / 2, "c": 2 / 3})
+    assert confusion.macro_f1 == pytest.approx((4 / 5 + 1 / 2 + 2 / 3) / 3)
+    assert confusion.accuracy == pytest.approx(4 / 6)
+    assert confusion.to_dict()["confusion"]["a"] == {"a": 2, "b": 1, "c": 0, "d": 0}
+
+
+def test_each_label_is_set_against_its_own_turns_score(run, write):
+    monitor, turns = Monitor(), []
+    for number, text in enumerate(4 * ["Great, thanks!", "You are useless.", "Where is my order?"], 1):
+        predicted = monitor.customer(text).sentiment.label
+        monitor.server("One moment.")
+        wrong = next(label for label in SENTIMENTS if label != predicted)
+        label = {2: wrong, 3: None}.get(number, predicted)
+        turns += [
+            {"role": "customer", "text": text, "sentiment": label},
+            {"role": "bot", "text": "One moment."},
+        ]
+    source = write([{"satisfaction": monitor.satisfaction.label, "turns": turns}, {"turns": turns[1:2]}])
+
+    report = json.loads(run("evaluate", source, "--json").stdout)
+
+    assert (report["sentiment"]["count"], report["sentiment"]["accuracy"]) == (11, pytest.approx(10 / 11))
+    assert (report["satisfaction"]["count"], report["satisfaction"]["accuracy"]) == (1, 1)
+    bands = {band["turn"]: band["sentiment"] and band["sentiment"]["accuracy"] for band in report["by_turn"]}
+    assert bands == {"1": 1, "2": 0, "3": None, "4": 1, "5": 1, "6-10": 1, "11-20": 1}
+    assert "accuracy 0.909, 11 labels" in run("evaluate", source).stdout
+
+
+def test_chats_without_labels_are_an_error(run, write):
+    result = run("evaluate", write([{"turns": [{"role": "customer", "text": "Hello"}]}]))
+    assert result.exit_code == 1
+    assert "nothing to evaluate against" in result.output
