@@ -59,7 +59,7 @@ responses:
     - text: Hello! I know what reviewers say about the restaurants in town, and I can book you a table.
       buttons:
         - {title: Book a table, payload: /book_table}
-        - {title: What can I ask?, payload: /help}
+        - {title: "What can I ask?", payload: /help}
   utter_help:
     - text: >-
         Try "which place has the best food?", ask about the food, service, prices or noise at a restaurant,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import signal
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -26,10 +27,11 @@ from rasa_ssa.cli.options import existing_file
     help="Where the demo keeps its copy of the assistant, its model and its chats.",
 )
 def demo(port: int, reviews: Path | None, rest: bool, folder: Path) -> None:
-    """Train and serve the reference assistant. Ctrl-C stops it.
+    """Train and serve the reference assistant, with its chat page and agent desk. Ctrl-C stops it.
 
     Example: rasa-ssa demo --port 5050
     """
+    from rasa_ssa.desk.accounts import link_url
     from rasa_ssa.project.demo import Demo
     from rasa_ssa.project.processes import free_port
 
@@ -39,8 +41,13 @@ def demo(port: int, reviews: Path | None, rest: bool, folder: Path) -> None:
         free_port(port)  # before the wait for training, not after
         assistant.prepare(reviews)
         with assistant.serve(port, rest=rest) as served:
+            click.echo(f"Chat: {served.url}/demo/")
+            click.echo(f"Desk: {link_url(served.url, assistant.sign_in_token())}  (signs you in, once)")
             if rest:
                 click.echo(f"REST: {served.url}/webhooks/rest/webhook")
+            click.echo(f"Ctrl-C stops it. Its logs are in {folder / 'logs'}.", err=True)
+            if sys.stdin.isatty() and sys.stdout.isatty():
+                click.launch(f"{served.url}/demo/#link={assistant.sign_in_token()}")
             while True:
                 time.sleep(0.5)
                 for process in served.processes:

@@ -1,6 +1,7 @@
-"""Rasa graph components: thin adapters over the scoring and escalation packages."""
+"""What Rasa loads: thin adapters over the scoring, escalation and desk packages."""
 
+from rasa_ssa.components.desk.channel import DeskChannel
 from rasa_ssa.components.policy import EscalationPolicy
 from rasa_ssa.components.scorer import SentimentScorer
 
-__all__ = ["EscalationPolicy", "SentimentScorer"]
+__all__ = ["DeskChannel", "EscalationPolicy", "SentimentScorer"]

@@ -28,9 +28,18 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.exceptions import InvalidConfigException
 
 from rasa_ssa.components.config_errors import as_config_error
-from rasa_ssa.components.session import latest_score, recent_history, session_events, since_latest_message
+from rasa_ssa.components.desk.turn import current_turn
+from rasa_ssa.components.session import (
+    is_escalation,
+    latest_score,
+    recent_history,
+    session_events,
+    since_latest_message,
+)
 from rasa_ssa.dialogues.events import ESCALATION_SLOT, SATISFACTION_SLOT, SENTIMENT_SLOT, SLOTS
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
+from rasa_ssa.escalation import Decision
+from rasa_ssa.escalation.rules import Requested
 from rasa_ssa.project.settings import FLAGGED_RESPONSE, HANDOFF_RESPONSE, PolicySettings
 
 logger = logging.getLogger(__name__)
@@ -42,6 +51,7 @@ class EscalationPolicy(Policy):
 
     An escalation runs the configured action, if any; tells the customer, unless the action did; and rewinds
     the message, so that it fills no slot and derails no story. Then it pauses, or lets a form ask again.
+    With the agent desk, that last step is the desk's: it pauses only once the case is stored.
     """
 
     def __init__(
@@ -100,7 +110,11 @@ class EscalationPolicy(Policy):
         if not any(event is message for event in reversed(events)):  # not something the customer just said
             return self._abstain(domain)
         history = recent_history(events, self._settings.cooldown)
-        decision = self._escalator.decide(history)
+        decision, desk = self._escalator.decide(history), current_turn(tracker.sender_id)
+        asked_again = self._escalator.is_asked_again(history)
+        # The cooldown must not keep a customer from an agent who has come online since.
+        if asked_again and desk and desk.would_hear_request and not self._settings.shadow:
+            decision = Decision(Requested.reason, "The customer asked for a person again.")
         score, last_score = Score.from_parse_data(message.parse_data), latest_score(events)
         values = {
             SENTIMENT_SLOT: score.sentiment.label if score else "neutral",
@@ -121,9 +135,10 @@ class EscalationPolicy(Policy):
         if self._settings.shadow:
             return self._abstain(domain, slots)
         if decision:
-            notice = HANDOFF_RESPONSE if self._settings.pause else FLAGGED_RESPONSE
+            hand_over = desk.can_hand_over if desk else self._settings.pause
+            notice = HANDOFF_RESPONSE if hand_over else FLAGGED_RESPONSE
             return self._run(self._settings.action or notice, domain, slots)
-        if self._escalator.is_asked_again(history):
+        if asked_again:
             return self._run(FLAGGED_RESPONSE, domain, slots)
         return self._abstain(domain, slots)
 
@@ -138,7 +153,9 @@ class EscalationPolicy(Policy):
         actions = {event.action_name for event in since if isinstance(event, ActionExecuted)}
         # Rasa hides an action's failure: it just leaves no events. Then nobody was told, so do not pause.
         delivered = any(not isinstance(event, ActionExecuted) for event in since)
-        pause = self._settings.pause and delivered and FLAGGED_RESPONSE not in actions
+        desk = current_turn(tracker.sender_id)
+        hand_over = desk.can_hand_over if desk else self._settings.pause and delivered
+        pause = hand_over and FLAGGED_RESPONSE not in actions
         told = actions & {HANDOFF_RESPONSE, FLAGGED_RESPONSE} or any(
             isinstance(event, BotUttered) for event in since
         )
@@ -151,6 +168,8 @@ class EscalationPolicy(Policy):
             if isinstance(event, SlotSet) and (index > start or event.key in SLOTS)
         }
         events = [UserUtteranceReverted(), *(SlotSet(name, value) for name, value in kept.items())]
+        if desk and any(map(is_escalation, turn)):
+            return self._run(ACTION_LISTEN_NAME, domain, events)
         if pause:
             # With `action_listen`, or the first message after the hand-back would go unanswered.
             return self._run(ACTION_LISTEN_NAME, domain, [*events, ConversationPaused()])

@@ -21,6 +21,7 @@ from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from rasa_ssa.components.config_errors import as_config_error
+from rasa_ssa.components.metrics import SCORING_ERRORS, SCORING_SECONDS
 from rasa_ssa.components.session import turn_events
 from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT, turn_from_event
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
@@ -104,7 +105,8 @@ class SentimentScorer(GraphComponent):
         for message in messages:
             text, score = message.get(TEXT) or "", None
             try:
-                score = self._score(text, tracker)
+                with SCORING_SECONDS.time(), SCORING_ERRORS.count_exceptions():
+                    score = self._score(text, tracker)
                 message.set(PARSE_DATA_KEY, score.to_dict(), add_to_output=True)
             except Exception:  # anything raised here would lose the customer's turn
                 logger.exception("A message could not be scored. The bot answers it without scores.")

@@ -24,6 +24,9 @@ from rasa_ssa.dialogues.scores import Score
 from rasa_ssa.escalation import History
 from rasa_ssa.escalation.history import WINDOW
 
+# Set on a resume after which the cooldown starts again, because no person dealt with the chat.
+COOLDOWN_KEY = "ssa_cooldown"
+
 # Looked up by exact type: `isinstance` on Rasa's abstract event classes is several times slower.
 _TURNS = frozenset((UserUttered, BotUttered, AgentUttered))
 _STARTS = frozenset((SessionStarted, Restarted))
@@ -44,12 +47,12 @@ def session_events(tracker: DialogueStateTracker) -> list[Event]:
                 seen.add((event.message_id, event.text))
                 events.append(event)
         # Slot events before the first message are carried over from the last session.
-        elif kind in _TURNS or kind is ConversationResumed or (seen and _is_escalation(event)):
+        elif kind in _TURNS or kind is ConversationResumed or (seen and is_escalation(event)):
             events.append(event)
     return events
 
 
-def _is_escalation(event: Event) -> bool:
+def is_escalation(event: Event) -> bool:
     is_slot = type(event) is SlotSet and event.key == ESCALATION_SLOT
     return is_slot and escalation_from_event(event.as_dict()) is not None
 
@@ -64,9 +67,9 @@ def recent_history(events: Sequence[Event], cooldown: int) -> History:
     start = messages[-max(WINDOW, cooldown + 1) :][0] if messages else 0
     history = History()
     for event in events[start:]:
-        if type(event) is ConversationResumed:
+        if type(event) is ConversationResumed and not event.metadata.get(COOLDOWN_KEY):
             history.handed_back()
-        elif type(event) is SlotSet:
+        elif type(event) in (SlotSet, ConversationResumed):
             history.escalated()
         elif turn := turn_from_event(event.as_dict()):
             history.add(turn, Score.from_parse_data(getattr(event, "parse_data", None)))

@@ -70,7 +70,7 @@ def parse_event(settings: ChatwootSettings, body: Mapping[str, Any], delivery: s
         number,
     )
     if kind == "message_updated":
-        chosen = (body.get("content_attributes") or {}).get("submitted_values")
+        chosen = (body.get("content_attributes") or {}).get("submitted_values") or []
         is_click = chosen and body.get("content_type") == "input_select"
         return Event(*about, schema.CUSTOMER, storable(str(chosen[0]["value"]))) if is_click else None
     text, author = storable(str(body.get("content") or _ATTACHMENT)), body.get("sender") or {}

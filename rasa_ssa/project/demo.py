@@ -9,14 +9,18 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ruamel.yaml import YAML
-
+from rasa_ssa.desk.accounts import SESSION_SECONDS, Accounts
+from rasa_ssa.desk.database import opened
+from rasa_ssa.desk.settings import CHANNEL
 from rasa_ssa.project.processes import HOST, Process, free_port, require_rasa, started
 from rasa_ssa.project.reference import reference_files, write_files
+from rasa_ssa.project.yaml_files import read_yaml
 from rasa_ssa.satisfaction import folder as model_files
 
 _MODEL = "models/assistant.tar.gz"
 _GUIDE = "guide.db"
+_DESK = "desk.db"
+_AGENT = "Demo agent"
 
 
 @dataclass(frozen=True)
@@ -74,8 +78,17 @@ class Demo:
     def serve(self, port: int, *, rest: bool) -> Iterator[Served]:
         """Run Rasa and the action server on loopback for as long as the block lasts."""
         port, action_port = free_port(port), free_port()
-        endpoints, credentials = self._read("endpoints.yml"), self._read("credentials.yml")
+        endpoints, credentials = (
+            read_yaml(self.folder / name) for name in ("endpoints.yml", "credentials.yml")
+        )
         endpoints["action_endpoint"] = {"url": f"http://{HOST}:{action_port}/webhook"}
+        url = f"http://{HOST}:{port}"
+        credentials[CHANNEL] = {
+            **(credentials[CHANNEL] or {}),
+            "database": _DESK,
+            "public_url": url,
+            "demo": True,
+        }
         if rest:
             credentials["rest"] = None
         actions = ["rasa_sdk", "--actions", "actions", "--port", str(action_port)]
@@ -90,10 +103,15 @@ class Demo:
         ):
             action_server.wait_until_serving(action_port)
             rasa_server.wait_until_serving(port)
-            yield Served(f"http://{HOST}:{port}", [rasa_server, action_server])
+            yield Served(url, [rasa_server, action_server])
 
-    def _read(self, name: str) -> dict[str, object]:
-        return YAML(typ="safe").load(self.folder / name) or {}
+    def sign_in_token(self) -> str:
+        """The token of a one-time link for the demo's supervisor, who has no password."""
+        with opened(self.folder / _DESK, create=True) as database:
+            accounts = Accounts(database)
+            if _AGENT not in {agent.name for agent in accounts.everyone()}:
+                accounts.add(_AGENT, None, supervisor=True)
+            return accounts.issue_link(_AGENT, SESSION_SECONDS)
 
     def _write(self, name: str, data: dict[str, object]) -> str:
         path = self.folder / f".{name}.yml"

@@ -1,0 +1,291 @@
+"""The desk's two hooks into Rasa: a gate on `agent.handle_message`, and one on the tracker store's `save`.
+
+This is the only module that leans on Rasa's internals.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import logging
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rasa.core.agent import Agent
+from rasa.core.channels.channel import UserMessage
+from rasa.shared.core.events import BotUttered, ConversationResumed
+from rasa.shared.core.trackers import DialogueStateTracker
+
+from rasa_ssa.components import metrics
+from rasa_ssa.components.desk import transcript
+from rasa_ssa.components.desk.replies import OwnOutput, route_of
+from rasa_ssa.components.desk.turn import DeskTurn, current_turn, taking
+from rasa_ssa.desk import routes, schema
+from rasa_ssa.desk.chat_tokens import rest_token
+from rasa_ssa.desk.edits import Cause
+from rasa_ssa.desk.lifecycle import Standing
+from rasa_ssa.desk.notices import language_of
+from rasa_ssa.desk.service import Desk
+from rasa_ssa.desk.transcripts import Entry, Line, outgoing_parts, storable
+from rasa_ssa.dialogues.events import SLOTS
+
+logger = logging.getLogger(__name__)
+
+_LOCK_POLL_SECONDS = 0.02  # Rasa's own is a whole second
+_RECENT_SECONDS = 60
+_LONGEST_SENDER = 255
+_PAYLOAD_ENTITIES = re.compile(r"/[^{]+(\{.+\})")  # as Rasa finds them
+
+
+class Hooks:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._agent: Agent | None = None
+        self._mirroring: dict[str, asyncio.Task[None]] = {}
+
+    def install(self, agent: Agent) -> None:
+        self._agent = agent
+        agent.handle_message = partial(self._gate, agent)
+        agent.tracker_store.save = partial(self._on_save, agent)
+
+    async def mirror_changes(self) -> None:
+        """Bring trackers in line with what agents and timers have done, each chat on its own."""
+        for sender in await self._desk.read(self._desk.lifecycle.unmirrored):
+            if sender not in self._mirroring and self._agent and self._agent.is_ready():
+                self._mirroring[sender] = asyncio.create_task(self._lock_and_mirror(self._agent, sender))
+
+    async def _gate(self, agent: Agent, message: UserMessage) -> Any:
+        sender, route = message.sender_id, route_of(message, self._desk.settings.custom_channels)
+        if routes.reserved_route(sender) and not isinstance(message.output_channel, OwnOutput):
+            logger.warning("Refused a message on %s: its sender id is reserved for the desk.", route.channel)
+            return None
+        _disarm(message)
+        if not agent.is_ready():
+            return await Agent.handle_message(agent, message)
+        # Sanic cancels a request whose client has left, which must not stop a turn between its two writes.
+        return await asyncio.shield(self._take_turn(agent, message, route))
+
+    async def _take_turn(self, agent: Agent, message: UserMessage, route: routes.Route) -> Any:
+        sender = message.sender_id
+        async with agent.lock_store.lock(sender, wait_time_in_seconds=_LOCK_POLL_SECONDS):
+            if not _is_storable(sender):
+                return await agent.processor.handle_message(message)
+            standing = await self._standing(agent, message, route)
+            if standing.is_repeat:
+                return None
+            if standing.unmirrored:
+                await self._mirror(agent, sender, ask_again=False)
+            turn = DeskTurn(message, route, standing)
+            with taking(turn):
+                if standing.state not in schema.OWNED:
+                    return await self._answer(agent, turn)
+                await self._overhear(agent, turn)
+                return getattr(message.output_channel, "messages", None)
+
+    async def _standing(self, agent: Agent, message: UserMessage, route: routes.Route) -> Standing:
+        # Only our own channels promise that a message's id is unique.
+        key = transcript.message_key(message.message_id) if route.channel in routes.PREFIXES else ""
+        try:
+            return await self._desk.standing(message.sender_id, route, key)
+        except Exception:
+            _log_failure("Who owns the chat could not be read, so its tracker decides.")
+            tracker = await agent.tracker_store.retrieve(message.sender_id)
+            return Standing(schema.CLAIMED if tracker and tracker.is_paused() else None)
+
+    async def _answer(self, agent: Agent, turn: DeskTurn) -> Any:
+        replies = await agent.processor.handle_message(turn.message)
+        if not turn.met_stale_pause:
+            return replies
+        logger.warning("Conversation %r was paused without a case. The bot resumes.", turn.message.sender_id)
+        tracker = await agent.processor.get_tracker(turn.message.sender_id)
+        tracker.update(ConversationResumed())
+        await _save(agent, tracker)
+        return await agent.processor.handle_message(turn.message)
+
+    async def _overhear(self, agent: Agent, turn: DeskTurn) -> None:
+        """Score and log a message for a person: no session start, no slot extraction and no policies."""
+        message, sender = turn.message, turn.message.sender_id
+        tracker = await agent.tracker_store.get_or_create_tracker(sender)
+        if not tracker.is_paused():
+            tracker.update(transcript.pause())
+        await agent.processor._handle_message_with_tracker(message, tracker)
+        entry = _entry(turn, tracker, turn.started)
+        try:
+            notices = await self._desk.change(sender, self._desk.lifecycle.overhear, entry)
+        except Exception:
+            _log_failure("A message for an agent could not be stored yet.")
+            notices = self._apologise(turn, entry)
+        await _save(agent, tracker)
+        await self._say(turn, notices)
+        if notices:  # one of them may be that the customer is back with the bot
+            await self._mirror(agent, sender, ask_again=True)
+
+    async def _on_save(self, agent: Agent, tracker: DialogueStateTracker) -> None:
+        try:
+            turn = current_turn(tracker.sender_id)
+            if turn and transcript.is_paused_by_desk(tracker):
+                turn.met_stale_pause = True
+                return  # the bot has said nothing, and `_answer` takes the turn again
+            if turn and (cause := transcript.cause_in(tracker, turn.message.message_id, turn.started)):
+                await self._escalate(turn, tracker, cause)
+            elif turn:
+                await self._keep(_entry(turn, tracker, turn.started), turn)
+            elif _is_storable(tracker.sender_id):  # a reminder, or Rasa's HTTP API
+                route = routes.reserved_route(tracker.sender_id)
+                lines = transcript.lines_since(tracker, time.time() - _RECENT_SECONDS, route)
+                await self._keep(Entry(tracker.sender_id, lines, route))
+        except Exception:  # anything raised here would lose the customer's turn
+            _log_failure("The desk could not follow a turn.")
+        await _save(agent, tracker)
+
+    async def _escalate(self, turn: DeskTurn, tracker: DialogueStateTracker, cause: Cause) -> None:
+        now = _entry(turn, tracker, turn.started)
+        # The whole session, in case some of it is older than the desk or has not been stored yet.
+        earlier = [line for line in transcript.lines_since(tracker, 0, None) if line.at < turn.started]
+        entry = replace(now, lines=[*earlier, *now.lines])
+        try:
+            escalate = self._desk.lifecycle.escalate
+            owned, notices = await self._desk.change(
+                now.sender, escalate, entry, cause, turn.standing.obstacle
+            )
+            metrics.ESCALATIONS.labels(cause.reason).inc()
+        except Exception:
+            _log_failure("A case could not be opened, so the bot carries on.")
+            owned, notices = False, self._apologise(turn, now)
+        if owned:
+            # After the turn's `action_listen`, so that a later rewind cannot undo the resume and keep this.
+            tracker.update(transcript.pause())
+        await self._say(turn, notices)
+        if not owned and (question := transcript.open_question(tracker)):
+            tracker.update(question)
+            await self._ask(question, tracker, turn.route)
+
+    async def _lock_and_mirror(self, agent: Agent, sender: str) -> None:
+        try:
+            async with agent.lock_store.lock(sender, wait_time_in_seconds=_LOCK_POLL_SECONDS):
+                await self._mirror(agent, sender, ask_again=True)
+        except Exception:
+            logger.exception("A conversation could not be locked. The desk will try again.")
+        finally:
+            del self._mirroring[sender]
+
+    async def _mirror(self, agent: Agent, sender: str, *, ask_again: bool) -> None:
+        """Under the conversation's lock. It is marked as done only once the tracker store shows it."""
+        desk = self._desk
+        try:
+            reflection = await desk.read(desk.lifecycle.reflection, sender)
+            if not reflection.count:
+                return
+            tracker, question = await agent.tracker_store.get_or_create_tracker(sender), None
+            resuming = tracker.is_paused() and not reflection.owned
+            if events := transcript.missing_events(tracker, reflection):
+                tracker.update_with_events(events, agent.domain, override_timestamp=False)
+                asks = ask_again and resuming and not agent.processor._has_session_expired(tracker)
+                if asks and (question := transcript.open_question(tracker)):
+                    tracker.update(question)
+                await _save(agent, tracker)
+            saved = await agent.tracker_store.retrieve(sender)  # Rasa hides a failure to save
+            if saved is None or saved.events[-1].timestamp != tracker.events[-1].timestamp:
+                return
+            if question:
+                await self._ask(question, tracker, reflection.route)
+            await desk.change(sender, desk.lifecycle.mirrored, sender, reflection)
+        except Exception:
+            _log_failure("A tracker could not be brought in line with the desk yet.")
+
+    async def _ask(self, question: BotUttered, tracker: DialogueStateTracker, route: routes.Route) -> None:
+        turn = current_turn(tracker.sender_id)
+        lines = transcript.lines_since(tracker, question.timestamp, route)
+        if turn:
+            await self._say(turn, lines)
+        else:
+            lines = [replace(line, via=route) for line in lines]
+        await self._keep(Entry(tracker.sender_id, lines), turn)
+
+    async def _keep(self, entry: Entry, turn: DeskTurn | None = None) -> None:
+        """Store lines: at once if their delivery depends on it, else a moment later, off the turn."""
+        if not entry.lines:
+            return
+        if routes.reserved_route(entry.sender) or any(line.via for line in entry.lines):
+            try:
+                await self._desk.store(entry)
+                return
+            except Exception:
+                _log_failure("A turn could not be stored yet.")
+        self._defer(entry, turn)
+
+    def _defer(self, entry: Entry, turn: DeskTurn | None) -> None:
+        self._desk.defer(entry)
+        if turn and isinstance(turn.message.output_channel, OwnOutput):
+            turn.message.output_channel.unstored += entry.lines
+
+    def _apologise(self, turn: DeskTurn, entry: Entry) -> list[Line]:
+        """Keep the entry for when the database is back, and return the notice that it is away."""
+        text = self._desk.settings.wording.text(
+            "unavailable", language_of(turn.message.text) or entry.language
+        )
+        notice = Line(schema.NOTICE, text, via=turn.route if turn.route.channel == routes.CHATWOOT else None)
+        self._defer(replace(entry, lines=[*entry.lines, notice]), turn)
+        return [notice]
+
+    async def _say(self, turn: DeskTurn, lines: Sequence[Line]) -> None:
+        output, sender = turn.message.output_channel, turn.message.sender_id
+        for line in lines:
+            if line.role == schema.NOTICE and turn.route.channel == routes.REST:
+                # One message, not two, for clients that expect text in each.
+                custom = {"ssa_chat_token": rest_token(self._desk.database, sender)}
+                await output._persist_message({"recipient_id": sender, "text": line.text, "custom": custom})
+            else:
+                await output.send_response(sender, {"text": line.text, **outgoing_parts(line.data)})
+
+
+class WatchedContext:
+    """Stands in for Sanic's `app.ctx`, and hooks each agent as it is put there: no message slips past."""
+
+    def __init__(self, values: dict[str, Any], hooks: Hooks) -> None:
+        vars(self)["_hooks"] = hooks
+        for name, value in values.items():
+            setattr(self, name, value)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "agent" and value is not None:
+            vars(self)["_hooks"].install(value)
+        vars(self)[name] = value
+
+
+async def _save(agent: Agent, tracker: DialogueStateTracker) -> None:
+    """The store's own `save`, without the hook."""
+    await type(agent.tracker_store).save(agent.tracker_store, tracker)
+
+
+def _entry(turn: DeskTurn, tracker: DialogueStateTracker, since: float) -> Entry:
+    language = getattr(turn.message.output_channel, "language", None)
+    return Entry(tracker.sender_id, transcript.lines_since(tracker, since, turn.route), turn.route, language)
+
+
+def _is_storable(sender: str) -> bool:
+    return bool(sender) and storable(sender, _LONGEST_SENDER) == sender
+
+
+def _disarm(message: UserMessage) -> None:
+    """Remove what would let a customer set their own scores, or hide a message from the agent."""
+    if isinstance(message.metadata, dict):
+        message.metadata = {name: value for name, value in message.metadata.items() if name != "is_external"}
+    message.text = message.text or ""
+    if match := _PAYLOAD_ENTITIES.match(message.text):
+        try:
+            entities = json.loads(match[1])
+        except (ValueError, RecursionError):
+            return
+        if any(name in entities for name in SLOTS):
+            kept = {name: value for name, value in entities.items() if name not in SLOTS}
+            message.text = message.text[: match.start(1)] + (json.dumps(kept) if kept else "")
+
+
+def _log_failure(consequence: str) -> None:
+    metrics.DESK_ERRORS.inc()
+    logger.exception(consequence)

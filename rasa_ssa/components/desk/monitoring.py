@@ -1,0 +1,50 @@
+"""Health and Prometheus metrics."""
+
+from __future__ import annotations
+
+import hmac
+import time
+from typing import Any
+
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
+from sanic import response
+from sanic.request import Request
+from sanic.response import HTTPResponse
+
+from rasa_ssa.components.desk.web import Problem
+from rasa_ssa.components.metrics import REGISTRY
+from rasa_ssa.desk import schema
+from rasa_ssa.desk.service import Desk
+
+
+async def health(request: Request, desk: Desk) -> dict[str, Any]:
+    """200 when this replica can answer a customer and reach the desk's database."""
+    await desk.read(desk.views.revisions, [""])
+    if not request.app.ctx.agent.is_ready():
+        raise Problem(503, "The assistant has no model loaded.")
+    return {"status": "ok"}
+
+
+async def metrics(request: Request, desk: Desk) -> HTTPResponse:
+    given = (request.token or "").encode(errors="replace")
+    if not hmac.compare_digest(given, desk.settings.metrics_token.encode()):
+        raise Problem(401, "Send the desk's `metrics_token`, as Authorization: Bearer <token>.")
+    shared = await desk.read(_from_database, desk)
+    return response.raw(generate_latest(REGISTRY) + generate_latest(shared), content_type=CONTENT_TYPE_LATEST)
+
+
+def _from_database(desk: Desk) -> CollectorRegistry:
+    """What is the same on every replica."""
+    registry = CollectorRegistry()
+    cases = Gauge("ssa_cases", "Open cases.", ["state"], registry=registry)
+    wait = Gauge("ssa_longest_wait_seconds", "The longest current wait for an agent.", registry=registry)
+    outbox = Gauge("ssa_outbox", "Deliveries pending or failed.", ["destination", "state"], registry=registry)
+    for state in (*schema.OWNED, schema.FOLLOW_UP):
+        cases.labels(state)
+    for state, count, since in desk.views.open_cases():
+        cases.labels(state).set(count)
+        if state == schema.WAITING:
+            wait.set(time.time() - since)
+    for destination, state, count, _ in desk.outbox.backlog():
+        outbox.labels(destination, state).set(count)
+    return registry

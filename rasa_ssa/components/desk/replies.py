@@ -1,0 +1,107 @@
+"""Finds how to reach one customer on each of Rasa's channels, and pushes replies that way."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from rasa.core.channels.botframework import BotFramework
+from rasa.core.channels.channel import InputChannel, OutputChannel, UserMessage
+from rasa.core.channels.telegram import TelegramOutput
+from rasa.core.channels.webexteams import WebexTeamsBot
+from rasa.utils.endpoints import ClientResponseError
+
+from rasa_ssa.desk import routes, schema
+from rasa_ssa.desk.courier import TIMEOUT_SECONDS, Destination, Undelivered, is_temporary
+from rasa_ssa.desk.routes import Route
+from rasa_ssa.desk.transcripts import Line, outgoing_parts
+
+_BY_SENDER_ID = ("socketio", "callback", "facebook", "twilio", "rocketchat", "webexteams")
+# A reply that comes much later confuses more than it helps, and the agent should learn that it failed.
+_PATIENCE_SECONDS = 60
+_CHATS_AT_ONCE = 16
+
+
+class OwnOutput(OutputChannel):
+    """Marks a message as from the chat page or Chatwoot. Their replies go out through the desk's store."""
+
+    def __init__(self, channel: str, language: str | None = None) -> None:
+        self.route, self.language = Route(channel), language
+        self.unstored: list[Line] = []
+
+    async def send_response(self, recipient_id: str, message: dict[str, Any]) -> None:
+        pass
+
+
+def route_of(message: UserMessage, custom_channels: Collection[str]) -> Route:
+    """By the output channel, because a REST caller can claim any `input_channel`."""
+    output = message.output_channel
+    if isinstance(output, OwnOutput):
+        return output.route
+    name = output.name()
+    if name in ("collector", "queue"):
+        return Route(routes.REST)
+    if name == "slack":  # the id of a direct message's channel starts with D
+        is_direct = str(output.slack_channel).startswith("D")
+        return Route(name, is_direct, {"channel": output.slack_channel, "thread_id": output.thread_id})
+    if name == "telegram":  # a group's id is negative
+        return Route(name, not message.sender_id.startswith("-"))
+    if name == "botframework":
+        service_url = output.global_uri.removesuffix("v3/")
+        address = {"conversation": output.conversation, "bot": output.bot, "service_url": service_url}
+        return Route(name, not output.conversation.get("isGroup"), address)
+    return Route(name, name in _BY_SENDER_ID or name in custom_channels)
+
+
+class Replies:
+    def __init__(self, channels: Iterable[InputChannel]) -> None:
+        self._channels = {channel.name(): channel for channel in channels}
+        self._telegram: TelegramOutput | None = None
+        self.destination = Destination(self._deliver, _PATIENCE_SECONDS, _CHATS_AT_ONCE, self._is_connected)
+
+    def _is_connected(self, row: Any) -> bool:
+        """A socket lives on one replica."""
+        if row.payload["route"]["channel"] != "socketio" or "socketio" not in self._channels:
+            return True
+        return bool(self._channels["socketio"].sio.manager.rooms.get("/", {}).get(row.sender))
+
+    async def _deliver(self, row: Any) -> str:
+        route, message = (
+            Route(**row.payload["route"]),
+            {"text": row.payload["text"], **outgoing_parts(row.payload)},
+        )
+        if route.channel not in self._channels:
+            raise Undelivered(f"credentials.yml has no {route.channel} channel", retry=False)
+        if not self._is_connected(row):
+            raise Undelivered("the customer is not connected")
+        channel = self._channels[route.channel]
+        if route.channel == "callback":
+            await asyncio.wait_for(
+                _call_back(channel, {"recipient_id": row.sender, **message}), TIMEOUT_SECONDS
+            )
+            return schema.DELIVERED
+        await asyncio.wait_for(
+            self._output(channel, route).send_response(row.sender, message), TIMEOUT_SECONDS
+        )
+        return schema.UNCONFIRMED
+
+    def _output(self, channel: InputChannel, route: Route) -> OutputChannel:
+        if route.channel == "slack":  # without an address, Rasa posts to the shared channel
+            return channel.get_output_channel(**route.address)
+        if route.channel == "webexteams":  # likewise
+            return WebexTeamsBot(channel.token, None)
+        if route.channel == "botframework":
+            return BotFramework(channel.app_id, channel.app_password, **route.address)
+        if route.channel == "telegram":  # Rasa's own factory cannot run inside the event loop
+            self._telegram = self._telegram or TelegramOutput(channel.access_token)
+            return self._telegram
+        return channel.get_output_channel()
+
+
+async def _call_back(channel: InputChannel, message: dict[str, Any]) -> None:
+    """Not through Rasa's CallbackOutput, which hides an error."""
+    try:
+        await channel.callback_endpoint.request("post", json=message)
+    except ClientResponseError as error:
+        raise Undelivered(f"HTTP {error.status}", retry=is_temporary(error.status)) from None
