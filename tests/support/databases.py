@@ -1,0 +1,77 @@
+"""PostgreSQL and Redis on loopback, for one test run. Without the program, the test is skipped."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+
+from rasa_ssa.desk.database import parse_url
+from rasa_ssa.project.processes import HOST, free_port
+from tests.support.receivers import eventually
+
+
+class Postgres:
+    def __init__(self, programs, folder):
+        self._programs, self._folder, self.port = programs, folder, free_port()
+        self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+        if self._user:
+            shutil.chown(folder, self._user)
+        self._run("initdb", "--username=desk", "--auth=trust", "--no-sync", "--encoding=UTF8")
+
+    def start(self):
+        options = f"-h {HOST} -p {self.port} -k '' -c fsync=off"
+        self._run("pg_ctl", "start", "--wait", "--log", self._folder / "log", "--options", options)
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def new_database(self):
+        """The URL of an empty database."""
+        base, name = f"postgresql://desk@{HOST}:{self.port}", f"test_{uuid.uuid4().hex}"
+        engine = sa.create_engine(parse_url(f"{base}/postgres"), isolation_level="AUTOCOMMIT")
+        with engine.connect() as connection:
+            connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        engine.dispose()
+        return f"{base}/{name}"
+
+    def _run(self, program, *arguments):
+        command = [self._programs / program, "--pgdata", self._folder / "data", *arguments]
+        subprocess.run(command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
+
+
+@contextlib.contextmanager
+def running_postgres():
+    pytest.importorskip("psycopg2")
+    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    if not initdb:
+        pytest.skip("PostgreSQL is not installed (apt-get install postgresql)")
+    with tempfile.TemporaryDirectory() as folder:
+        server = Postgres(Path(initdb).parent, Path(folder))
+        server.start()
+        try:
+            yield server
+        finally:
+            server.stop()
+
+
+@contextlib.contextmanager
+def running_redis():
+    """Yields its port."""
+    if not shutil.which("redis-server"):
+        pytest.skip("Redis is not installed (apt-get install redis-server)")
+    import redis
+
+    port = free_port()
+    command = ["redis-server", "--bind", HOST, "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
+        try:
+            eventually(redis.Redis(HOST, port).ping, ignoring=redis.ConnectionError)
+            yield port
+        finally:
+            server.terminate()

@@ -1,0 +1,171 @@
+"""Loopback stand-ins for the services that the desk calls, and a way to wait for them."""
+
+import hmac
+import itertools
+import json
+import threading
+import time
+import uuid
+from collections import namedtuple
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+Call = namedtuple("Call", "path headers body json status at")
+
+WEBHOOK_SECRET = "whsec_" + "c2VjcmV0" * 5
+
+
+def eventually(check, *, ignoring=(), seconds=60):
+    """The first true result of `check()`."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            if result := check():
+                return result
+        except ignoring:
+            pass
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+
+
+class Receiver(ThreadingHTTPServer):
+    """Records each POST. Answers with the `(status, headers)` pairs in `script`, then with `status`."""
+
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.calls, self.script, self.status = [], [], 200
+        self.open = threading.Event()  # clear it, and answers hang
+        self.open.set()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.open.set()
+        self.shutdown()
+        self.server_close()
+
+    @property
+    def accepted(self):
+        return [call for call in self.calls if call.status == 200]
+
+    def answer(self, path, headers, body):
+        status, extra = self.script.pop(0) if self.script else (self.status, {})
+        return status, extra, {}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        raw = self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.open.wait()
+        status, headers, answer = self.server.answer(self.path, self.headers, json.loads(raw))
+        self.server.calls.append(
+            Call(self.path, dict(self.headers), raw, json.loads(raw), status, time.time())
+        )
+        self.send_response(status)
+        for name, value in {"Content-Type": "application/json", **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(json.dumps(answer).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+class Chatwoot(Receiver):
+    """One account of a Chatwoot. An old one signs nothing, announces no hand-back, and allows bots less."""
+
+    ACCOUNT, TOKEN, SECRET = 3, "bot-access-token-0123", "bot-webhook-secret-0123"
+
+    def __init__(self, *, new):
+        super().__init__()
+        self.new, self.bot_url, self.statuses, self.messages = new, None, {}, []
+        self._ids = itertools.count(1)
+
+    @property
+    def settings(self):
+        proof = {"secret" if self.new else "url_token": self.SECRET}
+        return {
+            "url": self.url,
+            "account_id": self.ACCOUNT,
+            "access_token": self.TOKEN,
+            "team_id": 9,
+            **proof,
+        }
+
+    def conversation(self):
+        number = next(self._ids)
+        self.statuses[number] = "pending"
+        return number
+
+    def from_bot(self, conversation, *, private=False):
+        theirs = [one for one in self.messages if one["conversation"]["id"] == conversation]
+        return [
+            one for one in theirs if one["sender"].get("type") == "agent_bot" and one["private"] == private
+        ]
+
+    def message(self, conversation, content, **fields):
+        """A new message's event, not yet sent. By default it is the customer's."""
+        message = {
+            "event": "message_created",
+            "id": next(self._ids),
+            "content": content,
+            "message_type": "incoming",
+            "content_type": "text",
+            "private": False,
+            "sender": {"id": 1, "name": "Customer"},
+            "account": {"id": self.ACCOUNT},
+            "conversation": {"id": conversation, "status": self.statuses[conversation]},
+            **fields,
+        }
+        self.messages.append(message)
+        return message
+
+    def say(self, conversation, content, **fields):
+        assert self.emit(self.message(conversation, content, **fields)) == 200
+
+    def set_status(self, conversation, status):
+        self.statuses[conversation] = status
+        latest = [{"id": one["id"]} for one in self.messages if one["conversation"]["id"] == conversation][
+            -1:
+        ]
+        names = [{"open": "conversation_opened", "resolved": "conversation_resolved"}.get(status)]
+        for name in filter(None, [*names, self.new and "conversation_status_changed"]):
+            self.emit({"event": name, "id": conversation, "status": status, "messages": latest})
+
+    def emit(self, event, *, secret=SECRET, age=0):
+        body, timestamp = json.dumps(event).encode(), str(int(time.time() - age))
+        headers, url = {"Content-Type": "application/json"}, urlsplit(self.bot_url)
+        if self.new:
+            signature = hmac.new(secret.encode(), timestamp.encode() + b"." + body, "sha256").hexdigest()
+            headers |= {"X-Chatwoot-Signature": f"sha256={signature}", "X-Chatwoot-Timestamp": timestamp}
+            headers["X-Chatwoot-Delivery"] = str(uuid.uuid4())
+        connection = HTTPConnection(url.netloc, timeout=60)
+        connection.request("POST", url.path + ("" if self.new else f"?token={secret}"), body, headers)
+        status = connection.getresponse().status
+        connection.close()
+        return status
+
+    def answer(self, path, headers, body):
+        if self.script:
+            return super().answer(path, headers, body)
+        base, conversation, call = path.rsplit("/", 2)
+        allowed = ["messages", "toggle_status", "assignments", *["toggle_priority"] * self.new]
+        if base != f"/api/v1/accounts/{self.ACCOUNT}/conversations":
+            return 404, {}, {}
+        if headers["api_access_token"] != self.TOKEN or call not in allowed:
+            return 401, {}, {}
+        if call == "toggle_status":
+            self.set_status(int(conversation), body["status"])
+        if call != "messages":
+            return 200, {}, {}
+        if any(
+            set(item) != {"title", "value"} for item in body.get("content_attributes", {}).get("items", ())
+        ):
+            return 422, {}, {}
+        message = self.message(int(conversation), sender={"type": "agent_bot"}, **body)
+        self.emit(message)  # the bot hears its own messages
+        return 200, {}, {"id": message["id"]}
