@@ -1,0 +1,1 @@
+"""Speed through each interface, beside its peer in the same run. Run `python -m benchmarks.speed --help`."""
