@@ -1,93 +1,73 @@
-"""Reads dialogues from files."""
+"""Reads dialogues from any source: see docs/dialogues.md."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
-from rasa_ssa.dialogues.turns import (
-    CUSTOMER,
-    SATISFACTIONS,
-    SENTIMENTS,
-    SERVER,
-    Dialogue,
-    Turn,
-    satisfaction_of,
-)
+from rasa_ssa.dialogues import columns
+from rasa_ssa.dialogues.addresses import is_database, public_name
+from rasa_ssa.dialogues.exports import read_export
+from rasa_ssa.dialogues.records import EXAMPLE, dialogue_from_record
+from rasa_ssa.dialogues.repeats import Repeats
+from rasa_ssa.dialogues.scratch import scratch_database
+from rasa_ssa.dialogues.trackers import events_in, read_sessions
+from rasa_ssa.dialogues.turns import Dialogue
 from rasa_ssa.errors import SsaError
-from rasa_ssa.tables import Row, read_rows
+from rasa_ssa.tables import read_rows
 
-_ROLES = {
-    **dict.fromkeys((CUSTOMER, "user", "client", "visitor", "guest", "caller", "客户", "用户"), CUSTOMER),
-    **dict.fromkeys((SERVER, "bot", "agent", "assistant", "system", "operator", "support", "客服"), SERVER),
-}
-_EXAMPLE = '{"turns": [{"role": "customer", "text": "Hello"}]}'
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_TRACKER_KEYS = frozenset(("events", "event", "latest_message"))
 
 
-def read_dialogues(paths: Iterable[Path | str]) -> Iterator[Dialogue]:
-    """Yield the dialogues in some files, in order, without holding a file in memory.
+def read_dialogues(paths: Iterable[Path | str], *, keep_repeats: bool = False) -> Iterator[Dialogue]:
+    """Yield the dialogues in some sources, in order, without holding a source in memory.
+
+    Args:
+        paths: Dialogue files, exports with a row a message, Rasa tracker dumps, and the files or URLs of a
+            SQL tracker store or of the desk's database.
+        keep_repeats: Also yield a chat that an earlier source gave. Otherwise a warning counts them.
 
     Raises:
-        SsaError: A file has no dialogues, or a bad one. The message names the line and the fix.
+        SsaError: A source has no dialogues, or a bad one. The message names the place and the fix.
     """
-    for path in paths:
-        empty = True
-        for row in read_rows(path, expected=("turns",)):
-            empty = False
-            yield _dialogue(row)
-        if empty:
-            raise SsaError(f"{path}: there are no dialogues in it. Write one a line, like {_EXAMPLE}.")
+    # Databases are opened first, so that a wrong address stops a long job before it begins.
+    sources = [(public_name(source), _stores(source)) for source in paths]
+    is_alone = sum(len(stores) for _, stores in sources) == 1
+    with scratch_database() as database:
+        repeats = Repeats(database)
+        for name, stores in sources:
+            empty = True
+            for store in stores:
+                if (first := next(store, None)) is not None:
+                    empty, chats = False, chain([first], store)
+                    yield from chats if is_alone or keep_repeats else repeats.only_new(chats, name)
+            if empty:
+                raise SsaError(f"{name}: there are no dialogues in it: no customer has written yet.")
 
 
-def _dialogue(row: Row) -> Dialogue:
-    turns = row.values.get("turns")
-    if not isinstance(turns, list):
-        raise SsaError(f'{row.place}: "turns" is missing or not a list. A dialogue looks like {_EXAMPLE}.')
-    given_id = row.values.get("id")
-    return Dialogue(
-        f"{row.path.name}:{row.line}" if given_id in (None, "") else str(given_id),
-        tuple(_turn(turn, f"{row.place}, turn {number}") for number, turn in enumerate(turns, 1)),
-        _satisfaction(row.values, row.place),
-    )
+def _stores(source: Path | str) -> list[Iterator[Dialogue]]:
+    if not is_database(source):
+        return [_read_file(Path(source))]
+    from rasa_ssa.dialogues.databases import stores_in  # SQLAlchemy is slow to import
+
+    return stores_in(source)
 
 
-def _turn(data: Any, place: str) -> Turn:
-    if not isinstance(data, dict):
-        raise SsaError(f'{place}: a turn must be an object, like {{"role": "customer", "text": "Hello"}}.')
-    data = {key.strip().lower(): value for key, value in data.items()}
-    role = _ROLES.get(str(data.get("role")).strip().lower())
-    if role is None:
-        raise SsaError(f'{place}: the role is {data.get("role")!r}. Use "customer" or "server".')
-    if "text" not in data or isinstance(data["text"], dict | list):
-        raise SsaError(f'{place}: "text" is missing or not text. Give "" for a turn with no words.')
-    tags = data.get("tags")
-    return Turn(
-        role,
-        "" if data["text"] is None else str(data["text"]),
-        _label(data.get("sentiment"), SENTIMENTS, "sentiment", place),
-        tuple(map(str, tags)) if isinstance(tags, list) else (),
-    )
-
-
-def _satisfaction(values: Mapping[str, Any], place: str) -> str | None:
-    label, rating = (
-        _label(values.get("satisfaction"), SATISFACTIONS, "satisfaction", place),
-        values.get("rating"),
-    )
-    if label or rating in (None, ""):
-        return label
-    try:
-        stars = float(str(rating).replace(",", "."))
-    except ValueError:
-        stars = 0
-    if not 1 <= stars <= 5:
-        raise SsaError(f"{place}: the rating is {rating!r}. Use a number from 1 to 5, or leave it out.")
-    return satisfaction_of(stars)
-
-
-def _label(value: Any, choices: tuple[str, ...], name: str, place: str) -> str | None:
-    label = "" if value is None else str(value).strip().lower()
-    if label and label not in choices:
-        raise SsaError(f"{place}: the {name} is {value!r}. Use one of {', '.join(choices)}, or leave it out.")
-    return label or None
+def _read_file(path: Path) -> Iterator[Dialogue]:
+    """The first record shows what kind of file it is."""
+    is_json = path.name.lower().removesuffix(".gz").endswith(_JSON_SUFFIXES)
+    rows = read_rows(path, expected={"turns", *_TRACKER_KEYS} if is_json else columns.KNOWN)
+    if (first := next(rows, None)) is None:
+        advice = (
+            f"Write one a line, like {EXAMPLE}" if is_json else "Put a row for each message under the header"
+        )
+        raise SsaError(f"{path}: there are no dialogues in it. {advice}.")
+    keys = first.values.keys()
+    if is_json and "turns" not in keys and keys & _TRACKER_KEYS:
+        yield from read_sessions(events_in(chain([first], rows)))
+    elif not is_json or ("turns" not in keys and columns.has_message_columns(keys)):
+        yield from read_export(first, rows)
+    else:
+        yield from map(dialogue_from_record, chain([first], rows))

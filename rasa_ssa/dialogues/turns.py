@@ -12,6 +12,12 @@ SERVER = "server"
 SENTIMENTS = ("negative", "neutral", "positive")
 SATISFACTIONS = ("unsatisfied", "met", "satisfied")
 
+# Tags of turns from trackers and the desk.
+AGENT = "agent"  # a person wrote it, not the bot
+ESCALATED = "escalated"
+FALSE_ALARM = "false_alarm"
+SHADOW = "shadow"  # it would have escalated, but for shadow mode
+
 _PAYLOAD = re.compile(r"\s*/(?P<intent>[\w./-]+)(@[\d.]+)?(\{.*\})?\s*", re.DOTALL)
 
 
@@ -28,6 +34,8 @@ class Turn:
     response: str | None = None
     """The name of the response or action that spoke, on a server turn."""
     timestamp: float | None = None
+    escalation: str | None = None
+    """The reason that was recorded, on a customer turn tagged `ESCALATED` or `SHADOW`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +49,11 @@ class Dialogue:
     @property
     def customer_turns(self) -> list[Turn]:
         return [turn for turn in self.turns if turn.role == CUSTOMER]
+
+    @property
+    def started(self) -> float | None:
+        """The Unix time of the first turn that has one."""
+        return next((turn.timestamp for turn in self.turns if turn.timestamp is not None), None)
 
 
 def satisfaction_of(stars: float) -> str:

@@ -1,0 +1,97 @@
+"""Ratings, dates and times as exports and spreadsheets spell them."""
+
+from __future__ import annotations
+
+import re
+from datetime import date, timedelta
+from typing import Any
+
+DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+NOT_A_VALUE = {"nan", "null", "none", "n/a", "#n/a"}
+
+_RATING = re.compile(
+    r"(?:rated |bubble_)?(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)\s*(½)?(?:\s*(?:/|out of|of)\s*(5|10|100)(?:\.0)?)?"
+    r"(?:\s*(?:stars?(?: rating)?|bubbles|★|\*))?"
+)
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)\b")
+_MONTH_NAMED = re.compile(
+    rf"(?:\b(\d\d?)(?:st|nd|rd|th)?[ -])?({'|'.join(_MONTHS)})[a-z]*\.?[ -]"
+    r"(?:(\d\d?)(?:st|nd|rd|th)?,? )?(\d{4})"
+)
+_CLOCK = re.compile(
+    r"(?<![\d:])(?P<before>上午|下午)?\s*(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+    r"\s*(?P<after>[ap]\.?m\.?)?\s*(?:z|utc|gmt)?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?"
+)
+_EPOCH = date(1970, 1, 1)
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_DAY_SECONDS = 86_400
+
+
+def read_rating(value: Any) -> tuple[float, int | None] | None:
+    """The number in "4,5", "4 stars", "★★★★" or "8/10", and its scale if the cell says it."""
+    text = str(value).strip().lower()
+    if text and not text.strip("★☆⭐\ufe0f"):
+        return text.count("★") + text.count("⭐"), 5
+    if not (match := _RATING.fullmatch(text)):
+        return None
+    return float(match[1].replace(",", ".")) + (0.5 if match[2] else 0), int(match[3]) if match[3] else None
+
+
+def date_order(value: Any) -> str | None:
+    """What a cell shows of the order of day and month: one of the two, "" if it needs one, else None."""
+    match = _YEAR_LAST.match(str(value).strip())
+    if not match or int(match[1]) == int(match[3]):
+        return None
+    if int(match[3]) > 12:
+        return MONTH_FIRST
+    return DAY_FIRST if int(match[1]) > 12 or match[2] == "." else ""
+
+
+def read_date(value: Any, order: str | None) -> str | None:
+    """An ISO date. "2 days ago" gives None: the day of the export is not known."""
+    text = str(value).strip().lower()
+    try:
+        if match := _YEAR_FIRST.match(text):
+            day = date(*map(int, match.groups()))
+        elif match := _YEAR_LAST.match(text):
+            first, second, year = int(match[1]), int(match[3]), int(match[4])
+            month_day = (second, first) if (date_order(text) or order) == DAY_FIRST else (first, second)
+            day = date(year if year > 99 else 2000 + year, *month_day)
+        elif match := _MONTH_NAMED.search(text):
+            day = date(int(match[4]), _MONTHS.index(match[2]) + 1, int(match[1] or match[3] or 1))
+        elif 30_000 < (number := float(text)) < 70_000:  # a spreadsheet's count of days
+            day = _SPREADSHEET_EPOCH + timedelta(days=number)
+        else:  # Unix time, in seconds or milliseconds
+            day = _EPOCH + timedelta(seconds=number / 1000 if number > 1e11 else number)
+    except (ValueError, OverflowError):
+        return None
+    return day.isoformat() if 1990 <= day.year <= 2100 else None
+
+
+def read_moment(value: Any, order: str | None) -> float | None:
+    """Unix time for a date, with its time of day if it has one. A time without an offset is taken as UTC."""
+    text = str(value).strip().lower()
+    if re.fullmatch(r"\d+([.,]\d+)?", text):
+        text = text.replace(",", ".")
+        if not read_date(text, order):
+            return None
+        if (number := float(text)) < 70_000:
+            return round((number - (_EPOCH - _SPREADSHEET_EPOCH).days) * _DAY_SECONDS, 3)
+        return number / 1000 if number > 1e11 else number
+    clock = _CLOCK.search(text)
+    day = read_date(text.replace(clock[0], " ") if clock else text, order)
+    # Excel shortens a large number to 1.7E+09, which has lost its minutes.
+    if day is None or "e+" in text:
+        return None
+    midnight = float((date.fromisoformat(day) - _EPOCH).days * _DAY_SECONDS)
+    if clock is None:
+        return midnight
+    hour, minute = int(clock["hour"]), int(clock["minute"])
+    if hour > 24 or minute > 59:
+        return None
+    if half := clock["before"] or clock["after"]:
+        hour = hour % 12 + 12 * (half[0] in "p下")
+    offset = int(f"{clock['sign'] or '+'}1") * (int(clock["hours"] or 0) * 60 + int(clock["minutes"] or 0))
+    return midnight + (hour * 60 + minute - offset) * 60 + float((clock["second"] or "0").replace(",", "."))

@@ -1,0 +1,76 @@
+"""Roles, labels and ratings, as people's files spell them."""
+
+from __future__ import annotations
+
+import unicodedata
+from typing import Any
+
+from rasa_ssa.cells import NOT_A_VALUE, read_rating
+from rasa_ssa.dialogues.turns import CUSTOMER, SATISFACTIONS, SERVER, satisfaction_of
+from rasa_ssa.errors import SsaError
+from rasa_ssa.tables import column_key
+
+BOT_NAMES = frozenset(("bot", "chatbot", "assistant", "ai", "virtual_agent", "机器人"))
+PERSON_NAMES = frozenset(
+    ("agent", "operator", "human_agent", "live_agent", "staff", "admin", "人工", "人工客服")
+)
+_CUSTOMER_NAMES = (
+    "user",
+    "end_user",
+    "client",
+    "visitor",
+    "guest",
+    "caller",
+    "contact",
+    "inbound",
+    "incoming",
+)
+_ROLES = {
+    **dict.fromkeys((CUSTOMER, *_CUSTOMER_NAMES, "客户", "用户", "顾客", "访客", "买家"), CUSTOMER),
+    **dict.fromkeys((SERVER, "system", "support", "outbound", "outgoing", "客服", "卖家"), SERVER),
+    **dict.fromkeys(BOT_NAMES | PERSON_NAMES, SERVER),
+}
+_VERDICTS = {
+    **{label: label for label in SATISFACTIONS},
+    **dict.fromkeys(("dissatisfied", "bad", "不满意"), "unsatisfied"),
+    **dict.fromkeys(("neutral", "一般"), "met"),
+    **dict.fromkeys(("good", "满意"), "satisfied"),
+}
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９．，／", "0123456789.,/")
+_NO_VALUE = NOT_A_VALUE | {"", "na", "-", "–", "—", "\\n", "unrated", "offered", "unoffered"}
+
+
+def filled(value: Any) -> str:
+    """A value as text, or "" if it is one of the ways in which exports write that there is none."""
+    text = "" if value is None else str(value).strip()
+    return "" if text.lower() in _NO_VALUE else text
+
+
+def keyword(value: Any) -> str:
+    """A word from a fixed set, spelled one way: "End User" and "ｅｎｄ-ｕｓｅｒ" give "end_user"."""
+    return column_key(unicodedata.normalize("NFKC", str(value)))
+
+
+def read_role(value: Any, place: str) -> str:
+    if role := _ROLES.get(keyword(value)):
+        return role
+    raise SsaError(f'{place}: the role is {value!r}. Use "customer" or "server".')
+
+
+def read_label(value: Any, choices: tuple[str, ...], name: str, place: str) -> str | None:
+    label = filled(value).lower()
+    if label and label not in choices:
+        raise SsaError(f"{place}: the {name} is {value!r}. Use one of {', '.join(choices)}, or leave it out.")
+    return label or None
+
+
+def read_verdict(value: Any, place: str) -> str | None:
+    """The satisfaction for a rating such as 4, "4,5", "8/10", "★★" or "good". None if there is no rating."""
+    text = filled(value).lower().translate(_WIDE_DIGITS)
+    if not text or text in _VERDICTS:
+        return _VERDICTS.get(text)
+    number, top = read_rating(text) or (0, None)
+    # A 0 or a 7 shows another scale, on which the other ratings would be misread.
+    if not 1 <= number <= (top or 5):
+        raise SsaError(f"{place}: the rating is {value!r}. Use a number from 1 to 5, or leave it out.")
+    return satisfaction_of(5 * number / (top or 5))
