@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from rasa_ssa.cli import demo, guide, project, score, tune
+from rasa_ssa.cli import demo, desk, guide, project, report, score, tune
 from rasa_ssa.errors import SsaError
 
 
@@ -29,5 +29,14 @@ def main() -> None:
     """Sentiment, satisfaction and escalation for Rasa assistants, and a restaurant guide."""
 
 
-for command in (demo.demo, project.init, project.doctor, score.score, tune.tune, guide.guide):
+for command in (
+    demo.demo,
+    desk.desk,
+    project.init,
+    project.doctor,
+    score.score,
+    tune.tune,
+    report.report,
+    guide.guide,
+):
     main.add_command(command)

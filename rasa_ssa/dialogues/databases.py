@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from rasa_ssa.dialogues.addresses import local_path, public_name
-from rasa_ssa.dialogues.trackers import SentEvent, read_sessions
+from rasa_ssa.dialogues.trackers import SentEvent, parsed_event, read_sessions
 from rasa_ssa.dialogues.turns import ESCALATED, Dialogue
 from rasa_ssa.errors import SsaError
 
@@ -54,11 +53,7 @@ def _events(source: Path | str) -> Iterator[SentEvent]:
             if not rows:
                 return
             for number, sender, data in rows:
-                place = f"{name}, event {number}"
-                try:
-                    yield SentEvent(str(sender), json.loads(data), place)
-                except (TypeError, ValueError) as error:
-                    raise SsaError(f"{place}: its data is not JSON. Delete that row, in a copy.") from error
+                yield parsed_event(data, f"{name}, event {number}", sender)
             batch = query.where(_EVENTS.c.id > number)
 
 

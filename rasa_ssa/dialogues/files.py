@@ -12,7 +12,7 @@ from rasa_ssa.dialogues.exports import read_export
 from rasa_ssa.dialogues.records import EXAMPLE, dialogue_from_record
 from rasa_ssa.dialogues.repeats import Repeats
 from rasa_ssa.dialogues.scratch import scratch_database
-from rasa_ssa.dialogues.trackers import events_in, read_sessions
+from rasa_ssa.dialogues.trackers import events_in, logged_events, read_sessions
 from rasa_ssa.dialogues.turns import Dialogue
 from rasa_ssa.errors import SsaError
 from rasa_ssa.tables import read_rows
@@ -49,7 +49,8 @@ def read_dialogues(paths: Iterable[Path | str], *, keep_repeats: bool = False) -
 
 def _stores(source: Path | str) -> list[Iterator[Dialogue]]:
     if not is_database(source):
-        return [_read_file(Path(source))]
+        path = Path(source)
+        return [read_sessions(logged_events(path)) if path.suffix == ".log" else _read_file(path)]
     from rasa_ssa.dialogues.databases import stores_in  # SQLAlchemy is slow to import
 
     return stores_in(source)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from rasa_ssa.cells import read_moment
@@ -52,6 +54,25 @@ def events_in(rows: Iterable[Row]) -> Iterator[SentEvent]:
                 yield SentEvent(name, event, f"{place}, event {number}")
         else:
             raise SsaError(f'{place}: this tracker has no "events". Fetch it with include_events=ALL.')
+
+
+def logged_events(path: Path) -> Iterator[SentEvent]:
+    """The events that Rasa's file broker wrote, a line each."""
+    try:
+        with path.open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                if line.strip():
+                    yield parsed_event(line, f"{path}, line {number}")
+    except OSError as error:
+        raise SsaError(f"{path}: {error.strerror}.") from error
+
+
+def parsed_event(data: str | bytes, place: str, sender: str | None = None) -> SentEvent:
+    try:
+        event = json.loads(data)
+        return SentEvent(str(event["sender_id"] if sender is None else sender), event, place)
+    except (KeyError, TypeError, ValueError) as error:
+        raise SsaError(f"{place}: this is not a Rasa event in JSON. Remove it, in a copy.") from error
 
 
 def read_sessions(events: Iterable[SentEvent]) -> Iterator[Dialogue]:

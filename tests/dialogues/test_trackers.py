@@ -134,8 +134,9 @@ def test_a_list_of_trackers_gives_a_dialogue_a_session(tmp_path):
     assert outline(tmp_path / "dump.json") == EXPECTED
 
 
-def test_a_brokers_events_give_the_same_even_if_delivered_twice(tmp_path):
-    assert outline(json_lines(tmp_path / "events.jsonl", PUBLISHED + PUBLISHED[3:20])) == EXPECTED
+@pytest.mark.parametrize("name", ["events.jsonl", "rasa_event.log"])
+def test_a_brokers_events_give_the_same_even_if_delivered_twice(tmp_path, name):
+    assert outline(json_lines(tmp_path / name, PUBLISHED + PUBLISHED[3:20])) == EXPECTED
 
 
 @pytest.mark.parametrize("prefix", ["", "sqlite:///"])
