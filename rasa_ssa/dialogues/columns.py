@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import NamedTuple
 
+from rasa_ssa.dialogues.labels import ROLES, keyword
 from rasa_ssa.errors import SsaError
 from rasa_ssa.tables import Row
 
@@ -19,8 +20,7 @@ class _Names(NamedTuple):
 _NAMES = {
     "conversation": _Names(
         "conversation_id conversation chat_id dialogue_id dialog_id conv_id 会话id 会话编号 对话id",
-        "session_id ticket_id thread_id case_id dialogue dialog chat session ticket thread "
-        "sender_id customer_id user_id id",
+        "session_id ticket_id thread_id case_id dialogue dialog chat session ticket thread sender_id id",
     ),
     "role": _Names(
         "role speaker sender_type author_type sender_role author_role 角色",
@@ -76,6 +76,8 @@ def find_columns(row: Row) -> dict[str, str]:
     for field, names in _NAMES.items():
         best = names.usual.split()[0]
         usual, loose = ([present[name] for name in _bare(tier).split() if name in present] for tier in names)
+        if field == "role":  # "type" or "from" may as well hold something else
+            loose.sort(key=lambda key: keyword(row.values[key]) not in ROLES)
         if len(usual) > 1 and _bare(best) not in present:
             raise SsaError(
                 f'{row.path}: both "{usual[0]}" and "{usual[1]}" could be the {field}. '

@@ -25,7 +25,7 @@ _CUSTOMER_NAMES = (
     "inbound",
     "incoming",
 )
-_ROLES = {
+ROLES = {
     **dict.fromkeys((CUSTOMER, *_CUSTOMER_NAMES, "客户", "用户", "顾客", "访客", "买家"), CUSTOMER),
     **dict.fromkeys((SERVER, "system", "support", "outbound", "outgoing", "客服", "卖家"), SERVER),
     **dict.fromkeys(BOT_NAMES | PERSON_NAMES, SERVER),
@@ -52,7 +52,7 @@ def keyword(value: Any) -> str:
 
 
 def read_role(value: Any, place: str) -> str:
-    if role := _ROLES.get(keyword(value)):
+    if role := ROLES.get(keyword(value)):
         return role
     raise SsaError(f'{place}: the role is {value!r}. Use "customer" or "server".')
 

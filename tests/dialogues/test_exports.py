@@ -94,7 +94,7 @@ def test_the_order_of_rows_does_not_matter(tmp_path_factory, rows):
 @pytest.mark.parametrize(
     "text",
     [
-        "chat,role,text\n1,user,a\n1,bot,b\n1,user,c",
+        "chat,message_type,sender,text\n1,text,user,a\n1,text,bot,b\n1,text,user,c",
         "chat,turn,role,text\n1,10,user,c\n1,1,user,a\n1,2,bot,b",
         "chat,date,time,role,text\n1,1/31/24,11:59 PM,bot,b\n1,2/1/24,0:01,user,c\n1,1/31/24,9:00,user,a",
         "chat,time,role,text\n1,23:58,user,a\n1,23:59,bot,b\n1,00:01,user,c",
