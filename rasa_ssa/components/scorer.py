@@ -76,6 +76,8 @@ class SentimentScorer(GraphComponent):
     @classmethod
     def fingerprint_addon(cls, config: Dict[str, Any]) -> Optional[str]:
         """Make Rasa retrain when the weights, or the chats to train them from, change."""
+        if isinstance(config.get("output"), Resource):  # Rasa's stand-in for a node that it has cached
+            return None
         with as_config_error():
             settings = ScorerSettings.parse(config)
             if not settings.training_sources:

@@ -25,6 +25,7 @@ ATTEMPTS_PER_NAME = 8
 ATTEMPTS_PER_ADDRESS = 40
 
 _NAME = re.compile(r"\w(?:[\w .@'-]{0,62}[\w.])?")
+_CHECK_IN_SECONDS = 2
 _COST = (2**15, 8, 3)  # scrypt's n, r and p
 
 
@@ -111,11 +112,18 @@ class Accounts:
             connection.execute(tokens.delete().where(_valid("session", token)))
             connection.execute(agents.update().where(agents.c.name == name).values(seen_at=0))
 
-    def check_in(self, name: str, *, available: bool | None = None) -> None:
-        """The agent has the desk open. One who is not `available` keeps their chats but attracts no more."""
-        values = {"seen_at": time.time()} | ({} if available is None else {"available": available})
+    def check_in(self, name: str) -> None:
+        """The agent has the desk open. A busy queue has them ask often, so most calls write nothing."""
+        stale = agents.update().where(
+            agents.c.name == name, agents.c.seen_at < time.time() - _CHECK_IN_SECONDS
+        )
         with self._database.write() as connection:
-            connection.execute(agents.update().where(agents.c.name == name).values(**values))
+            connection.execute(stale.values(seen_at=time.time()))
+
+    def set_available(self, name: str, available: bool) -> None:
+        """An agent who is not available keeps their chats, but no customer is queued for them."""
+        with self._database.write() as connection:
+            connection.execute(agents.update().where(agents.c.name == name).values(available=available))
 
     def _issue(self, kind: str, name: str, seconds: float) -> str:
         token = secrets.token_urlsafe(32)

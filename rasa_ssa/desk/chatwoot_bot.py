@@ -20,6 +20,7 @@ from rasa_ssa.desk.transcripts import Entry, Line
 logger = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 3600
+_TURN_PATIENCE_SECONDS = 120  # a message that keeps failing holds up the rest of its chat
 _CHATS_AT_ONCE = 16
 
 
@@ -31,7 +32,7 @@ class ChatwootBot:
     ) -> None:
         self._desk, self._settings, self._handle = desk, settings, handle
         desk.courier.destinations |= {
-            chatwoot.INBOX: Destination(self._process, _PATIENCE_SECONDS, _CHATS_AT_ONCE),
+            chatwoot.INBOX: Destination(self._process, _TURN_PATIENCE_SECONDS, _CHATS_AT_ONCE),
             routes.CHATWOOT: Destination(self._call, _PATIENCE_SECONDS, _CHATS_AT_ONCE),
         }
 

@@ -12,7 +12,16 @@ import sqlalchemy as sa
 from rasa_ssa.desk import schema
 from rasa_ssa.desk.database import opened
 from rasa_ssa.desk.schema import cases, messages
-from rasa_ssa.dialogues.turns import CUSTOMER, SERVER, Dialogue, Turn, satisfaction_of
+from rasa_ssa.dialogues.turns import (
+    AGENT,
+    CUSTOMER,
+    ESCALATED,
+    FALSE_ALARM,
+    SERVER,
+    Dialogue,
+    Turn,
+    satisfaction_of,
+)
 
 _ROWS_AT_A_TIME = 1000
 
@@ -58,9 +67,9 @@ def _sessions(sender: str, rows: Iterable[Any]) -> Iterator[Dialogue]:
 
 def _turn(row: Any, data: dict[str, Any]) -> Turn:
     facts = {
-        "agent": row.role == schema.AGENT,
-        "escalated": row.false_alarm is not None,
-        "false_alarm": row.false_alarm,
+        AGENT: row.role == schema.AGENT,
+        ESCALATED: row.false_alarm is not None,
+        FALSE_ALARM: row.false_alarm,
     }
     return Turn(
         CUSTOMER if row.role == schema.CUSTOMER else SERVER,

@@ -97,7 +97,7 @@ class Lifecycle:
         with self._edit(entry) as edit:
             if edit.state == WAITING:
                 if self._settings.wording.is_back_word(entry.lines[-1].text):
-                    return [self._leave(edit, in_turn=True)]
+                    return [_leave_queue(edit, in_turn=True)]
                 notice, key = "still_waiting", f"waiting:{edit.case['id']}:{edit.case['since']}"
             elif edit.state == CLAIMED and edit.route.channel == routes.REST and not edit.case["trigger"]:
                 # A REST client learns how to collect replies from a notice, and a take-over gave it none.
@@ -111,10 +111,13 @@ class Lifecycle:
     def leave(self, sender: str, *, for_good: bool = False) -> None:
         """The customer stops waiting, or with `for_good` ends the chat, whoever has it."""
         with self._edit(sender) as edit:
-            if edit.state == WAITING or (for_good and edit.state == CLAIMED):
-                self._leave(edit, in_turn=False)
             if for_good:
-                edit.set_chat(rating_due=True)
+                if edit.state in (WAITING, CLAIMED):
+                    edit.log("The customer ended the chat.")
+                    edit.move(CLOSED, agent=edit.case["agent"], ending=schema.LEFT)
+                edit.set_chat(rating_due=True, ending=schema.RESOLVED)  # so that no form asks again
+            elif edit.state == WAITING:
+                _leave_queue(edit, in_turn=False)
 
     def rate(self, sender: str, rating: int) -> None:
         with self._edit(sender) as edit:
@@ -143,9 +146,11 @@ class Lifecycle:
                         changed.append(case.sender)
         return changed
 
-    def unmirrored(self) -> list[str]:
+    def unmirrored(self) -> dict[str, float]:
+        """The chats whose trackers are behind, and when each last changed."""
+        query = sa.select(chats.c.sender, chats.c.updated_at).where(chats.c.unmirrored > 0)
         with self._database.read() as connection:
-            return list(connection.execute(sa.select(chats.c.sender).where(chats.c.unmirrored > 0)).scalars())
+            return dict(connection.execute(query).all())
 
     def reflection(self, sender: str) -> Reflection:
         query = sa.select(messages).where(messages.c.sender == sender, messages.c.unmirrored)
@@ -183,11 +188,11 @@ class Lifecycle:
             return "nobody_online"
         return "waited_too_long" if time.time() - case.since > self._settings.wait_limit_seconds else None
 
-    @staticmethod
-    def _leave(edit: Edit, *, in_turn: bool) -> Line:
-        edit.log("The customer left the queue." if edit.state == WAITING else "The customer ended the chat.")
-        edit.move(CLOSED, agent=edit.case["agent"], ending=schema.LEFT)
-        return edit.tell("back_with_bot", in_turn=in_turn)
+
+def _leave_queue(edit: Edit, *, in_turn: bool) -> Line:
+    edit.log("The customer left the queue.")
+    edit.move(CLOSED, ending=schema.LEFT)
+    return edit.tell("back_with_bot", in_turn=in_turn)
 
 
 def _give_up(edit: Edit, notice: str) -> None:

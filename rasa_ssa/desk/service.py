@@ -56,6 +56,7 @@ class Desk:
         self._storing = asyncio.Lock()
         self._tasks: list[asyncio.Task[None]] = []
         self._wake_ups: list[asyncio.Event] = []
+        self._changed_here: set[str] = set()
         self._reachable_since = time.time()
 
     def start(self) -> None:
@@ -163,7 +164,13 @@ class Desk:
                 # Other replicas announce only the chats that are watched by name.
                 await wait_for(changed, min(remaining, _TICK_SECONDS) if sender is ANY_CHAT else remaining)
 
+    def take_changed(self) -> set[str]:
+        """The chats that this process has changed since the last call."""
+        changed, self._changed_here = self._changed_here, set()
+        return changed
+
     def _changed(self, sender: str) -> None:
+        self._changed_here.add(sender)
         self.changes.announce(sender)
         self.changes.announce(ANY_CHAT)
         for wake_up in self._wake_ups:

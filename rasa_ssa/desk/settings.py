@@ -106,7 +106,7 @@ class DeskSettings:
     notices: dict[str, Any] = field(default_factory=dict)
     opening_hours: dict[str, Any] | None = None
     wait_limit_seconds: Positive = 300
-    agent_timeout_seconds: Positive = 45
+    agent_timeout_seconds: Annotated[float, "a number, 5 or more", lambda value: value >= 5] = 45
     max_message_characters: Annotated[int, "from 1 to 10000", lambda value: 1 <= value <= 10_000] = 4000
     messages_per_minute: Limit = 30
     custom_channels: tuple[str, ...] = ()

@@ -103,7 +103,10 @@ class Demo:
         ):
             action_server.wait_until_serving(action_port)
             rasa_server.wait_until_serving(port)
-            yield Served(url, [rasa_server, action_server])
+            try:
+                yield Served(url, [rasa_server, action_server])
+            finally:
+                action_server.popen.terminate()  # so that the two stop side by side
 
     def sign_in_token(self) -> str:
         """The token of a one-time link for the demo's supervisor, who has no password."""

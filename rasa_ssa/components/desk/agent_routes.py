@@ -129,7 +129,7 @@ async def _me(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
 
 async def _set_availability(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
     available = field(await web.read_json(request), "available", bool)
-    await desk.run(partial(desk.accounts.check_in, agent.name, available=available))
+    await desk.run(desk.accounts.set_available, agent.name, available)
     desk.changes.announce(ANY_CHAT)
     return {}
 

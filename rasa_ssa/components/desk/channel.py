@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from rasa.core.channels.channel import InputChannel, UserMessage
@@ -16,6 +17,7 @@ from rasa_ssa.components.desk.hooks import Hooks, WatchedContext
 from rasa_ssa.components.desk.replies import OwnOutput, Replies
 from rasa_ssa.desk import outbox, routes
 from rasa_ssa.desk.chatwoot_bot import ChatwootBot
+from rasa_ssa.desk.courier import Undelivered
 from rasa_ssa.desk.database import Database
 from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.settings import DeskSettings
@@ -56,15 +58,17 @@ class DeskChannel(InputChannel):
             web.add_route(blueprint, "POST", "/webhooks/chatwoot/webhook", self._chatwoot_event)
         blueprint.listener("before_server_start")(self._before_start)
         blueprint.listener("before_server_stop")(lambda app, _: app.ctx.desk.stop())
-        blueprint.listener("after_server_stop")(lambda app, _: app.ctx.desk.close())
+        blueprint.listener("after_server_stop")(self._after_stop)
         return blueprint
 
     async def _before_start(self, app: Sanic, _: Any) -> None:
         desk = app.ctx.desk = Desk(self.settings)
-        hooks = Hooks(desk)
+        hooks = self._hooks = Hooks(desk)
         desk.courier.destinations[outbox.REPLIES] = Replies(app.ctx.input_channels).destination
         if self.settings.chatwoot_bot:
-            self._chatwoot = ChatwootBot(desk, self.settings.chatwoot_bot, self._chatwoot_message)
+            self._chatwoot = ChatwootBot(
+                desk, self.settings.chatwoot_bot, partial(self._chatwoot_message, app)
+            )
         # Rasa loads its agent after this listener, and `PUT /model` replaces it.
         app.ctx = WatchedContext(vars(app.ctx), hooks)
         desk.start()
@@ -72,13 +76,19 @@ class DeskChannel(InputChannel):
         if self.settings.demo:
             app.register_middleware(_open_demo, "request")
 
+    async def _after_stop(self, app: Sanic, _: Any) -> None:
+        await self._hooks.finish()
+        await app.ctx.desk.close()
+
     async def _chatwoot_event(self, request: Request, desk: Desk) -> HTTPResponse:
         body = await web.read_body(request, _LARGEST_CHATWOOT_EVENT)
         return web.as_json(
             {}, await self._chatwoot.receive(body, request.headers, request.args.get("token", ""))
         )
 
-    async def _chatwoot_message(self, sender: str, key: str, text: str) -> None:
+    async def _chatwoot_message(self, app: Sanic, sender: str, key: str, text: str) -> None:
+        if not app.ctx.agent.is_ready():  # Rasa would drop the message
+            raise Undelivered("the assistant has no model loaded")
         output = OwnOutput(routes.CHATWOOT)
         await self._on_new_message(
             UserMessage(text, output, sender, input_channel=routes.CHATWOOT, message_id=key)

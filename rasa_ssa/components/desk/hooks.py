@@ -22,6 +22,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_ssa.components import metrics
 from rasa_ssa.components.desk import transcript
+from rasa_ssa.components.desk.locks import ConversationLocks
 from rasa_ssa.components.desk.replies import OwnOutput, route_of
 from rasa_ssa.components.desk.turn import DeskTurn, current_turn, taking
 from rasa_ssa.desk import routes, schema
@@ -35,7 +36,8 @@ from rasa_ssa.dialogues.events import SLOTS
 
 logger = logging.getLogger(__name__)
 
-_LOCK_POLL_SECONDS = 0.02  # Rasa's own is a whole second
+_OTHER_REPLICAS_SECONDS = 2
+_FINISH_SECONDS = 5
 _RECENT_SECONDS = 60
 _LONGEST_SENDER = 255
 _PAYLOAD_ENTITIES = re.compile(r"/[^{]+(\{.+\})")  # as Rasa finds them
@@ -46,6 +48,8 @@ class Hooks:
         self._desk = desk
         self._agent: Agent | None = None
         self._mirroring: dict[str, asyncio.Task[None]] = {}
+        self._turns: set[asyncio.Task[Any]] = set()
+        self._locks = ConversationLocks()
 
     def install(self, agent: Agent) -> None:
         self._agent = agent
@@ -53,10 +57,20 @@ class Hooks:
         agent.tracker_store.save = partial(self._on_save, agent)
 
     async def mirror_changes(self) -> None:
-        """Bring trackers in line with what agents and timers have done, each chat on its own."""
-        for sender in await self._desk.read(self._desk.lifecycle.unmirrored):
-            if sender not in self._mirroring and self._agent and self._agent.is_ready():
+        """Bring trackers in line with what agents and timers have done, each chat on its own.
+
+        The replica that made a change goes first, so that replicas do not all reach for one lock.
+        """
+        ours = self._desk.take_changed()
+        for sender, changed_at in (await self._desk.read(self._desk.lifecycle.unmirrored)).items():
+            is_due = sender in ours or time.time() - changed_at > _OTHER_REPLICAS_SECONDS
+            if is_due and sender not in self._mirroring and self._agent and self._agent.is_ready():
                 self._mirroring[sender] = asyncio.create_task(self._lock_and_mirror(self._agent, sender))
+
+    async def finish(self) -> None:
+        """Let work that holds a conversation's lock end, or the chat would stall until the lock expires."""
+        if tasks := [*self._mirroring.values(), *self._turns]:
+            await asyncio.wait(tasks, timeout=_FINISH_SECONDS)
 
     async def _gate(self, agent: Agent, message: UserMessage) -> Any:
         sender, route = message.sender_id, route_of(message, self._desk.settings.custom_channels)
@@ -67,11 +81,14 @@ class Hooks:
         if not agent.is_ready():
             return await Agent.handle_message(agent, message)
         # Sanic cancels a request whose client has left, which must not stop a turn between its two writes.
-        return await asyncio.shield(self._take_turn(agent, message, route))
+        turn = asyncio.create_task(self._take_turn(agent, message, route))
+        self._turns.add(turn)
+        turn.add_done_callback(self._turns.discard)
+        return await asyncio.shield(turn)
 
     async def _take_turn(self, agent: Agent, message: UserMessage, route: routes.Route) -> Any:
         sender = message.sender_id
-        async with agent.lock_store.lock(sender, wait_time_in_seconds=_LOCK_POLL_SECONDS):
+        async with self._locks.held(agent.lock_store, sender):
             if not _is_storable(sender):
                 return await agent.processor.handle_message(message)
             standing = await self._standing(agent, message, route)
@@ -93,7 +110,9 @@ class Hooks:
             return await self._desk.standing(message.sender_id, route, key)
         except Exception:
             _log_failure("Who owns the chat could not be read, so its tracker decides.")
-            tracker = await agent.tracker_store.retrieve(message.sender_id)
+            # If that is away too, our own channels send the message again rather than talk over an agent.
+            store = agent.tracker_store._tracker_store if key else agent.tracker_store
+            tracker = await store.retrieve(message.sender_id)
             return Standing(schema.CLAIMED if tracker and tracker.is_paused() else None)
 
     async def _answer(self, agent: Agent, turn: DeskTurn) -> Any:
@@ -166,7 +185,7 @@ class Hooks:
 
     async def _lock_and_mirror(self, agent: Agent, sender: str) -> None:
         try:
-            async with agent.lock_store.lock(sender, wait_time_in_seconds=_LOCK_POLL_SECONDS):
+            async with self._locks.held(agent.lock_store, sender):
                 await self._mirror(agent, sender, ask_again=True)
         except Exception:
             logger.exception("A conversation could not be locked. The desk will try again.")

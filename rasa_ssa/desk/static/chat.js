@@ -2,7 +2,7 @@
 
 import { ChatSession } from "./chat-session.js";
 import { language, words } from "./chat-words.js";
-import { clockTime, keepingBottom, make, showList, submitOnEnter, withButtonTitles } from "./dom.js";
+import { clockTime, make, showList, stickToBottom, submitOnEnter, withButtonTitles } from "./dom.js";
 
 const LINK = /(https?:\/\/[^\s<>"，。]*[^\s<>"，。.,;:!?)])/;
 
@@ -11,7 +11,7 @@ const withLinks = (text) =>
     index % 2 ? make("a", { href: part, target: "_blank", rel: "noopener noreferrer" }, part) : part,
   );
 
-/** Fill `root` with a chat, and return its session. `onChange` follows every change to it. */
+/** Fill `root` with a chat, and return its `session` and a way to `say` something. */
 export async function mountChat(root, onChange = () => {}) {
   const header = make("header");
   const log = make("ol.log", { role: "log", tabindex: 0 });
@@ -51,12 +51,10 @@ export async function mountChat(root, onChange = () => {}) {
       buttons: index > lastSaid && status.owner === "bot" ? message.buttons : null,
     }));
     input.maxLength = session.max_message_characters;
-    keepingBottom(log, () => {
-      showList(header, [{ ...status, title, ended, begun: session.messages.length > 0 }], drawHeader);
-      showList(log, messages.length ? messages : [{ role: "welcome" }], drawMessage);
-      const shown = { offline: !online, waiting: status.owner === "queue", rate: status.rating_due, thanks: justRated };
-      showList(banners, Object.keys(shown).filter((name) => shown[name]), drawBanner);
-    });
+    const shown = { offline: !online, waiting: status.owner === "queue", rate: status.rating_due, thanks: justRated };
+    showList(header, [{ ...status, title, ended, begun: session.messages.length > 0 }], drawHeader);
+    showList(log, messages.length ? messages : [{ role: "welcome" }], drawMessage);
+    showList(banners, Object.keys(shown).filter((name) => shown[name]), drawBanner);
     onChange(session);
   }
 
@@ -102,6 +100,7 @@ export async function mountChat(root, onChange = () => {}) {
 
   root.lang = language;
   submitOnEnter(input);
+  stickToBottom(log);
   await session.open();
   root.append(header, log, banners, form);
   return { session, say };

@@ -40,11 +40,19 @@ export function showList(parent, items, build) {
   if (focused) parent.querySelector(`[data-focus="${CSS.escape(focused)}"]`)?.focus();
 }
 
-/** Run `update`, and follow new messages down unless the reader has scrolled up. */
-export function keepingBottom(scroller, update) {
-  const atBottom = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 80;
-  update();
-  if (atBottom) scroller.scrollTop = scroller.scrollHeight;
+/** Keep the latest message in view, also when a phone's keyboard opens, unless the reader has scrolled up. */
+export function stickToBottom(scroller) {
+  let [stuck, lastTop] = [true, 0];
+  const stick = () => {
+    stuck ||= !scroller.children.length;
+    if (stuck) scroller.scrollTop = scroller.scrollHeight;
+  };
+  scroller.addEventListener("scroll", () => {
+    const atBottom = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
+    [stuck, lastTop] = [atBottom || (stuck && scroller.scrollTop >= lastTop), scroller.scrollTop];
+  });
+  new ResizeObserver(stick).observe(scroller);
+  new MutationObserver(stick).observe(scroller, { childList: true });
 }
 
 /** Enter sends. It does not while it confirms a choice in a Chinese or other input method. */

@@ -1,7 +1,7 @@
 // Beside the transcript: why the chat is here, how it has gone, and what weighed most.
 
 import { act } from "./desk-api.js";
-import { channelName, reasonName } from "./desk-words.js";
+import { channelName } from "./desk-words.js";
 import { byId, make, percent, showList } from "./dom.js";
 import { bar, satisfaction, scoredTurns } from "./scores.js";
 import { pointOut } from "./transcript.js";
@@ -41,13 +41,13 @@ const DRAW = {
     make("dl", {}, Object.entries(details).flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, value)])),
 };
 
-function drawReason({ id, sender, reason, explanation, trigger, false_alarm: checked }) {
+function drawReason({ id, sender, explanation, trigger, false_alarm: checked }) {
   const onchange = async ({ target }) => {
     if (!(await act("false_alarm", { sender, case: id, value: target.checked }))) target.checked = checked;
   };
   const box = make("input", { type: "checkbox", checked, onchange, "data-focus": "false-alarm" });
   return [
-    make("p", {}, make("strong", {}, `${reasonName(reason)}. `), explanation),
+    make("p", {}, explanation),
     trigger && make("label", {}, box, "False alarm"),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { act } from "./desk-api.js";
 import { capitalised } from "./desk-words.js";
-import { byId, clockTime, keepingBottom, make, percent, showList } from "./dom.js";
+import { byId, clockTime, make, percent, showList, stickToBottom } from "./dom.js";
 
 const root = byId("transcript");
 const SENTIMENTS = ["negative", "neutral", "positive"];
@@ -12,10 +12,12 @@ const DELIVERIES = {
   failed: "It did not reach the customer.",
 };
 
+stickToBottom(root);
+
 export function showTranscript({ sender, messages }) {
   // Without `weight`, which every new turn changes: that would rebuild them all.
   const shown = messages.map(({ weight, ...message }) => ({ ...message, sender }));
-  keepingBottom(root, () => showList(root, shown, drawMessage));
+  showList(root, shown, drawMessage);
 }
 
 /** Outline these messages, and scroll to the first. */
@@ -27,7 +29,7 @@ export function pointOut(...keys) {
 function drawMessage(message) {
   const { role, key, text, author, delivery } = message;
   if (role === "notice" || role === "event") {
-    return make(`li.message.notice.${message.escalation ? "escalation" : ""}`, {}, role === "notice" ? `“${text}”` : text);
+    return make(`li.message.notice.${message.escalation ? "escalation" : ""}`, {}, text);
   }
   const isCustomer = role === "customer";
   const speaker = { customer: "Customer", bot: "Bot", agent: author ?? "Agent", note: `${author} · private note` };
