@@ -228,6 +228,10 @@ class Answerer:
                 )
         if state.kind == RANK:
             return self._rank(state)
+        typed = question.subject.topic_as_typed
+        is_odd = any(not token.is_plain and token.text in question.subject.topic for token in question.tokens)
+        if is_odd and last.places and not any(self._summary(p, question.subject) for p in last.places):
+            return self._unknown(typed, replace(state, subject=Subject()))  # "zorblax pizza" may be a place
         wanted = question.subject or question.subject.word or question.stranger or state.kind != DESCRIBE
         if not wanted and not (question.points_back and question.is_a_question and last.places):
             return replace(self._answer(self._say.help, last, aspect=False), understood=False)

@@ -189,7 +189,7 @@ def _learn(db: Database, lexicon: Lexicon) -> Judge:
                 side = CON if at >= cons_at else PRO if at >= pros_at else None
                 if use := bundled.scores.use(phrase, rating, side):
                     uses[use] += 1
-    clusters = bundled.clusters.refined(pairs, never=frozenset(lexicon.tables["not_topics"]))
+    clusters = bundled.clusters.refined(pairs)
     scores = bundled.scores.refined(uses, rated)
     _save(db, "learned", asdict(scores) | {"topics": clusters.topics, "widows": clusters.widows})
     return Judge(clusters, scores)
@@ -225,7 +225,7 @@ def _summarise(db: Database, listings: dict[int, Listing], judge: Judge, tally: 
 def _vocabulary(lexicon: Lexicon, judge: Judge) -> dict[str, Any]:
     """The words that questions are read with, so that answering needs nothing but the file."""
     aspects = lexicon.aspects
-    generic = {"dish", "plate", "course", "main course", "main", "starter", "side", "drink", "slice", "sauce"}
+    generic = {"dish", "plate", "course", "main course", "main", "starter", "side", "drink", "roll", "sauce"}
     return {
         "aspects": aspects.names,
         "topics": {

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+from bisect import bisect_left
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,15 +14,19 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from rasa_ssa.guide.aspects import DATA
-from rasa_ssa.guide.english import base_form
 from rasa_ssa.guide.filter import Sentence
 from rasa_ssa.guide.lexicon import Lexicon
 
 BUNDLED_MODEL = DATA / "passages"
 # A verdict with less chance than this of any opinion is not kept.
 MIN_PRESENCE = 0.02
-_MIN_CLAUSE_WORDS, _MAX_CLAUSE_WORDS = 3, 12
-_CLAUSE_END = re.compile(r"[,;:()]| [-–—]+ |\.{2,}|(?= (?:but|although|though|however|while|whereas|yet) )")
+# A bill is as often late as it is high.
+_SAYS_LITTLE = frozenset({"bill", "tab", "deal", "charge"})
+_MIN_CLAUSE_WORDS, _MAX_CLAUSE_WORDS = 3, 14
+_CLAUSE_END = re.compile(
+    r"[,;:()]| [-–—]+ |\.{2,}"
+    r"|(?= (?:but|although|though|however|while|whereas|yet|and (?:the|we|they|our|it|I)) )"
+)
 _LOOSE_ENDS = re.compile(r"^\W*(?:(?:and|but|although|though|however|while|yet|so) )?|[^\w%]+$", re.I)
 
 
@@ -30,10 +36,15 @@ class Verdict(NamedTuple):
     aspect: str
     negative: float
     positive: float
+    is_named: bool
     text: str
     topic: str
     clause_span: tuple[int, int]
     sentence_span: tuple[int, int]
+
+    @property
+    def is_likely(self) -> bool:
+        return self.negative + self.positive > 0.9
 
 
 class PassageModel:
@@ -60,29 +71,35 @@ class PassageModel:
             return []
 
         clauses = [(span, sentence) for sentence in passage for span in _clauses(sentence)]
-        offsets = np.array(encoding.offsets[1:-1])[:, 0] + start
-        weights = attention[0, 1:-1]
-        owners = np.searchsorted([span[0] for span, _ in clauses], offsets, side="right") - 1
-        best = ((owners == np.arange(len(clauses))[:, None]) @ weights).argmax(0).tolist()
-        verdicts = []
+        offsets = [start + first for first, _ in encoding.offsets[1:-1]]
+        bounds = [*(bisect_left(offsets, first) for (first, _), _ in clauses), len(offsets)]
+        verdicts, named = [], _named_aspects(review[start : passage[-1].end], self._lexicon)
         for index in present:
-            (first, last), sentence = clauses[best[index]]
-            focus = int(offsets[(weights[:, index] * (owners == best[index])).argmax()])
+            weights = attention[0, 1:-1, index].tolist()
+            shares = [sum(weights[low:high]) for low, high in pairwise(bounds)]
+            best = shares.index(max(shares))
+            (first, last), sentence = clauses[best]
+            focus = offsets[max(range(*bounds[best : best + 2]), key=weights.__getitem__, default=0)]
             text = _shortened(review[first:last], focus - first)
             aspect, (_, negative, positive) = self.aspects[index], chances[index]
-            topic = self._topic(text, aspect)
-            where = (sentence.start, sentence.end)
-            verdicts.append(
-                Verdict(aspect, round(negative, 3), round(positive, 3), text, topic, (first, last), where)
-            )
+            sides = round(negative, 4), round(positive, 4)
+            spans = (first, last), (sentence.start, sentence.end)
+            verdicts.append(Verdict(aspect, *sides, aspect in named, text, self._topic(text, aspect), *spans))
         return verdicts
 
     def _topic(self, clause: str, aspect: str) -> str:
         """The clause's dish, if it names just one."""
         dishes = self._lexicon.aspects.dishes
-        named = {base_form(word, "noun", dishes) for word in re.findall(r"\w+", clause)}
-        found = [dish for dish in named if dish and dishes[dish] == aspect]
+        named = set(map(self._lexicon.topic, re.findall(r"\w+", clause)))
+        found = [dish for dish in named if dish and dishes.get(dish) == aspect]
         return found[0] if len(found) == 1 else ""
+
+
+def _named_aspects(text: str, lexicon: Lexicon) -> set[str]:
+    """The aspects whose topics a text names. An amount of money names the price."""
+    words = re.findall(r"\w+", re.sub(r"[$£€]", " price ", text.lower()))
+    topics = set(map(lexicon.topic, words)) - _SAYS_LITTLE
+    return {lexicon.aspects.topics[topic] for topic in topics if topic}
 
 
 def _clauses(sentence: Sentence) -> list[tuple[int, int]]:
@@ -100,4 +117,5 @@ def _shortened(clause: str, focus: int) -> str:
     words = clause.split()
     middle = len(clause[: max(focus, 0)].split())
     first = max(0, min(middle - _MAX_CLAUSE_WORDS // 2, len(words) - _MAX_CLAUSE_WORDS))
-    return _LOOSE_ENDS.sub("", " ".join(words[first : first + _MAX_CLAUSE_WORDS])).lower()
+    kept = _LOOSE_ENDS.sub("", " ".join(words[first : first + _MAX_CLAUSE_WORDS])).lower()
+    return "… " * (first > 0) + kept + " …" * (first + _MAX_CLAUSE_WORDS < len(words))

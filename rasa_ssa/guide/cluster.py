@@ -22,6 +22,8 @@ class Clusters:
     aspects: Aspects
     topics: dict[str, str] = field(default_factory=dict)
     widows: dict[str, str] = field(default_factory=dict)
+    # Nouns that take opinions and are no topic, such as "time" and "friend".
+    never: frozenset[str] = frozenset()
 
     def head(self, topic: str) -> str:
         """The part of a topic that decides its aspect: "ice cream" in "mango ice cream"."""
@@ -41,18 +43,18 @@ class Clusters:
             return of_topic
         return aspects.implies.get(word) or (of_topic if topic else self.widows.get(word))
 
-    def refined(self, pairs: Mapping[tuple[str, str], int], *, never: frozenset[str]) -> Clusters:
+    def refined(self, pairs: Mapping[tuple[str, str], int]) -> Clusters:
         """Add what a corpus shows.
 
         Topic t joins the aspect i with the highest P(t|i), the sum over adjectives a of P(t|a) P(a|i).
 
         Args:
             pairs: How often each (topic head, opinion word) occurs.
-            never: Nouns to leave out.
         """
         of_aspect: dict[str, Counter[str]] = {name: Counter() for name in self.aspects.names}
         unlisted: dict[str, Counter[str]] = defaultdict(Counter)
         totals: Counter[str] = Counter()
+        never = self.never | {word for _, word in pairs}  # the parser takes some adjectives for nouns
         for (topic, word), count in sorted(pairs.items()):
             totals[word] += count
             if topic in self.aspects.topics:
@@ -80,4 +82,4 @@ class Clusters:
             for word, count in words.items()
             if count >= max(MIN_WIDOW_COUNT, MIN_WIDOW_SHARE * totals[word])
         }
-        return Clusters(self.aspects, self.topics | topics, self.widows | widows)
+        return Clusters(self.aspects, self.topics | topics, self.widows | widows, self.never)

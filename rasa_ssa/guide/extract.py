@@ -96,9 +96,10 @@ class _Sentence:
             else:
                 mood, cause = scope.mood(opinion.head, self.words, opinion.first)
                 found = self._targets(opinion)
-                if found is None and method == COMB:
+                if not found and method == COMB:
                     found = targets.nearest_topic(opinion.head, self.words, self._is_topic)
-                nouns = [noun for noun in found or () if not opinion.first <= noun.index <= opinion.last]
+                outside = (noun for noun in found or () if not opinion.first <= noun.index <= opinion.last)
+                nouns = [noun for noun in outside if noun.text not in ("it", "one", "ones", "this", "that")]
             if mood != scope.SUPPOSED:
                 yield from (self._phrase(opinion, mood, cause, noun) for noun in nouns)
                 if not nouns:
@@ -151,7 +152,20 @@ class _Sentence:
                 head = head or next(w for w in inside if w.head is w)
                 yield _Opinion(entry, "idiom", head, word.index, taken)
             elif word.index > taken and (reading := self._reading(word)) and not self._in_set_phrase(word):
-                yield _Opinion(*reading, word, word.index, word.index)
+                yield self._widened(_Opinion(*reading, word, word.index, word.index))
+
+    def _widened(self, opinion: _Opinion) -> _Opinion:
+        """Take in the rest of "beautifully presented" and of "eye-pleasing"."""
+        word, words = opinion.head, self.words
+        if word.tag == "RB" and word.head.index == word.index + 1 and word.head.tag in ("VBN", "VBD"):
+            return opinion._replace(head=word.head, last=word.head.index)
+        if word.index > 1 and self._is_hyphen(word.index - 1) and words[word.index - 2].text != "non":
+            return opinion._replace(first=word.index - 2)
+        return opinion
+
+    def _is_hyphen(self, index: int) -> bool:
+        before, word, *after = self.words[index - 1 : index + 2]
+        return word.text == "-" and before.end == word.start and bool(after) and after[0].start == word.end
 
     def _reading(self, word: Word) -> tuple[str, str] | None:
         """The lexicon entry that a word is, given its part of speech, and the kind of entry."""
@@ -165,8 +179,7 @@ class _Sentence:
                 return text, "adjective"
         elif tag[0] == "R":
             judges = word.head.is_verb and word.head.text not in lexicon.opinion_words
-            following = self.words[word.index + 1 : word.index + 2]
-            intensifies = text in lexicon.adverbs and following and following[0].tag in ("JJ", "RB")
+            intensifies = text in lexicon.adverbs and word.head.tag in ("JJ", "RB")
             judges = judges or word.dep in ("conj", "acomp", "amod", "ROOT")
             if text in lexicon.opinion_words and judges and not intensifies:
                 return text, "adjective"
@@ -186,7 +199,17 @@ class _Sentence:
         return None
 
     def _in_set_phrase(self, word: Word) -> bool:
+        """Whether an opinion word is no opinion here: "hot dog", "the spicy tuna", "super tasty"."""
+        lexicon, head = self.lexicon, word.head
         if word.index in self.long_topics:
+            return True
+        if word.dep == "amod" and word.text not in lexicon.adjectives and not word.children:
+            is_dish = lexicon.topic(head.text) in lexicon.aspects.dishes
+            is_definite = any(child.text in ("the", "their") for child in head.children)
+            if is_dish and is_definite:
+                return True
+        following = self.words[word.index + 1 : word.index + 2]
+        if word.text in lexicon.adverbs and following and following[0].text in lexicon.opinion_words:
             return True
         around = [w.text for w in self.words[max(0, word.index - 1) : word.index + 2]]
         pairs = set(pairwise(around)) & _SET_PHRASES
@@ -217,6 +240,9 @@ class _Sentence:
         """A noun with the nouns that modify it, as in "duck spring rolls", and its first and last word."""
         _, first, last = self.long_topics.get(noun.index, ("", noun.index, noun.index))
         while first and last - first < 3:
+            if first > 1 and self._is_hyphen(first - 1) and first - 2 not in self.judging:
+                first -= 2
+                continue
             before = self.words[first - 1]
             names_a_kind = before.dep in ("amod", "nmod") and before.tag in ("JJ", "VBN", "VBD", "NN", "NNP")
             joined = before.dep == "compound" or (names_a_kind and before.text not in _NAMES_NO_KIND)
@@ -231,7 +257,8 @@ class _Sentence:
         first, last = self.words[opinion.first], self.words[opinion.last]
         topic, topic_first, topic_last = self._topic(noun) if noun else ("", first, last)
         adverbs = self._adverbs(opinion)
-        parts = [first, last, topic_first, topic_last, *([cause] if cause else [])]
+        thing = opinion.head.child("dobj") if opinion.kind == "verb" else None  # "the curry lacked flavour"
+        parts = [first, last, topic_first, topic_last, *filter(None, [cause, thing])]
         start, end = min(word.index for word in parts), max(word.index for word in parts)
         paraphrased = (
             opinion.kind == "adjective" and opinion.head.tag[0] != "R" and topic not in ("he", "she")
@@ -240,6 +267,7 @@ class _Sentence:
             end - start >= _MAX_QUOTED_WORDS
         ):
             lead = {scope.NEGATED: ["not"], scope.WISHED: ["wished for"]}.get(mood, [])
+            lead += ["the"] * (bool(lead) and first.tag == "JJS")
             named = [self.text[topic_first.start : topic_last.end]] if noun else []
             text = " ".join([*lead, *adverbs, self.text[first.start : last.end], *named])
         else:
@@ -253,13 +281,16 @@ class _Sentence:
                 end += 1
             text = self.text[self.words[start].start : self.words[end].end]
         denied = cause and mood == scope.NEGATED and 0 < first.index - cause.index <= 3
+        begins = cause if cause and denied else first
+        if mood == scope.EXCESSIVE and first.index and self.words[first.index - 1].text == "too":
+            begins = self.words[first.index - 1]
         return Phrase(
             text=text.lower(),
             word=opinion.entry,
             adverbs=tuple(adverbs),
             mood=mood,
             topic=topic,
-            word_span=self._span(cause.start if cause and denied else first.start, last.end),
+            word_span=self._span(begins.start, last.end),
             topic_span=self._span(topic_first.start, topic_last.end),
             sentence_span=self._span(),
         )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from rasa_ssa.guide.english import terms
 from rasa_ssa.guide.extract import LONG_WAIT
 from rasa_ssa.guide.lexicon import Lexicon
 
@@ -15,6 +16,17 @@ PASSAGE_CHARACTERS = 240
 MAX_SENTENCE_CHARACTERS = 360
 MIN_ENGLISH_SHARE = 0.45
 
+_ENGLISH = frozenset(
+    terms("the and were are with this that very but for not it they you of to my our had have")
+)
+# Short words of the languages that share most words with English, and so could pass for it.
+_FOREIGN = frozenset(
+    terms(
+        "el la los las que muy pero y fue es con por una un le les est et très tres mais du pour pas il "
+        "molto che non e è di per der das und ist sehr nicht aber mit het een en de zeer maar muito não com "
+        "och är"
+    )
+)
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_END = re.compile(
     r"""\n\s*
@@ -50,20 +62,27 @@ def split_sentences(text: str) -> Iterator[Sentence]:
 
 
 class Filter:
-    """Drops other languages, and sentences that have none of the lexicon's topics or opinion words."""
+    """Drops other languages, and sentences that have none of the lexicon's opinion words."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._judges = lru_cache(50_000)(lambda word: lexicon.may_judge(lexicon.respelled(word)))
-        self._topic = lru_cache(50_000)(lexicon.topic)
 
     def is_english(self, text: str) -> bool:
         """Dishes are no evidence either way: "pizza" is the same word in most languages."""
-        lexicon = self._lexicon
-        words = [w for w in _WORD.findall(text.lower()) if self._topic(w) not in lexicon.aspects.dishes]
-        words = [word for word in words if len(word) > 1]
-        english = sum(bool(w in lexicon.common or self._judges(w) or self._topic(w)) for w in words)
-        return english >= MIN_ENGLISH_SHARE * len(words)
+        lexicon, words = self._lexicon, _WORD.findall(text.lower())
+        english, foreign = (sum(map(known.__contains__, words)) for known in (_ENGLISH, _FOREIGN))
+        if english >= 0.15 * len(words) and english > foreign:
+            return True
+        if foreign > max(english, 1):
+            return False
+        words = [
+            word for word in words if len(word) > 1 and lexicon.topic(word) not in lexicon.aspects.dishes
+        ]
+        known = sum(
+            bool(word in lexicon.common or self._judges(word) or lexicon.topic(word)) for word in words
+        )
+        return known >= MIN_ENGLISH_SHARE * len(words)
 
     def has_opinion_word(self, sentence: str) -> bool:
         """Whether the rules could find anything, and so whether to parse."""
@@ -77,9 +96,6 @@ class Filter:
             for index, word in enumerate(words)
             for idiom in idioms.get(word, ())
         )
-
-    def has_topic(self, sentence: str) -> bool:
-        return any(map(self._topic, _WORD.findall(sentence.lower())))
 
 
 def passages(text: str) -> Iterator[list[Sentence]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from rapidfuzz import process
@@ -15,6 +16,8 @@ from rasa_ssa.guide.english import base_form
 
 BUNDLED_TABLES = DATA / "lexicon.json"
 MIN_RESPELLED_LETTERS = 7
+# A word this long that is one letter from a listed one is a slip, however many people make it.
+SURELY_RESPELLED_LETTERS = 11
 
 
 class Lexicon:
@@ -42,20 +45,18 @@ class Lexicon:
         for word in sorted(self.adjectives | self.verbs | set(aspects.topics)):
             if " " not in word:
                 self._spellings[word[0]].append(word)
+        self.topic = lru_cache(50_000)(self._topic)
+        self.respelled = lru_cache(50_000)(self._respelled)
         self.long_topics = _by_first_word(aspects.topics)
 
-    def topic(self, noun: str) -> str | None:
+    def _topic(self, noun: str) -> str | None:
         """The listed topic that a noun is a form of."""
         return base_form(noun, "noun", self.aspects.topics)
 
-    def respelled(self, word: str) -> str:
+    def _respelled(self, word: str) -> str:
         """The listed word that a long, unknown one is a slip for, or else the word itself."""
-        if (
-            len(word) < MIN_RESPELLED_LETTERS
-            or word in self.common
-            or self.may_judge(word)
-            or self.topic(word)
-        ):
+        is_common = word in self.common and len(word) < SURELY_RESPELLED_LETTERS
+        if len(word) < MIN_RESPELLED_LETTERS or is_common or self.may_judge(word) or self.topic(word):
             return word
         near = process.extractOne(word, self._spellings.get(word[0], ()), scorer=OSA.distance, score_cutoff=1)
         return near[0] if near else word

@@ -53,7 +53,6 @@ class Miner:
     def __init__(self, lexicon: Lexicon, *, method: str = COMB, use_model: bool = True) -> None:
         self._lexicon, self._method = lexicon, method
         self._filter = Filter(lexicon)
-        self._respelled = lru_cache(50_000)(lexicon.respelled)
         self._parser = Parser()
         self._model = PassageModel(lexicon) if use_model else None
 
@@ -68,13 +67,15 @@ class Miner:
             found = []
             for sentences in passages(text):
                 passage = Passage([], self._model.read(text, sentences) if self._model else None)
-                to_parse += [(s, passage) for s in sentences if self._filter.has_opinion_word(s.text)]
+                judged = {v.sentence_span[0] for v in passage.verdicts or () if v.is_named and v.is_likely}
+                wanted = (s for s in sentences if s.start in judged or self._filter.has_opinion_word(s.text))
+                to_parse += [(sentence, passage) for sentence in wanted]
                 found.append(passage)
             results.append(found)
         parses = self._parser.parse([sentence.text for sentence, _ in to_parse])
         for (sentence, passage), words in zip(to_parse, parses, strict=True):
             for word in words:
-                word.text = self._respelled(word.text)
+                word.text = self._lexicon.respelled(word.text)
             phrases = extract(sentence.text, words, self._lexicon, method=self._method, at=sentence.start)
             passage.phrases.extend(phrases)
         return results

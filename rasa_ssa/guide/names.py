@@ -182,7 +182,8 @@ class Names:
             several = match.is_complete and len(span) > 1 and (capitals or bare or not span[0].is_grammar)
             # "Lotus Garden" may be all topics; "good food" is a question whoever bears that name.
             describes = any(token.is_opinion or token.is_filter for token in span) and not (capitals or bare)
-            return (several and not describes) or (bare and expects_name)
+            titled = match.is_complete and capitals and not any(token.is_filter for token in span)
+            return (several and not describes) or titled or (bare and expects_name)
         if span[0].is_grammar and not match.is_complete:
             return False
         as_subject = match.start > 0 and tokens[match.start - 1].text in (

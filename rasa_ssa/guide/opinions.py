@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from statistics import fmean
+from functools import partial
 from typing import NamedTuple
 
+from rasa_ssa.guide import scope
 from rasa_ssa.guide.clauses import MIN_PRESENCE, Verdict
 from rasa_ssa.guide.cluster import Clusters
 from rasa_ssa.guide.extract import Phrase
@@ -15,19 +16,33 @@ from rasa_ssa.guide.lexicon import Lexicon
 from rasa_ssa.guide.mine import Passage
 from rasa_ssa.guide.score import MIDDLE, Scores, polarity
 
-# What a rule's phrase adds to the model's log-odds that its aspect is judged at all. The model has seen
-# people's labels for the first four aspects, and mostly the rules' own for the others.
-RULE_WEIGHT = {
-    "food": 1.5,
-    "service": 1.5,
-    "atmosphere": 1.5,
-    "noise": 1.5,
-    "price": 4,
-    "portion": 4,
-    "place": 4,
+
+class Weights(NamedTuple):
+    """What is added to the model's log-odds that an aspect is judged: always, and on two conditions."""
+
+    always: float
+    if_rules_agree: float
+    if_named: float
+
+
+# Chosen on dev data. The model learned from reviews that nearly all judge the food, hence its handicap,
+# and has seen few of people's labels for the last three.
+PRESENCE = {
+    "food": Weights(-3.3, 3.1, 1.8),
+    "service": Weights(-2.2, 2.9, 1.8),
+    "atmosphere": Weights(-1.2, 1.7, 1.8),
+    "noise": Weights(-1.0, 2.5, 2.0),
+    "price": Weights(-4.0, 3.5, 5.5),
+    "portion": Weights(-2.5, 5.5, 2.0),
+    "place": Weights(-3.5, 6.5, 0.0),
 }
-# What each point of the rules' score above the middle adds to the log-odds of praise over blame.
-RULE_POLARITY_WEIGHT = 0.8
+# What is added to the log-odds of praise over blame: always, and for each point of the rules' score above
+# the middle. The rules are surer on short sentences, and on forms that the model has seldom seen: wishes,
+# "couldn't be better" and far-off negation. There, the model's own log-odds are capped.
+PRAISE_BIAS, RULE_WEIGHT, SURE_RULE_WEIGHT, CAP_AGAINST_SURE_RULES = 0.45, 1.2, 4.0, 2.0
+SHORT_SENTENCE_CHARACTERS = 50
+# What such a phrase adds to the log-odds that its aspect is judged.
+SURE_PRESENCE = 5.0
 # How far from the middle a clause scores when the model is unsure, and when it is certain.
 CLAUSE_REACH = 0.4, 1.2
 
@@ -65,74 +80,100 @@ class Judge:
             for table in ("topics", "widows")
         )
         scores = Scores(tables["scores"], tables["adverbs"], tables["negation"])
-        return cls(Clusters(lexicon.aspects, topics, widows), scores)
+        return cls(Clusters(lexicon.aspects, topics, widows, frozenset(tables["not_topics"])), scores)
 
     def analyze(self, passages: Iterable[Passage]) -> Analysis:
         opinions: list[Opinion] = []
         scores = defaultdict(list)
         for passage in passages:
-            by_aspect: dict[str | None, list[Opinion]] = defaultdict(list)
-            for phrase in passage.phrases:
-                aspect = self.clusters.aspect(phrase.topic, phrase.word)
-                if opinion := self._scored(phrase, aspect):
-                    by_aspect[aspect].append(opinion)
+            ruled, spare = self._ruled(passage.phrases)
             verdicts = {verdict.aspect: verdict for verdict in passage.verdicts or ()}
             for aspect in self.clusters.aspects.names:
-                found = by_aspect.get(aspect, [])
-                if aspect in verdicts or (found and passage.verdicts is not None and aspect in RULE_WEIGHT):
-                    found, score = _reconciled(aspect, found, verdicts.get(aspect), by_aspect.get(None, []))
-                else:
+                found, verdict = ruled.get(aspect, []), verdicts.get(aspect)
+                if passage.verdicts is None or aspect not in PRESENCE:
                     score = _mean(found)
+                elif not (found or verdict) or not _is_present(aspect, verdict, found, ruled):
+                    continue
+                else:
+                    found, score = _reconciled(found, verdict, spare) if verdict else (found, _mean(found))
                 if found:
                     opinions += found
                     scores[aspect].append(score)
         opinions.sort(key=lambda opinion: opinion.sentence_span[0])
-        return Analysis(opinions, {aspect: round(fmean(found), 2) for aspect, found in scores.items()})
+        return Analysis(opinions, {aspect: round(sum(s) / len(s), 2) for aspect, s in scores.items()})
 
-    def _scored(self, phrase: Phrase, aspect: str | None) -> Opinion | None:
-        score = self.scores.of_phrase(phrase, self.clusters.aspects.senses.get(aspect or "", {}))
-        if score is None:
-            return None
-        return Opinion(phrase.text, aspect or "", round(score, 2), phrase.topic, phrase.sentence_span, phrase)
+    def _ruled(self, phrases: list[Phrase]) -> tuple[dict[str, list[Opinion]], list[Opinion]]:
+        """The rules' opinions by aspect, and the spare ones: those with no aspect ("") or no score (0)."""
+        clusters, ruled, spare = self.clusters, defaultdict(list), []
+        for phrase in phrases:
+            aspect = clusters.aspect(phrase.topic, phrase.word) or ""
+            score = round(self.scores.of_phrase(phrase, clusters.aspects.senses.get(aspect, {})) or 0, 2)
+            opinion = Opinion(phrase.text, aspect, score, phrase.topic, phrase.sentence_span, phrase)
+            if aspect and score:
+                ruled[aspect].append(opinion)
+            elif (aspect or score) and phrase.topic and clusters.head(phrase.topic) not in clusters.never:
+                spare.append(opinion)
+        return ruled, spare
 
 
 def _mean(opinions: list[Opinion]) -> float:
-    return fmean([opinion.score for opinion in opinions]) if opinions else MIDDLE
+    return sum(opinion.score for opinion in opinions) / len(opinions) if opinions else MIDDLE
 
 
-def _reconciled(
-    aspect: str, found: list[Opinion], verdict: Verdict | None, homeless: list[Opinion]
-) -> tuple[list[Opinion], float]:
-    """The opinions that stand, and the passage's score for the aspect.
+def _is_present(
+    aspect: str, verdict: Verdict | None, found: list[Opinion], ruled: dict[str, list[Opinion]]
+) -> bool:
+    weights = PRESENCE[aspect]
+    chance = min(verdict.negative + verdict.positive, 0.9999) if verdict else MIN_PRESENCE / 2
+    evidence = weights.if_rules_agree * bool(found) + weights.if_named * bool(verdict and verdict.is_named)
+    evidence += SURE_PRESENCE * any(map(_is_sure, found))
+    if verdict and not (found or verdict.is_named) and aspect in ("price", "portion"):
+        # "We waited an hour for the bill" is accounted for, and says nothing of the price.
+        evidence -= SURE_PRESENCE * any(_is_in(verdict, o) for others in ruled.values() for o in others)
+    return math.log(chance / (1 - chance)) + weights.always + evidence > 0
+
+
+def _reconciled(found: list[Opinion], verdict: Verdict, spare: list[Opinion]) -> tuple[list[Opinion], float]:
+    """The opinions that stand, and the passage's score for the verdict's aspect.
 
     Args:
-        aspect: The aspect.
-        found: The rules' opinions of it.
-        verdict: The model's, if it saw any chance of one.
-        homeless: The rules' opinions that fit no aspect, such as those of a dish that is not listed.
+        found: The rules' opinions of the aspect.
+        verdict: The model's.
+        spare: Phrases for which the verdict can supply what the rules lack: the aspect of an unlisted dish,
+            or the score of an unlisted adjective.
     """
-    negative, positive = (verdict.negative, verdict.positive) if verdict else (MIN_PRESENCE / 2,) * 2
-    negative, positive = max(negative, 1e-3), max(positive, 1e-3)
-    presence = math.log((negative + positive) / max(1 - negative - positive, 1e-3))
-    if presence + (RULE_WEIGHT[aspect] if found else 0) <= 0:
-        return [], MIDDLE
-    ruled = _mean(found)
-    praise = math.log(positive / negative) + RULE_POLARITY_WEIGHT * (ruled - MIDDLE)
+    is_sure = bool(found) and all(map(_is_sure, found))
+    praise = math.log(max(verdict.positive, 1e-4) / max(verdict.negative, 1e-4)) + PRAISE_BIAS
+    if is_sure:
+        praise = max(-CAP_AGAINST_SURE_RULES, min(CAP_AGAINST_SURE_RULES, praise))
+    praise += (SURE_RULE_WEIGHT if is_sure else RULE_WEIGHT) * (_mean(found) - MIDDLE)
     sign = 1 if praise > 0 else -1
     low, high = CLAUSE_REACH
-    if verdict is None or (found and sign * (ruled - MIDDLE) >= low / 2):
-        return found, ruled
-
     score = round(MIDDLE + sign * (low + (high - low) * math.tanh(abs(praise) / 4)), 2)
 
-    def in_clause(opinion: Opinion) -> bool:
-        start, end = verdict.clause_span
-        return opinion.phrase is not None and start <= opinion.phrase.word_span[0] < end
-
+    in_clause = partial(_is_in, verdict)
+    if not any(map(in_clause, found)):
+        completed = (o._replace(aspect=o.aspect or verdict.aspect, score=o.score or score) for o in spare)
+        found = found + [
+            o for o in completed if in_clause(o) and o.aspect == verdict.aspect and polarity(o.score) == sign
+        ]
+    if sign * (_mean(found) - MIDDLE) >= low / 2:
+        return found, _mean(found)
+    if found and all(abs(opinion.score - MIDDLE) < low for opinion in found):
+        return found, MIDDLE + sign * low / 2  # "it was okay" leans one way or the other, and no more
     if any(polarity(opinion.score) == sign for opinion in found):
         return found, score  # a mixed passage: the phrases stand, and the model says which side weighs more
-    adopted = [o._replace(aspect=aspect) for o in homeless if in_clause(o) and polarity(o.score) == sign]
-    if adopted and not found and all(opinion.topic for opinion in adopted):
-        return adopted, _mean(adopted)
-    clause = Opinion(verdict.text, aspect, score, verdict.topic, verdict.sentence_span)
+    clause = Opinion(verdict.text, verdict.aspect, score, verdict.topic, verdict.sentence_span)
     return [*(opinion for opinion in found if not in_clause(opinion)), clause], score
+
+
+def _is_in(verdict: Verdict, opinion: Opinion) -> bool:
+    start, end = verdict.clause_span
+    return opinion.phrase is not None and start <= opinion.phrase.word_span[0] < end
+
+
+def _is_sure(opinion: Opinion) -> bool:
+    start, end = opinion.sentence_span
+    mood = opinion.phrase and opinion.phrase.mood
+    is_rare = mood in (scope.UTMOST, scope.WISHED) or (mood == scope.NEGATED and opinion.score < MIDDLE)
+    return is_rare or end - start <= SHORT_SENTENCE_CHARACTERS

@@ -14,6 +14,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from rasa_ssa.errors import SsaError
+from rasa_ssa.guide.encoder import Encoder
 
 logger = logging.getLogger(__name__)
 
@@ -91,12 +92,22 @@ class Parser:
         for _, component in self._nlp.pipeline:
             for layer in component.model.walk():
                 layer.ops = ops
+        self._encoder = Encoder(self._nlp.get_pipe("tok2vec").model)
         self._string = lru_cache(50_000)(self._nlp.vocab.strings.__getitem__)
+
+    def _docs(self, sentences: Sequence[str]) -> Iterator[Any]:
+        components = [self._nlp.get_pipe(name) for name in ("tagger", "parser")]
+        for start in range(0, len(sentences), _BATCH_SENTENCES):
+            docs = [self._nlp.tokenizer(sentence) for sentence in sentences[start : start + _BATCH_SENTENCES]]
+            self._encoder.annotate(docs)
+            for component in components:
+                component.set_annotations(docs, component.predict(docs))
+            yield from docs
 
     def parse(self, sentences: Sequence[str]) -> Iterator[list[Word]]:
         """The words of each sentence, with offsets into it."""
         string = self._string
-        for doc in self._nlp.pipe(sentences, batch_size=_BATCH_SENTENCES):
+        for doc in self._docs(sentences):
             rows = doc.to_array(["NORM", "TAG", "DEP", "IDX", "LENGTH"]).tolist()
             words = [
                 Word(index, string(norm), string(tag), string(dep), start, start + length)

@@ -164,8 +164,11 @@ class Reader:
             after_in = run[0] > 0 and tokens[run[0] - 1].text in ("in", "on", "near", "for")
             all_known = all(tokens[index].is_asked_about for index in capitals)
             several = len(capitals) > 1 and not all(tokens[index].is_filter for index in capitals)
+            owners = [index for index in run if tokens[index].typed[-2:] in ("'s", "’s")]
             if follows_at(tokens, run[0]):
                 name = capitals or run
+            elif owners and not tokens[owners[0]].is_asked_about:
+                name = run[: run.index(owners[0]) + 1]
             elif capitals and (several or not all_known) and not after_in and question.kind != RANK:
                 name = list(range(0 if capitals[0] == 1 == run[0] + 1 else capitals[0], capitals[-1] + 1))
             else:

@@ -9,7 +9,9 @@ from rasa_ssa.guide.parse import Word
 
 PLAIN, NEGATED, WISHED, UTMOST, EXCESSIVE, SUPPOSED = "", "not", "wished", "utmost", "too", "supposed"
 
-NEGATORS = frozenset(terms("not no never hardly barely scarcely neither nor without zero less least nothing"))
+NEGATORS = frozenset(
+    terms("not no never seldom rarely hardly barely scarcely neither nor without zero less least nothing")
+)
 _NEGATING_PAIRS = frozenset(
     tuple(pair.split()) for pair in terms("far_from less_than anything_but nowhere_near lack_of")
 )
@@ -73,6 +75,8 @@ def _modifiers_before(words: list[Word], first: int) -> list[Word]:
 
 def _adjacent_negator(words: list[Word], start: int) -> Word | None:
     if start >= 2 and (words[start - 2].text, words[start - 1].text) in _NEGATING_PAIRS:
+        return words[start - 2]
+    if start >= 2 and (words[start - 2].text, words[start - 1].text) == ("non", "-"):
         return words[start - 2]
     if start and words[start - 1].text in NEGATORS:
         return words[start - 1]

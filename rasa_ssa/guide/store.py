@@ -190,11 +190,17 @@ class Store:
             "select subject from summaries where restaurant = ? and kind = ? and praise > 1 and score >= 3.8"
         )
         subjects = [
-            row[0] for row in self._connection.execute(f"{liked} order by rank desc", [restaurant, TOPIC])
+            row[0]
+            for row in self._connection.execute(
+                f"{liked} order by rank desc, length(subject) desc", [restaurant, TOPIC]
+            )
         ]
-        names = [s for s in subjects if s.split()[-1] in self.vocabulary["named_dishes"]][: 4 * limit]
-        # "Black cod" stands for "cod".
-        names = [name for name in names if not any(other.endswith(f" {name}") for other in names)][:limit]
+        names: list[str] = []
+        for subject in subjects:
+            # "Cod" and "black cod" are much the same reviews.
+            is_new = all(name.split()[-1] != subject.split()[-1] for name in names)
+            if is_new and len(names) < limit and subject.split()[-1] in self.vocabulary["named_dishes"]:
+                names.append(subject)
         return [summary for name in names if (summary := self.summary(restaurant, TOPIC, name))]
 
     def ranking(

@@ -6,7 +6,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from rasa_ssa.guide import scope
 from rasa_ssa.guide.cluster import Clusters
@@ -18,7 +18,7 @@ from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, Restaurant
 
 # A ranking treats every restaurant as if this many more reviews had given it the middle score.
 RANK_PRIOR_WEIGHT = 5
-_PHRASES, _QUOTES, _WORDS = 5, 3, 40
+_PHRASES, _QUOTES, _WORDS = 3, 3, 40
 _MAX_QUOTE_CHARACTERS = 200
 
 
@@ -57,6 +57,14 @@ def group_listings(listings: Mapping[int, Listing]) -> Iterator[tuple[Restaurant
             yield Restaurant(members[0], label, name_words, words, city_name, ", ".join(cuisines), 0), members
 
 
+class _Review(NamedTuple):
+    """`opinions_in` counts the opinions in each sentence, by the sentence's offset."""
+
+    text: str
+    date: str | None
+    opinions_in: Counter[int]
+
+
 class _Side:
     """The praise, or the blame, of one subject."""
 
@@ -65,17 +73,20 @@ class _Side:
     def __init__(self) -> None:
         self.reviews = 0
         self.phrases: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        self.quotes: list[tuple[bool, str, str]] = []
+        self.quotes: list[tuple[int, str, str]] = []
 
     def typical(self) -> list[str]:
-        """The commonest opinions, each in its commonest wording, and no opinion word twice."""
-        ranked = sorted(self.phrases.items(), key=lambda item: (-item[1].total(), not item[0][1], item[0]))
-        chosen: dict[str, str] = {}
-        for (word, _), wordings in ranked:
-            chosen.setdefault(word, min(wordings, key=lambda text: (-wordings[text], len(text), text)))
-            if len(chosen) == _PHRASES:
-                break
-        return list(chosen.values())
+        """The commonest opinions in their commonest wording. No word comes twice, and a topic counts for
+        less each time that it comes, so that "great view" is not followed by "lovely view"."""
+        counts = {key: wordings.total() for key, wordings in self.phrases.items()}
+        chosen, weights = [], {"": 0.6}
+        while counts and len(chosen) < _PHRASES:
+            word, topic = min(counts, key=lambda key: (-counts[key] * weights.get(key[1], 1), key))
+            wordings = self.phrases[word, topic]
+            chosen.append(min(wordings, key=lambda text: (-wordings[text], len(text), text)))
+            weights[topic] = weights.get(topic, 1) / 4
+            counts = {key: count for key, count in counts.items() if key[0] != word}
+        return chosen
 
 
 class _Tally:
@@ -87,7 +98,8 @@ class _Tally:
         self.praise, self.blame = _Side(), _Side()
         self.words: dict[str, list[int]] = defaultdict(lambda: [0, 0])
 
-    def add(self, score: float, opinions: list[Opinion], text: str, date: str | None) -> None:
+    def add(self, score: float, opinions: list[Opinion], review: _Review) -> None:
+        text, date, opinions_in = review
         self.scores.append(score)
         self.dates += [date] if date else []
         side = self.praise if score > MIDDLE else self.blame
@@ -105,8 +117,10 @@ class _Tally:
         agreeing = [opinion for opinion in opinions if (opinion.score > MIDDLE) == (score > MIDDLE)]
         if agreeing:
             start, end = max(agreeing, key=lambda opinion: abs(opinion.score - MIDDLE)).sentence_span
-            # Whole sentences of a readable length first, and of those the newest.
-            side.quotes.append((25 <= end - start <= _MAX_QUOTE_CHARACTERS, date or "", text[start:end]))
+            is_readable = 25 <= end - start <= _MAX_QUOTE_CHARACTERS
+            is_on_point = opinions_in[start] == sum(o.sentence_span[0] == start for o in agreeing)
+            # The most fitting first, and of those the newest.
+            side.quotes.append((2 * is_readable + is_on_point, date or "", text[start:end]))
             side.quotes = sorted(set(side.quotes), reverse=True)[:_QUOTES]
 
     def row(self) -> tuple[Any, ...]:
@@ -134,6 +148,7 @@ class Summariser:
         self._tallies: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
 
     def add(self, analysis: Analysis, text: str, date: str | None) -> None:
+        review = _Review(text, date, Counter(opinion.sentence_span[0] for opinion in analysis.opinions))
         subjects = defaultdict(list)
         for opinion in analysis.opinions:
             subjects[ASPECT, opinion.aspect].append(opinion)
@@ -141,11 +156,9 @@ class Summariser:
                 subjects[TOPIC, topic].append(opinion)
         for (kind, subject), opinions in subjects.items():
             score = analysis.aspects[subject] if kind == ASPECT else fmean([o.score for o in opinions])
-            self._tallies[kind, subject].add(score, opinions, text, date)
+            self._tallies[kind, subject].add(score, opinions, review)
         if analysis.aspects:
-            self._tallies[ASPECT, OVERALL].add(
-                fmean(analysis.aspects.values()), analysis.opinions, text, date
-            )
+            self._tallies[ASPECT, OVERALL].add(fmean(analysis.aspects.values()), analysis.opinions, review)
 
     def _topics(self, opinion: Opinion) -> list[str]:
         """Praise of pork dumplings counts for dumplings too. That wine is pricey is not about the wine."""

@@ -16,6 +16,7 @@ _LEADS_TO_SUBJECT = frozenset(
     terms("acomp attr oprd advmod conj xcomp prep advcl dep npadvmod amod dobj ccomp")
 )
 _CLAUSE_BREAKS = frozenset(terms(", ; : - -- ( ) but although though while however because"))
+_NOT_THE_POINT = frozenset(terms("experience time hands lover lovers fan"))
 _NEAR = 4
 
 
@@ -104,7 +105,9 @@ def _has_own_subject(verb: Word) -> bool:
 
 
 def _of_modified(noun: Word, words: list[Word], is_topic: IsTopic) -> list[Word]:
-    while noun.dep == "compound" and noun.head.is_noun and (is_topic(noun.head) or not is_topic(noun)):
+    while noun.dep in _ON_A_NOUN and noun.head.is_noun and noun.head.index > noun.index:
+        if is_topic(noun) and not is_topic(noun.head) and noun.head.text in _NOT_THE_POINT:
+            break
         noun = noun.head
     if noun.dep == "attr" and (subject := noun.head.child("nsubj")) and is_topic(subject):
         if not is_topic(noun) or noun.text in ("choice", "option", "dish"):  # "the menu was a good one"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import ClassVar
 
-from rasa_ssa.guide.store import OVERALL, Summary
+from rasa_ssa.guide.store import OVERALL, TOPIC, Summary
 
 YES, NO, MIXED, SOME, UNSAID = "yes", "no", "mixed", "some", "unsaid"
 _MAX_QUOTE_CHARACTERS = 220
@@ -107,6 +107,7 @@ class Wording:
 
     def _bullet(self, summary: Summary, phrases: Sequence[str]) -> str:
         name = self.about(summary.subject).removeprefix("the ").capitalize()
+        name += "s" * (summary.kind == TOPIC and any(f"{summary.subject}s" in phrase for phrase in phrases))
         caveat = ", thin evidence" if summary.is_thin else ", opinion is split" if summary.is_split else ""
         said = f": {_quoted(phrases[:2])}" if phrases else ""
         return f"- {name} {summary.score:.1f} ({counted(summary.mentions)}{caveat}){said}"

@@ -84,9 +84,7 @@ def main(data: Path) -> None:
     rated = {(review["id"].partition("_")[0], review["rating"]) for review in reviews if review["rating"]}
     counted = Counter(use for _, _, use in uses if use.word not in lexicon.sense_words - lexicon.adjectives)
     scores = judge.scores.refined(counted, Counter(stars for _, stars in rated))
-    clusters = judge.clusters.refined(
-        Counter(pair[1:] for pair in pairs), never=frozenset(tables["not_topics"])
-    )
+    clusters = judge.clusters.refined(Counter(pair[1:] for pair in pairs))
     tables |= {"scores": scores.words, "adverbs": scores.adverbs, "negation": scores.negation}
     tables |= {"topics": clusters.topics, "widows": clusters.widows}
     lines = [f"{json.dumps(name)}: {json.dumps(table, sort_keys=True)}" for name, table in tables.items()]

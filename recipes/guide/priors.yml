@@ -29,7 +29,10 @@ adjectives:
     favorable lush plush snug swanky stylishly mellow cheery jovial amiable affable genial diligent
     conscientious observant eager sincere genuine honest tangy gooey vast endless unlimited bountiful
     colorful colourful artful dependable unassuming adorable neat glamorous luxurious
-    intriguing adventurous freshly
+    intriguing adventurous freshly creatively elegantly delicately deliciously tastefully skillfully
+    evenly efficiently quickly warmly politely professionally graciously attentively generously
+    handsome smart nifty comforting unusual distinctive
+    courtly savvy flexible easygoing chill spotlessly
   3.4: decent fine acceptable adequate alright edible satisfactory tolerable
   2.9: ok okay passable
   2.5: >-
@@ -88,15 +91,16 @@ idioms:
     spot_on on_point hit_the_spot hits_the_spot well_cooked well_seasoned well_prepared well_presented
     well_executed well_made well_trained well_priced reasonably_priced fairly_priced value_for_money
     worth_the_money worth_the_price bang_for_the_buck bang_for_your_buck looked_after taken_care_of
-    high_quality well_worth top_quality must_try piping_hot on_the_ball just_right
+    high_quality well_worth top_quality top_of_the_line must_try piping_hot on_the_ball just_right
   3.8: above_average laid_back moderately_priced up_to_par hear_each_other hear_ourselves hear_yourself
   2.4: >-
     so_so nothing_special hit_or_miss hit_and_miss run_of_the_mill nothing_to_write_home_about
     break_the_bank room_for_improvement
   2.0: >-
     below_average sub_par below_par let_down watered_down over_cooked under_cooked over_priced low_quality
-    run_down non_existent took_forever still_hungry left_hungry to_be_desired an_arm_and_a_leg sent_back
-    kept_waiting gone_downhill poor_quality dried_out luke_warm
+    run_down non_existent still_hungry left_hungry to_be_desired an_arm_and_a_leg sent_back
+    kept_waiting go_wrong gone_downhill poor_quality dried_out luke_warm
+    look_cheap looks_cheap looked_cheap feel_cheap feels_cheap felt_cheap taste_cheap tastes_cheap tasted_cheap
   1.4: rip_off ripped_off waste_of_money food_poisoning
 adverbs:
   0.5: >-
@@ -113,4 +117,4 @@ not_topics: >-
   anniversary celebration party date friend family wife husband brother sister mother father mom mum dad son
   daughter kid child person guest customer company group thing one way part bit lot job idea reason
   review star rating expectation surprise touch point side note fan trip stay end start addition job luck
-  couple kind type sort level city town area world life thank work find rest door stuff piece detail picture looking everything nothing anything
+  couple kind type sort level city town area world life thank work find guy fact ceiling rest door stuff piece detail picture looking everything nothing anything

@@ -1,6 +1,6 @@
-"""Train the bundled passage model: fine-tune a teacher, then distil it into a student while pruning that.
+"""Train the passage model: fine-tune a teacher, distil it into a student while pruning that, and polish.
 
-python -m recipes.guide.train DATA WORK    (about 20 minutes on one core; a teacher found in WORK is reused)
+python -m recipes.guide.train DATA WORK    (about 25 minutes on one core; stages saved in WORK are reused)
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ CLASSES = [ABSENT, NEGATIVE, POSITIVE]
 UNKNOWN = -100
 # BERT's vocabulary is in order of frequency; beyond this rank only tokens that reviews use are kept.
 FREQUENT_TOKENS = 11_000
-STUDENT_LAYERS = 5
+STUDENT_LAYERS, STUDENT_EPOCHS = 5, 5
 # After this share of the steps: attention heads and feed-forward neurons left in each layer.
 PRUNING = {0.05: (9, 1024), 0.09: (6, 704), 0.14: (4, 448)}
 
@@ -134,12 +134,10 @@ class Trainer:
         score = f1_score(labels[labels >= 0], found[labels >= 0], average="macro")
         click.echo(f"{name}: CEBaB dev macro-F1 {score:.3f} after {time.process_time():.0f} s")
 
-    def fine_tune(self, network: Network, epochs: list[list[Example]]) -> None:
-        for frozen in (network.norm, network.layers[:2]):
-            frozen.requires_grad_(False)
+    def fine_tune(self, network: Network, epochs: list[list[Example]], peak_rate: float) -> None:
         batches = [batch for examples in epochs for batch in self.batches(examples, 32)]
         optimiser = _optimiser(network)
-        for (ids, mask, labels), rate in zip(batches, _rates(len(batches), 1.5e-4), strict=True):
+        for (ids, mask, labels), rate in zip(batches, _rates(len(batches), peak_rate), strict=True):
             with torch.autocast("cpu"):
                 logits, _ = network(ids, mask)
             _step(optimiser, _label_loss(logits, labels), rate)
@@ -221,8 +219,7 @@ def _prune(network: Network, importance: dict[nn.Module, Tensor], heads: int, ne
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("work", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--epochs", default=5, show_default=True, help="Of the student. 0 stops after the teacher.")
-def main(data: Path, work: Path, epochs: int) -> None:
+def main(data: Path, work: Path) -> None:
     random.seed(0)
     torch.manual_seed(0)
     lexicon = Lexicon(Aspects.load())
@@ -257,20 +254,33 @@ def main(data: Path, work: Path, epochs: int) -> None:
             + [writer.review() for _ in range(2_500)]
             for _ in range(3)
         ]
-        trainer.fine_tune(teacher, rounds)
+        for frozen in (teacher.norm, teacher.layers[:2]):
+            frozen.requires_grad_(False)
+        trainer.fine_tune(teacher, rounds, 1.5e-4)
         torch.save(teacher.state_dict(), work / "teacher.pt")
-    trainer.report("teacher", teacher)
-    if not epochs:
-        return
+        trainer.report("teacher", teacher)
 
     student = trainer.network(STUDENT)
     student.layers = student.layers[:STUDENT_LAYERS]
-    unlabelled += [reworded(text, lexicon, random.Random(text)) for text in random.sample(texts, 14_000)]
-    pool = (
-        reviews + sentences + [writer.review() for _ in range(7_000)] + [Example(t, {}) for t in unlabelled]
+    if (work / "student.pt").exists():
+        heads_left, neurons_left = PRUNING[max(PRUNING)]
+        for layer in student.layers:
+            layer.keep(torch.arange(heads_left), torch.arange(neurons_left))
+        student.load_state_dict(torch.load(work / "student.pt"))
+    else:
+        unlabelled += [reworded(text, lexicon, random.Random(text)) for text in random.sample(texts, 14_000)]
+        written = [writer.review() for _ in range(7_000)]
+        pool = reviews + sentences + written + [Example(text, {}) for text in unlabelled]
+        trainer.distil(teacher, student, pool, STUDENT_EPOCHS)
+        torch.save(student.state_dict(), work / "student.pt")
+
+    # A last pass, heavy on the written clauses; going only part of the way keeps what was distilled.
+    distilled = {name: weight.clone() for name, weight in student.state_dict().items()}
+    trainer.fine_tune(
+        student, [random.sample(reviews, 6_000) + [writer.review() for _ in range(14_000)]], 1.5e-4
     )
-    trainer.distil(teacher, student, pool, epochs)
-    torch.save(student.state_dict(), work / "student.pt")
+    student.load_state_dict({name: distilled[name].lerp(w, 0.7) for name, w in student.state_dict().items()})
+    trainer.report("polished", student)
     BUNDLED_MODEL.mkdir(exist_ok=True)
     export(student, BUNDLED_MODEL / "model.onnx")
     tokenizer.save(str(BUNDLED_MODEL / "tokenizer.json"), pretty=False)

@@ -35,7 +35,10 @@ food:
     apple banana mango berry strawberry cake cheesecake cupcake pie tart quiche crumble cobbler brownie cookie
     donut doughnut churro cannoli tiramisu mousse souffle brulee custard flan panna_cotta ice_cream gelato
     sorbet sundae chocolate yogurt macaron bbq barbecue
-    main_course app sweet_potato short_rib sour_cream hot_sauce hot_chocolate soft_drink small_plate sweet_and_sour hot_and_sour
+    lox congee knish latke blintz moule frite escargot confit cassoulet bouillabaisse uni toro urchin
+    chilaquile tostada pupusa kofta kofte dolma spanakopita raita kulfi chow_fun pierogy fritter
+    frittata crostini cioppino osso_buco scallopini piccata marsala trifle pasty haggis tartine
+    cold_beer fish_and_chip amuse_bouche garlic_knot crabmeat pot_sticker main_course app sweet_potato short_rib sour_cream hot_sauce hot_chocolate soft_drink small_plate sweet_and_sour hot_and_sour
   implies: >-
     delicious tasty yummy yum delish scrumptious delectable flavorful flavourful flavorless flavourless
     tasteless bland inedible overcooked undercooked underseasoned unseasoned soggy salty succulent juicy
@@ -57,12 +60,12 @@ service:
     accommodating unaccommodating knowledgeable professional unprofessional prompt promptly efficient
     inefficient slow slowly condescending dismissive arrogant surly snooty snotty gracious hospitable personable
     understaffed incompetent ignore forget apologize rush rushed overbooked rudely rudeness kept_waiting looked_after
-    taken_care_of took_forever
+    taken_care_of
   senses:
     4.1: quick quickly fast swift warm smooth sweet kind patient smiling smiley funny easy discreet short
     2.0: cold long late absent missing lost confused distracted overwhelmed loud stiff
 price:
-  topics: price pricing cost value bill money deal charge fee tab price_tag markup rate priced
+  topics: price pricing cost value bill money deal charge fee tab price_tag markup priced dollar buck penny
   implies: >-
     expensive inexpensive pricey pricy overpriced over_priced cheap affordable costly exorbitant extortionate
     reasonably_priced well_priced fairly_priced moderately_priced bargain ripoff rip_off overcharge economical
@@ -77,7 +80,7 @@ atmosphere:
     atmosphere ambience ambiance ambient decor décor decoration vibe setting environment interior design
     lighting light view scenery music band dj jazz pianist entertainment mood feel surroundings scene crowd
     room dining_room space seating seat chair booth furniture furnishing patio terrace garden rooftop deck
-    courtyard fireplace artwork art theme energy buzz playlist layout lounge clientele wall candle
+    courtyard fireplace artwork art theme energy buzz playlist layout lounge clientele wall candle architecture scent
   implies: >-
     cozy cosy romantic intimate relaxing relaxed laid_back comfortable comfy uncomfortable cramped crowded
     overcrowded spacious airy chic stylish trendy quaint charming elegant classy homey homely inviting lively

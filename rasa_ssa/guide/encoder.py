@@ -1,0 +1,72 @@
+"""spaCy's token encoder with its own weights and results, in less than half the time.
+
+A word's first vector depends on nothing around it, so it is cached, and the four convolutions after it
+are plain NumPy. tests/guide/test_method.py checks the parses against stock spaCy's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+_MAX_CACHED_WORDS = 60_000
+
+
+class Encoder:
+    """Stands in for the `tok2vec` component of en_core_web_sm."""
+
+    def __init__(self, tok2vec: Any) -> None:
+        extractor, _, tables, mixer, _ = tok2vec.get_ref("embed").layers
+        self._columns = extractor.attrs["columns"]
+        self._tables, self._mixer = tables.layers[0], mixer.layers[0]
+        self._width = tok2vec.get_dim("nO")
+        self._rows: dict[bytes, int] = {}
+        self._vectors = np.empty((_MAX_CACHED_WORDS, self._width), np.float32)
+        nodes = list(tok2vec.get_ref("encode").walk(order="dfs_pre"))
+        maxouts, norms = ([node for node in nodes if node.name == name] for name in ("maxout", "layernorm"))
+        self._layers = [
+            (
+                # [width, pieces, inputs] becomes [inputs, pieces * width], so that each piece is one block.
+                np.ascontiguousarray(maxout.get_param("W").transpose(2, 1, 0)).reshape(3 * self._width, -1),
+                maxout.get_param("b").T.ravel(),
+                norm.get_param("G"),
+                norm.get_param("b"),
+            )
+            for maxout, norm in zip(maxouts, norms, strict=True)
+        ]
+
+    def _embed(self, features: np.ndarray) -> np.ndarray:
+        if len(self._rows) + len(features) > _MAX_CACHED_WORDS:
+            self._rows.clear()
+        known = len(self._rows)
+        keys = features.view(f"V{features[0].nbytes}").ravel().tolist()
+        rows = np.array([self._rows.setdefault(key, len(self._rows)) for key in keys])
+        if (new := rows >= known).any():
+            self._vectors[rows[new]] = self._mixer.predict(self._tables.predict(features[new]))
+        return self._vectors[rows]
+
+    def annotate(self, docs: Sequence[Any]) -> None:
+        """Set each doc's tensor, which the tagger and the parser read."""
+        width, gap = self._width, len(self._layers)
+        lengths = [len(doc) for doc in docs]
+        # Rows of zeros between sentences keep each out of the others' sight.
+        places = np.arange(sum(lengths)) + np.repeat(gap * np.arange(1, len(docs) + 1), lengths)
+        padded = np.zeros((places[-1] + gap + 3, width), np.float32)
+        states = padded[1:-1]
+        states[places] = self._embed(np.concatenate([doc.to_array(self._columns) for doc in docs]))
+        windows = sliding_window_view(padded.ravel(), 3 * width)[::width]
+        for weights, bias, gain, shift in self._layers:
+            pieces = np.ascontiguousarray(windows) @ weights
+            pieces += bias
+            best = np.maximum(pieces[:, :width], pieces[:, width : 2 * width])
+            np.maximum(best, pieces[:, 2 * width :], out=best)
+            best -= (best @ np.full(width, 1 / width, np.float32))[:, None]
+            best *= ((np.einsum("ij,ij->i", best, best) / width + 1e-8) ** -0.5)[:, None]
+            best *= gain
+            best += shift
+            states += best
+        for doc, tensor in zip(docs, np.split(states[places], np.cumsum(lengths)[:-1]), strict=True):
+            doc.tensor = tensor

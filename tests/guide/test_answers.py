@@ -1,0 +1,191 @@
+"""Questions and follow-ups."""
+
+import csv
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rasa_ssa.guide import Guide
+from rasa_ssa.guide.english import terms
+
+SAFFRON, HOUSE, GARDEN, HERON = "Saffron Door", "Lantern House", "Lantern Garden", "The Copper Heron"
+LUCIA, KOJI = "Trattoria Nonna Lúcia", "Kōji Counter"
+
+
+@pytest.fixture(scope="module")
+def guide(demo_db):
+    return Guide(demo_db)
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    """Names that are everyday words, a chain, and one place with few but perfect reviews."""
+    folder = tmp_path_factory.mktemp("awkward")
+    names = [
+        "The Place",
+        "Good Food",
+        "SUSHISAMBA",
+        "P.F. Chang's",
+        "Khachapuri House",
+        "Open Table",
+        "Queen of Hoxton",
+    ]
+    rows = [(name, "Leeds", "The khachapuri was tasty.") for name in names]
+    rows += [("Pie Co", "Leeds", f"Great pie on day {day}.") for day in range(30)]
+    rows += [
+        ("Pie Co", "York", f"{word} pie on day {day}.") for day, word in enumerate(["Great", "Awful"] * 3)
+    ]
+    rows += [("Newcomer", "York", f"Absolutely superb pie on day {day}.") for day in range(3)]
+    with (folder / "r.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("restaurant", "city", "text"), *rows])
+    return Guide.build([folder / "r.csv"], folder / "g.db")
+
+
+@pytest.mark.parametrize(
+    ("questions", "restaurants", "aspect", "said"),
+    [
+        ("how is the food at Saffron Door?", [SAFFRON], "food", "(January 2024 to"),
+        ("HOW IS THE SERVCE AT SAFRON DOOR", [SAFFRON], "service", "out of 5"),
+        ("tell me about nonna lucia", [LUCIA], None, "- Service"),
+        ("is koji's sushi good?", [KOJI], "food", "Yes. Reviewers rate the sushi"),
+        ("how are the dumplings at Lantern House?", [HOUSE], "food", "the dumplings at"),
+        (
+            "how are the beef dumplings at Lantern House?",
+            [HOUSE],
+            "food",
+            "opinion on the beef dumplings. Rev",
+        ),
+        ("is Lantern House noisy?", [HOUSE], "noise", "Yes."),
+        ("is the Copper Heron cheap?", [HERON], "price", "No."),
+        ("is the food spicy at the Copper Heron?", [HERON], "food", 'No review says "spicy"'),
+        ("pros and cons of the Copper Heron", [HERON], None, "Cons:\n- "),
+        ("what should I order at Lantern House?", [HOUSE], None, "- Dumplings"),
+        (
+            "is the service better at Lantern House or Lantern Garden?",
+            [HOUSE, GARDEN],
+            "service",
+            "Garden comes out",
+        ),
+        ("best dumplings in Manchester", [HOUSE], "food", "1. Lantern House"),
+        ("which Thai restaurant has the best service?", [GARDEN], "service", "among Thai places"),
+        ("how is the food at Olive & Ember?", ["Olive & Ember"], "food", "thin evidence"),
+        ("how is the food at Saffron Door?|and the service?", [SAFFRON], "service", ""),
+        ("how is the service at Saffron Door?|what about Lantern House?", [HOUSE], "service", ""),
+        ("how is the service at Saffron Door?|tell me about Lantern House", [HOUSE], None, ""),
+        ("how is the service at Saffron Door?|is it better than Koji?", [SAFFRON, KOJI], "service", ""),
+        (
+            "compare Saffron Door and the Copper Heron|which is cheaper?",
+            [SAFFRON, HERON],
+            "price",
+            "Door comes out",
+        ),
+        ("best dumplings|is it noisy?", [HOUSE], "noise", ""),
+        ("best sushi|and pasta?", [LUCIA], "food", "1. "),
+        ("how is the service?|koji counter", [KOJI], "service", ""),
+        ("how is the service at Lantern?|garden", [GARDEN], "service", ""),
+        ("how is the service at Lantern?|the second one", [GARDEN], "service", ""),
+        ("how is the service at Lantern Gardn Palace?|yes", [GARDEN], "service", ""),
+    ],
+)
+def test_a_question_is_answered(guide, chat, questions, restaurants, aspect, said):
+    answer = chat(guide, *questions.split("|"))
+    assert (answer.restaurants, answer.aspect) == (restaurants, aspect)
+    assert said in answer.text
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "how is the food at Zorblax?",
+        "how is the food at the blue door",
+        "how is the food at saffron palace",
+        "is Copper Kettle noisy?",
+        "what about the red lion?",
+        "how is zorblax's pizza",
+        "is Saffron Door Express any good?",
+        "how is Saffron Door in York?",
+        "is it better than Zorblax?",
+        "best pizza in Paris",
+        "best ethiopian food",
+    ],
+)
+def test_an_unknown_place_is_never_answered_with_anothers_data(guide, chat, question):
+    answer = chat(guide, "how is Koji Counter?", question)
+    assert (answer.restaurants, "out of 5" in answer.text) == ([], False)
+
+
+def test_a_follow_up_to_an_unknown_place_does_not_go_back_to_the_one_before(guide, chat):
+    assert chat(guide, "how is Koji Counter?", "and Zorblax?", "and the service?").restaurants == []
+
+
+def test_an_ambiguous_name_offers_choices_that_resume_the_question(guide):
+    asked = guide.ask("is Lantern noisy?")
+    assert (asked.restaurants, [choice.label for choice in asked.choices]) == ([], [HOUSE, GARDEN])
+    answer = guide.ask("", asked.context, choice=asked.choices[1].key)
+    assert (answer.restaurants, answer.text[:3]) == ([GARDEN], "No.")
+
+
+def test_why_quotes_real_sentences(guide, chat, demo_rows):
+    lines = chat(guide, "how is the service at Lantern House?", "why?").text.splitlines()[1:]
+    reviews = [row[-1] for row in demo_rows if row[0] == HOUSE]
+    assert len(lines) == 3
+    assert all(any(line.split('"')[1] in review for review in reviews) for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("is the food at Saffron Door safe for a nut allergy?", "allergies"),
+        ("when does Koji Counter close?", "opening hours"),
+        ("book a table at Lantern House", "bookings"),
+    ],
+)
+def test_what_reviews_cannot_settle_is_declined(guide, question, said):
+    answer = guide.ask(question)
+    assert (answer.restaurants, answer.aspect, said in answer.text) == ([], None, True)
+
+
+@pytest.mark.parametrize(
+    ("question", "restaurants"),
+    [
+        ("how is the food at The Place?", ["The Place"]),
+        ("how is the food at good food", ["Good Food"]),
+        ("does Newcomer have good food?", ["Newcomer"]),
+        ("is the place clean?", []),
+        ("how is sushi samba", ["SUSHISAMBA"]),
+        ("how is pf changs", ["P.F. Chang's"]),
+        ("how is the khachapuri at Queen of Hoxton?", ["Queen of Hoxton"]),
+        ("how is the food at Open Table?", ["Open Table"]),
+        ("how is the pie at Pie Co in York?", ["Pie Co (York)"]),
+        ("how is the pie at Pie Co?|Leeds", ["Pie Co (Leeds)"]),
+    ],
+)
+def test_awkward_names(awkward, chat, question, restaurants):
+    assert chat(awkward, *question.split("|")).restaurants == restaurants
+
+
+def test_few_reviews_do_not_win_and_split_evidence_is_called_so(awkward):
+    assert awkward.ask("who has the best pie?").restaurants == ["Pie Co (Leeds)", "Newcomer", "Pie Co (York)"]
+    assert "split" in awkward.ask("how is the food at Pie Co York?").text
+
+
+WORDS = terms(
+    "how is at the Lantern saffron door and best why it not than in York pizza noisy second one ? yes"
+)
+
+
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(st.lists(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=7).map(" ".join), max_size=3))
+def test_any_conversation_gets_answers_and_a_json_context(guide, questions):
+    context = None
+    for question in questions:
+        answer = guide.ask(question, context)
+        context = json.loads(json.dumps(answer.context))
+        assert answer.text
+
+
+@pytest.mark.parametrize("context", ["text", {"subject": 3}, {"subject": {}, "places": ["Gone"]}])
+def test_a_stale_or_foreign_context_is_ignored(guide, context):
+    assert guide.ask("and the service?", context).text == "Which restaurant do you mean?"
