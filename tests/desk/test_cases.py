@@ -92,10 +92,10 @@ def test_urgent_cases_go_first_but_not_ahead_of_a_long_wait(store, skip_ahead):
 
 def test_with_nobody_available_the_case_is_a_follow_up_and_can_join_the_queue_later(store):
     store.agent("Maya")
-    store.accounts.check_in("Maya", available=False)
+    store.accounts.set_available("Maya", False)
     owned, (notice,) = store.escalate("ada", "我要找人工客服")
     assert (owned, store.state("ada"), notice.text[:8]) == (False, "follow_up", "目前没有客服在线")
-    store.accounts.check_in("Maya", available=True)
+    store.accounts.set_available("Maya", True)
     assert store.escalate("ada")[0]
     assert [case["state"] for case in store.views.chat("ada")["cases"]] == ["waiting"]
 
@@ -158,9 +158,9 @@ def test_a_change_made_while_the_tracker_catches_up_is_not_forgotten(store):
     reflection = store.lifecycle.reflection("ada")
     store.casework.reply("ada", maya, "r1", "Hello")
     store.lifecycle.mirrored("ada", reflection)
-    assert store.lifecycle.unmirrored() == ["ada"]
+    assert list(store.lifecycle.unmirrored()) == ["ada"]
     store.mirror("ada")
-    assert store.lifecycle.unmirrored() == []
+    assert list(store.lifecycle.unmirrored()) == []
 
 
 def test_only_a_supervisor_sees_chats_at_risk_and_only_while_they_are_live(store, skip_ahead):

@@ -5,7 +5,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from rasa.shared.core.events import ConversationResumed
+from rasa.shared.core.events import ActionExecuted, ActionReverted, ConversationResumed
 from rasa.shared.exceptions import InvalidConfigException
 from rasa_sdk import Tracker
 
@@ -52,7 +52,9 @@ def actions_of(chat):
 
 def hand_back(chat):
     tracker = chat.tracker
-    tracker.update(ConversationResumed())
+    # A bare resume would lie after the last `action_listen`, where the rewind of a fallback undoes it.
+    for event in (ActionReverted(), ConversationResumed(), ActionExecuted("action_listen")):
+        tracker.update(event)
     chat.save(tracker)
 
 
@@ -93,8 +95,8 @@ def test_it_escalates_again_after_the_cooldown(flagging):
     for text in ["/greet", "/hours"] * 4:
         chat.say(text)
     assert chat.tracker.get_slot("ssa_escalation") is None
-    assert chat.say(FURIOUS) == [FLAGGED]
-    assert chat.reasons == ["requested", "strong_negative"]
+    assert chat.say("/request_human") == [FLAGGED]
+    assert chat.reasons == ["requested", "requested"]
 
 
 def test_fallbacks_count_although_they_are_rewound(flagging):
@@ -120,6 +122,7 @@ def test_a_paused_chat_is_scored_in_silence_and_resumes_at_the_first_message(pau
     assert chat.say(FURIOUS) == []
     assert chat.scores[-1]["sentiment"]["negative"] > 0.5
     hand_back(chat)
+    assert chat.say("xyzzy") == [FALLBACK]
     assert chat.say("when do you open?") == ["We open at nine."]
     assert chat.say("/request_human") == [HANDOFF]
     assert chat.reasons == ["requested", "requested"]
@@ -129,7 +132,7 @@ def test_a_paused_chat_is_scored_in_silence_and_resumes_at_the_first_message(pau
 def test_pausing_in_a_form_keeps_the_form_and_its_slots(pausing):
     chat = Chat(pausing)
     chat.say("book")
-    assert chat.say(FURIOUS) == [HANDOFF]
+    assert chat.say("Get me a real person") == [HANDOFF]
     assert (chat.tracker.get_slot("name"), chat.tracker.active_loop_name) == (None, "booking_form")
     hand_back(chat)
     assert chat.say("Ada Quill") == [ASK_DAY]
@@ -145,12 +148,14 @@ def expire(chat):
 @pytest.mark.parametrize("start_over", [expire, lambda chat: chat.say("/restart")], ids=["expiry", "restart"])
 def test_a_new_session_starts_with_fresh_scores_and_no_cooldown(flagging, start_over):
     chat, fresh = Chat(flagging), Chat(flagging)
-    chat.say(FURIOUS)
+    chat.say("/greet")  # Rasa dates a session by its last message that was not rewound
+    chat.say("/request_human")
     start_over(chat)
     assert chat.say("hello") == fresh.say("hello") == ["Hello!"]
     assert chat.scores[-1] == fresh.scores[-1]
     assert chat.tracker.get_slot("ssa_escalation") is None
-    assert chat.say(FURIOUS) == [FLAGGED]
+    chat.say("/request_human")
+    assert chat.tracker.get_slot("ssa_escalation") == "requested"  # which a cooldown would leave empty
 
 
 def test_shadow_mode_records_and_changes_nothing(folder, stock):

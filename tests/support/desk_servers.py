@@ -1,0 +1,95 @@
+"""Rasa's own web app with the desk, served from a thread of the test process."""
+
+import asyncio
+import atexit
+import contextlib
+import functools
+import shutil
+import tempfile
+import threading
+import uuid
+from pathlib import Path
+
+from rasa.core.run import configure_app
+from sanic import Sanic
+
+from rasa_ssa.components import DeskChannel
+from rasa_ssa.project.processes import HOST, free_port
+from tests.support.bots import train_bot
+from tests.support.desk_clients import DeskUser
+
+# Escalates by the reference assistant's own rule, whatever the model makes of it.
+URGENT = "I got food poisoning from your soup"
+
+Sanic.test_mode = True  # allows several apps with one name
+
+
+class Server:
+    def __init__(self, agent, settings, channels=(), **options):
+        self.port = free_port()
+        self.url = f"http://{HOST}:{self.port}"
+        channels = [DeskChannel.from_credentials({"messages_per_minute": 1000, **settings}), *channels]
+        self.app = configure_app(channels, use_uvloop=False, **{"enable_api": False, **options})
+        self.app.config.ACCESS_LOG = False
+        # After the channels' listeners, as in `rasa run`.
+        self.app.register_listener(lambda app, _: setattr(app.ctx, "agent", agent), "before_server_start")
+        self._loop = asyncio.new_event_loop()
+
+    def __enter__(self):
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        self.run(self._start())
+        self.desk = self.app.ctx.desk
+        return self
+
+    def __exit__(self, *_):
+        if self._loop.is_running():
+            self.run(self._stop())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+
+    def run(self, coroutine):
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(120)
+
+    def tracker(self, sender):
+        return self.run(self.app.ctx.agent.tracker_store.retrieve(sender))
+
+    def sign_in(self, *, supervisor=False):
+        name = f"Agent {uuid.uuid4().hex[:6]}"
+        self.desk.accounts.add(name, None, supervisor=supervisor)
+        return DeskUser(self.url, self.desk.accounts.issue_link(name))
+
+    @contextlib.contextmanager
+    def staffed(self, **options):
+        """An agent, who is gone again after the block."""
+        agent = self.sign_in(**options)
+        try:
+            yield agent
+        finally:
+            self.desk.accounts.remove(agent.name)
+
+    async def _start(self):
+        self._server = await self.app.create_server(
+            HOST, self.port, return_asyncio_server=True, access_log=False
+        )
+        await self._server.startup()
+        await self._server.before_start()
+        await self._server.after_start()
+
+    async def _stop(self):
+        await self._server.before_stop()
+        await self._server.close()
+        for connection in list(self._server.connections):
+            connection.abort()
+        await self._server.after_stop()
+
+
+@functools.cache
+def desk_bot():
+    """The archive of the test bot, trained once for all the desk's tests."""
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+
+    def edit(domain, _):
+        domain["entities"] = ["ssa_sentiment", "ticket"]
+        domain["responses"]["utter_greet"][0]["buttons"] = [{"title": "Hours", "payload": "/hours"}]
+
+    return train_bot(folder, policy={"rules": {"components.safety.IllAfterEating": {}}}, edit=edit)

@@ -1,0 +1,166 @@
+"""Agents' replies on Rasa's own channels."""
+
+import asyncio
+import queue
+import uuid
+from types import SimpleNamespace
+
+import pytest
+import socketio
+from rasa.core.channels import botframework, mattermost, slack, telegram, twilio, webexteams
+from rasa.core.channels.callback import CallbackInput
+from rasa.core.channels.channel import OutputChannel, UserMessage
+from rasa.core.channels.socketio import SocketIOInput
+from rasa.utils.endpoints import EndpointConfig
+
+from rasa_ssa.components.desk import replies
+from tests.support.bots import HANDOFF, load_agent
+from tests.support.desk_clients import RestUser, new_session
+from tests.support.desk_servers import Server, desk_bot
+from tests.support.receivers import Receiver, eventually
+
+
+@pytest.fixture(scope="module")
+def callback():
+    with Receiver() as receiver:
+        yield receiver
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, callback):
+    channels = [CallbackInput(EndpointConfig(callback.url)), SocketIOInput(session_persistence=True)]
+    settings = {"database": str(tmp_path_factory.mktemp("desk") / "desk.db")}
+    with Server(load_agent(desk_bot()), settings, channels) as server:
+        yield server
+
+
+@pytest.fixture
+def agent(server):
+    with server.staffed() as agent:
+        yield agent
+
+
+class Socket:
+    def __init__(self, url, sender=None):
+        self.sender, self.texts, confirmed = sender or uuid.uuid4().hex, [], queue.Queue()
+        self.client = socketio.Client(reconnection=False, http_session=new_session())
+        self.client.on("bot_uttered", lambda message: self.texts.append(message["text"]))
+        self.client.on("session_confirm", confirmed.put)
+        self.client.connect(url, transports=["polling"], wait_timeout=60)
+        self.client.emit("session_request", {"session_id": self.sender})
+        confirmed.get(timeout=60)
+
+    def say(self, text):
+        self.client.call("user_uttered", {"message": text, "session_id": self.sender})
+
+
+def test_a_socket_customer_alone_gets_the_replies_even_after_reconnecting(server, agent):
+    customer, other = Socket(server.url), Socket(server.url)
+    customer.say("/request_human")
+    agent.do("claim", customer.sender)
+    agent.reply(customer.sender, "First")
+    eventually(lambda: "First" in customer.texts)
+    rooms = server.app.ctx.input_channels[-1].sio.manager.rooms
+    customer.client.disconnect()
+    eventually(lambda: customer.sender not in rooms["/"])
+    agent.reply(customer.sender, "Second")
+    returned = Socket(server.url, customer.sender)
+    eventually(lambda: returned.texts == ["Second"])
+    assert HANDOFF in customer.texts and other.texts == []
+    assert agent.said(customer.sender, "agent", "delivery") == ["unconfirmed"] * 2
+    for socket in (other, returned):
+        socket.client.disconnect()
+
+
+def test_a_callback_reply_shows_as_delivered_or_failed(server, agent, callback):
+    customer = RestUser(server.url, channel="callback")
+    customer.send("/request_human")
+    agent.do("claim", customer.sender)
+    callback.script = [(503, {})]
+    agent.reply(customer.sender, "First")
+    eventually(lambda: agent.said(customer.sender, "agent", "delivery") == ["delivered"])
+    callback.script = [(400, {})]
+    agent.reply(customer.sender, "Second")
+    eventually(lambda: agent.said(customer.sender, "agent", "delivery") == ["delivered", "failed"])
+    assert [call.json for call in callback.accepted[-2:]] == [
+        {"recipient_id": customer.sender, "text": f"{agent.name} has joined the chat."},
+        {"recipient_id": customer.sender, "text": "First"},
+    ]
+
+
+class Custom(OutputChannel):
+    pass
+
+
+def teams(**conversation):
+    return botframework.BotFramework(
+        "id", "password", {"id": "c1", **conversation}, "bot", "http://127.0.0.1"
+    )
+
+
+def telegram_output():
+    return telegram.TelegramOutput("1:token")
+
+
+@pytest.mark.parametrize(
+    ("output", "sender"),
+    [
+        (lambda: slack.SlackBot("token", "C123"), "U1"),
+        (telegram_output, "-100"),
+        (lambda: teams(isGroup=True), "u1"),
+        (lambda: mattermost.MattermostBot("", "", "town-square", ""), "u1"),
+        (Custom, "u1"),
+    ],
+)
+def test_a_shared_room_or_an_unknown_channel_is_not_reachable(output, sender):
+    assert not replies.route_of(UserMessage("Hi", output(), sender), ()).reachable
+
+
+def test_a_custom_channel_is_reachable_once_it_is_listed():
+    assert replies.route_of(UserMessage("Hi", Custom(), "u1"), ["Custom"]).reachable
+
+
+@pytest.mark.parametrize(
+    ("channel", "output", "aimed_at_customer"),
+    [
+        (
+            slack.SlackInput("token", "shared", slack_signing_secret="secret"),
+            lambda: slack.SlackBot("token", "D123", "1.5"),
+            lambda sent: (sent.slack_channel, sent.thread_id) == ("D123", "1.5"),
+        ),
+        (
+            webexteams.WebexTeamsInput("token", "shared"),
+            lambda: webexteams.WebexTeamsBot("token", "shared"),
+            lambda sent: sent.room is None,
+        ),
+        (
+            botframework.BotFrameworkInput.__new__(botframework.BotFrameworkInput),
+            teams,
+            lambda sent: (sent.conversation, sent.global_uri) == ({"id": "c1"}, "http://127.0.0.1/v3/"),
+        ),
+        (telegram.TelegramInput("1:token", "bot", ""), telegram_output, lambda sent: sent.id == 1),
+        (
+            twilio.TwilioInput("sid", "token", "+100"),
+            lambda: twilio.TwilioOutput("sid", "token", "+100"),
+            lambda sent: sent.twilio_number == "+100",
+        ),
+    ],
+    ids=["slack", "webex", "botframework", "telegram", "twilio"],
+)
+def test_a_reply_is_addressed_to_the_customer_not_the_shared_room(
+    monkeypatch, channel, output, aimed_at_customer
+):
+    """Up to the call that would leave this machine."""
+    original, sent = output(), []
+    channel.app_id, channel.app_password = "id", "password"  # Bot Framework's constructor would fetch keys
+
+    async def send_text_message(self, recipient_id, text, **_):
+        sent.append((aimed_at_customer(self), recipient_id, text))
+
+    monkeypatch.setattr(type(original), "send_text_message", send_text_message)
+    route = replies.route_of(UserMessage("Hi", original, "42"), ())
+    row = SimpleNamespace(sender="42", payload={"route": vars(route), "text": "Hello"})
+    assert (
+        route.reachable and asyncio.run(replies.Replies([channel]).destination.deliver(row)) == "unconfirmed"
+    )
+    assert sent == [(True, "42", "Hello")]

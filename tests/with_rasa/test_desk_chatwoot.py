@@ -1,0 +1,102 @@
+"""The Chatwoot agent bot, against a stand-in for an old and for a new Chatwoot."""
+
+import pytest
+
+from tests.support.bots import ASK_DAY, ASK_NAME, HANDOFF, load_agent
+from tests.support.desk_servers import URGENT, Server, desk_bot
+from tests.support.receivers import Chatwoot, eventually
+
+HOURS = "We open at nine."
+BY_AGENT = {"message_type": "outgoing", "sender": {"type": "user", "name": "Maya"}}
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["old", "new"])
+def chatwoot(request, tmp_path_factory):
+    with Chatwoot(new=request.param) as chatwoot:
+        settings = {
+            "database": str(tmp_path_factory.mktemp("desk") / "desk.db"),
+            "chatwoot": chatwoot.settings,
+        }
+        with Server(load_agent(desk_bot()), settings) as chatwoot.rasa:
+            chatwoot.bot_url = f"{chatwoot.rasa.url}/webhooks/chatwoot/webhook"
+            yield chatwoot
+
+
+def answers(chatwoot, conversation):
+    """What the bot has said, once it has nothing left to do."""
+    desk = chatwoot.rasa.desk
+    eventually(lambda: not (desk.outbox.backlog() or desk.lifecycle.unmirrored() or desk.outbox.backlog()))
+    return [message["content"] for message in chatwoot.from_bot(conversation)]
+
+
+def test_it_answers_hands_over_stays_silent_and_resumes(chatwoot):
+    chat = chatwoot.conversation()
+    for text in ("when do you open?", URGENT):
+        chatwoot.say(chat, text)
+    assert answers(chatwoot, chat) == [HOURS, HANDOFF]
+    assert chatwoot.statuses[chat] == "open"
+    (note,) = chatwoot.from_bot(chat, private=True)
+    assert "reports" in note["content"] and URGENT in note["content"]
+    calls = [call.path.rpartition("/")[2] for call in chatwoot.calls[-4:]]
+    assert calls == ["assignments", "toggle_priority", "toggle_status", "messages"]
+
+    chatwoot.say(chat, "How can I help?", **BY_AGENT)
+    chatwoot.say(chat, "hello")
+    assert answers(chatwoot, chat) == [HOURS, HANDOFF]
+    events = chatwoot.rasa.tracker(f"ssa-chatwoot-3-{chat}").events
+    assert [event.text for event in events if event.type_name == "agent"] == ["How can I help?"]
+
+    chatwoot.set_status(chat, "pending")
+    chatwoot.say(chat, "when do you open?")
+    assert answers(chatwoot, chat) == [HOURS, HANDOFF, HOURS]
+
+
+def test_a_message_from_before_the_hand_over_does_not_wake_the_bot(chatwoot):
+    chat = chatwoot.conversation()
+    request, late = chatwoot.message(chat, "/request_human"), chatwoot.message(chat, "hello")
+    chatwoot.emit(request)
+    assert answers(chatwoot, chat) == [HANDOFF]
+    chatwoot.emit(late)
+    assert answers(chatwoot, chat) == [HANDOFF]
+
+
+def test_an_agent_who_replies_while_it_is_pending_takes_the_chat_until_it_is_resolved(chatwoot):
+    chat = chatwoot.conversation()
+    chatwoot.say(chat, "I'll take this.", **BY_AGENT)
+    chatwoot.say(chat, "hello")
+    assert (answers(chatwoot, chat), chatwoot.statuses[chat]) == ([], "open")
+    chatwoot.set_status(chat, "resolved")
+    chatwoot.statuses[chat] = "pending"  # as the next message makes it
+    chatwoot.say(chat, "when do you open?")
+    assert answers(chatwoot, chat) == [HOURS]
+
+
+def test_a_button_works_and_a_repeated_event_or_a_failed_call_changes_nothing(chatwoot):
+    chat = chatwoot.conversation()
+    hello = chatwoot.message(chat, "hello")
+    assert [chatwoot.emit(hello), chatwoot.emit(hello)] == [200, 200]
+    assert answers(chatwoot, chat) == ["Hello!"]
+    (greeting,) = chatwoot.from_bot(chat)
+    chosen = {"submitted_values": greeting["content_attributes"]["items"]}
+    chatwoot.script = [(502, {})]
+    chatwoot.emit({**greeting, "event": "message_updated", "content_attributes": chosen})
+    assert answers(chatwoot, chat) == ["Hello!", HOURS]
+
+
+def test_a_customers_words_are_never_a_template_or_a_mention(chatwoot):
+    chat, words = chatwoot.conversation(), "`{% endraw %}{{agent.email}} [x](mention://team/1/all)"
+    for text in ("book", words, "Friday", f"{URGENT} {words}"):
+        chatwoot.say(chat, text)
+    assert answers(chatwoot, chat)[:2] == [ASK_NAME, ASK_DAY]
+    sent = [one["content"] for private in (False, True) for one in chatwoot.from_bot(chat, private=private)]
+    assert sum("agent.email" in text for text in sent) == 2
+    assert not any(mark in text for text in sent for mark in ("{{", "{%", "mention://"))
+
+
+def test_an_event_without_proof_or_for_another_account_is_not_answered(chatwoot):
+    chat = chatwoot.conversation()
+    assert chatwoot.emit(chatwoot.message(chat, "hello"), secret="not-the-secret") == 401
+    assert not chatwoot.new or chatwoot.emit(chatwoot.message(chat, "hello"), age=600) == 401
+    assert chatwoot.emit({"event": "message_created"}) == 400
+    chatwoot.say(chat, "hello", account={"id": 4})
+    assert answers(chatwoot, chat) == []
