@@ -8,7 +8,8 @@ from __future__ import annotations
 import torch
 from torch import Tensor, nn
 
-from rasa_ssa.training.batches import Batch
+from rasa_ssa.dialogues import Dialogue
+from rasa_ssa.training.batches import Batch, Example
 from rasa_ssa.training.camil import Outputs
 from rasa_ssa.training.network import Network
 from rasa_ssa.training.recurrent import LstmEncoder
@@ -85,14 +86,11 @@ class Baseline(Network):
         unused = sentiment[..., 0]
         return Outputs(sentiment, satisfaction[:, None].expand_as(sentiment), unused, unused, unused, unused)
 
-    def sentiments(self, turns: Tensor) -> Tensor:
-        return self.classify(turns).softmax(-1)
-
 
 class FlatLstm(Baseline):
     """One LSTM over all the words of the chat."""
 
-    def example(self, dialogue):
+    def example(self, dialogue: Dialogue) -> Example:
         example = super().example(dialogue)
         example.customers = {0: tuple(token for ids in example.customers.values() for token in ids)}
         example.sentiment, example.signals = 0 * example.sentiment[:1], example.signals[:1]
@@ -135,7 +133,7 @@ class Milnet(Baseline):
 
     def judge(self, turns: Tensor, servers: Tensor, batch: Batch) -> Tensor:
         weights = self.attend(self.camil["context"](self.dropout(turns), batch.lengths), batch)
-        return ((weights * self.sentiments(turns)).sum(1) + 1e-8).log()
+        return ((weights * self.classify(turns).softmax(-1)).sum(1) + 1e-8).log()
 
 
 class Hmn(Baseline):

@@ -18,6 +18,8 @@ PAPER_SETS = ("clothes", "makeup")
 Figures = dict[str, float]
 Judge = Callable[[Sequence[Dialogue]], Figures]
 """A trained model, as a function from labelled chats to its figures on them."""
+Trainer = Callable[[list[Dialogue], list[Dialogue], int], Judge]
+"""From the training chats, the dev chats and a seed to a model."""
 
 
 def figures(**confusions: Confusion) -> Figures:
@@ -43,9 +45,9 @@ class Runs:
         name: str,
         dataset: str,
         seed: int,
-        train: Callable[[list[Dialogue], list[Dialogue], int], Judge],
+        train: Trainer,
     ) -> Figures:
-        """The figures of the model that `train` makes from the training chats, the dev chats and a seed."""
+        """The figures of the model that `train` makes, which is trained only if they are not kept."""
         path = self.results / f"{name}.{dataset}.{seed}.json"
         if not path.exists():
             start = time.process_time()

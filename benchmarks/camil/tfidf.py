@@ -16,7 +16,7 @@ from rasa_ssa.reports.metrics import Confusion
 def _classifier(*blocks: Callable[..., Sequence[Turn]]) -> Pipeline:
     def vectorizer(block: Callable[..., Sequence[Turn]]) -> TfidfVectorizer:
         return TfidfVectorizer(
-            preprocessor=lambda item: " ".join(turn.text for turn in block(item)).lower(),
+            preprocessor=lambda item: "".join(f"< {turn.text} > " for turn in block(item)).lower(),
             token_pattern=r"\w+|[^\w\s]",
             ngram_range=(1, 2),
             min_df=2,

@@ -20,13 +20,11 @@ from rasa_ssa.training.words import WideConfig
 LONGEST_CHAT = 128
 """In turns. A longer one is trained on in pieces."""
 
-_FROZEN_LAYERS = 3
+_FROZEN_LAYERS = 4
 
 
 @dataclass(frozen=True)
-class Recipe:
-    start: Callable[[Sequence[Dialogue]], Network]
-    """The untrained network, given the training chats."""
+class Schedule:
     rate: float
     encoder_rate: float
     chats: int
@@ -34,6 +32,15 @@ class Recipe:
     steps: int
     """About how many batches it takes to learn. The number of epochs follows, within `epochs`."""
     epochs: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    start: Callable[[Sequence[Dialogue]], Network]
+    """The network before training, given the training chats."""
+    schedule: Schedule
+    head_schedule: Schedule | None = None
+    """For a network that is already trained: a first stage that leaves the encoder alone."""
     prefixes: float = 0.0
     """The share of the rating's loss that is on the estimates made in mid-chat."""
     word_vector_length: float = 0.0
@@ -64,11 +71,7 @@ def paper_recipe(clues: str) -> Recipe:
     """The published network and sizes, reading the server turns that `clues` names."""
     return Recipe(
         _from_scratch("lstm", 300, PaperConfig(128, span=LONGEST_CHAT, clues=clues)),
-        rate=3e-3,
-        encoder_rate=3e-3,
-        chats=32,
-        steps=270,
-        epochs=(2, 20),
+        Schedule(rate=3e-3, encoder_rate=3e-3, chats=32, steps=270, epochs=(2, 20)),
         word_vector_length=8,
         calibrated=False,
     )
@@ -76,15 +79,14 @@ def paper_recipe(clues: str) -> Recipe:
 
 RECIPES = {
     "pretrained": Recipe(
-        _pretrained, rate=1e-3, encoder_rate=1e-4, chats=8, steps=300, epochs=(2, 6), prefixes=0.5
+        _pretrained,
+        Schedule(rate=5e-4, encoder_rate=1e-4, chats=8, steps=100, epochs=(1, 3)),
+        head_schedule=Schedule(rate=2e-3, encoder_rate=0, chats=8, steps=400, epochs=(2, 8)),
+        prefixes=0.5,
     ),
     "words": Recipe(
         _from_scratch("words", 64, WideConfig(128, hidden=64, dropout=0.3)),
-        rate=4e-3,
-        encoder_rate=4e-3,
-        chats=32,
-        steps=360,
-        epochs=(3, 20),
+        Schedule(rate=4e-3, encoder_rate=4e-3, chats=32, steps=360, epochs=(3, 20)),
         prefixes=0.3,
         word_vector_length=2,
     ),

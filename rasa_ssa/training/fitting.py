@@ -32,6 +32,7 @@ def fit(
     loss: Callable[[_Group], Tensor],
     validate: Callable[[], float],
     patience: int = 2,
+    to_beat: float = -math.inf,
 ) -> float:
     """Train `module`, leave it with the weights of its best epoch, and return that epoch's figure.
 
@@ -43,10 +44,11 @@ def fit(
         loss: The loss of one batch.
         validate: A figure on held-out data; higher is better.
         patience: Stop after this many epochs without a better figure.
+        to_beat: The figure of the present weights, which stay unless an epoch does better.
     """
     console = Console(stderr=True)
     peaks = [group["lr"] for group in optimizer.param_groups]
-    best, best_epoch, best_weights = -math.inf, 0, module.state_dict()
+    best, best_epoch, best_weights = to_beat, 0, copy.deepcopy(module.state_dict())
     for epoch in range(epochs):
         module.train()
         batches, title = groups(epoch), f"Epoch {epoch + 1} of at most {epochs}"

@@ -5,17 +5,18 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from rasa_ssa.dialogues import Dialogue
-from rasa_ssa.training.batches import UNLABELLED, Example, group_by_length
+from rasa_ssa.training.batches import UNLABELLED, Example, Utterance, group_by_length
 from rasa_ssa.training.calibration import offsets_for_f1, offsets_from_ratings
-from rasa_ssa.training.encoders import LONGEST_CHAT, Recipe
+from rasa_ssa.training.encoders import LONGEST_CHAT, Recipe, Schedule
 from rasa_ssa.training.fitting import fit, reduced_precision
 from rasa_ssa.training.network import Network, satisfaction_loss, sentiment_loss
 from rasa_ssa.training.vocabulary import word_vectors
@@ -94,6 +95,28 @@ def _labels(examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
     return turn_labels, torch.tensor([example.satisfaction for example in examples])
 
 
+class _HeldEncoder(nn.Module):
+    """Stands in for an encoder that is not being trained, so that each text is encoded only once."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self._encode, self._device = network.encoder.encode, network.device
+        self._vectors: dict[Utterance, Tensor] = {}
+
+    def encode(self, utterances: Sequence[Utterance]) -> Tensor:
+        if new := [utterance for utterance in utterances if utterance not in self._vectors]:
+            with torch.no_grad(), reduced_precision(self._device):
+                self._vectors.update(zip(new, self._encode(new), strict=True))
+        return torch.stack([self._vectors[utterance] for utterance in utterances])
+
+
+@contextmanager
+def _encoder_held(network: Network) -> Iterator[None]:
+    encoder, network.encoder = network.encoder, _HeldEncoder(network)
+    yield
+    network.encoder = encoder
+
+
 class _Lesson:
     """One network's training on one set of examples."""
 
@@ -103,26 +126,17 @@ class _Lesson:
         self.turn_counts = turn_labels[turn_labels != UNLABELLED].bincount(minlength=3)
         self.rating_counts = ratings[ratings != UNLABELLED].bincount(minlength=3)
         self.labelled_share = int(self.turn_counts.sum()) / len(turn_labels)
-        self.knows_sentiment = not recipe.word_vector_length
+        self.knows_sentiment = recipe.head_schedule is not None
         # A handful of corrected turns should not outweigh all the ratings.
         self.turn_weight = _TURN_WEIGHT * math.sqrt(self.labelled_share)
 
     def fit(self, shuffler: random.Random) -> None:
-        network, recipe = self.network, self.recipe
-        examples = self._with_remembered_sentiment() if self.knows_sentiment else self.train
-        chats = min(recipe.chats, math.ceil(len(examples) / _FEWEST_BATCHES))
-        rates = [
-            {"params": network.encoder.parameters(), "lr": recipe.encoder_rate},
-            {"params": network.camil.parameters(), "lr": recipe.rate},
-        ]
-        fit(
-            network,
-            torch.optim.Adam(rates, fused=True),
-            epochs=int(np.clip(round(recipe.steps * chats / len(examples)), *recipe.epochs)),
-            groups=lambda _: group_by_length(examples, chats, shuffler),
-            loss=self._loss,
-            validate=self._likelihood,
-        )
+        network, examples, best = self.network, self.train, -math.inf
+        if self.recipe.head_schedule:
+            with _encoder_held(network):
+                examples = self._with_remembered_sentiment()
+                best = self._stage(self.recipe.head_schedule, examples, shuffler, best)
+        self._stage(self.recipe.schedule, examples, shuffler, best)
         if self.rating_counts.any():
             shares = (self.rating_counts + 1) / (self.rating_counts.sum() + 3)
             network.config = replace(network.config, prior=tuple(shares.tolist()))
@@ -142,13 +156,29 @@ class _Lesson:
             config = replace(config, sentiment_offsets=offsets)
         self.network.config = config
 
+    def _stage(
+        self, schedule: Schedule, examples: list[Example], shuffler: random.Random, best: float
+    ) -> float:
+        chats = min(schedule.chats, math.ceil(len(examples) / _FEWEST_BATCHES))
+        rates = [
+            {"params": self.network.camil.parameters(), "lr": schedule.rate},
+            {"params": self.network.encoder.parameters(), "lr": schedule.encoder_rate},
+        ]
+        return fit(
+            self.network,
+            torch.optim.Adam(rates, fused=True),
+            epochs=int(np.clip(round(schedule.steps * chats / len(examples)), *schedule.epochs)),
+            groups=lambda _: group_by_length(examples, chats, shuffler),
+            loss=self._loss,
+            validate=self._likelihood,
+            to_beat=best,
+        )
+
     def _with_remembered_sentiment(self) -> list[Example]:
         """Unlabelled turns get the network's own opinion as a weak label, or ratings would wear it away."""
         complete = [example for example in self.train if example.sentiment.any(1).all()]
         partial = [example for example in self.train if not example.sentiment.any(1).all()]
-        with reduced_precision(self.network.device):
-            outputs = self.network.predict(partial)
-        for example, output in zip(partial, outputs, strict=True):
+        for example, output in zip(partial, self.network.predict(partial), strict=True):
             opinion = _REMEMBERED_WEIGHT * output.sentiment.softmax(-1).numpy()
             sentiment = np.where(example.sentiment.any(1, keepdims=True), example.sentiment, opinion)
             complete.append(replace(example, sentiment=sentiment))

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
 
 from rich.console import Console
 
+from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.dialogues.files import read_dialogues
 from rasa_ssa.errors import SsaError
-from rasa_ssa.satisfaction import Model
+from rasa_ssa.satisfaction import Model, Monitor
 from rasa_ssa.satisfaction.folder import CARD
-from rasa_ssa.satisfaction.inputs import BOTH
+from rasa_ssa.satisfaction.inputs import BOTH, words_of
 from rasa_ssa.training import export
 from rasa_ssa.training.comparison import Comparison, compare
 from rasa_ssa.training.destination import replacing
@@ -23,6 +25,7 @@ from rasa_ssa.training.learning import learn
 from rasa_ssa.training.splits import Splits, is_labelled, split
 
 Source = str | os.PathLike[str]
+_SAMPLED_TURNS = 100
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ def train_model(
     with replacing(Path(out)) as folder:
         dev_chats = read_dialogues(_strings(dev)) if dev else None
         splits = split(read_dialogues(_strings(sources)), dev_chats, turn_labels=turn_labels, seed=seed)
+        if encoder == "pretrained" and _mostly_foreign(splits.dev):
+            splits.warnings.append("The bundled model cannot read most of these chats. Try --encoder words.")
         for warning in splits.warnings:
             console.print(f"Warning: {warning}", style="yellow")
         console.print(f"Training the {encoder} encoder on {_material(splits)}.")
@@ -88,6 +93,12 @@ def _recipe(encoder: str, full_context: bool) -> Recipe:
 
 def _strings(sources: Source | Iterable[Source]) -> list[str]:
     return [str(source) for source in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
+
+
+def _mostly_foreign(chats: Sequence[Dialogue]) -> bool:
+    texts = (turn.text for chat in chats for turn in chat.customer_turns if words_of(turn.text))
+    read = [Monitor().customer(text).read for text in islice(texts, _SAMPLED_TURNS)]
+    return sum(read) < len(read) / 2
 
 
 def _material(splits: Splits) -> str:

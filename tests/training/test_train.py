@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from rasa_ssa.dialogues import CUSTOMER, SERVER, Turn
+from rasa_ssa.dialogues import CUSTOMER, SENTIMENTS, SERVER, Turn
 from rasa_ssa.satisfaction import Model, Monitor, score_turns
 
 
@@ -85,6 +85,12 @@ def test_long_empty_and_unlabelled_chats_do_no_harm(train, make_chats):
     chats += [{"rating": 1, "turns": []}, {"rating": 5, "turns": [{"role": "customer", "text": "/affirm"}]}]
     chats.append({"turns": chats[2]["turns"]})
     result, _ = train(chats)
+    assert result.exit_code == 0, result.output
+
+
+def test_chats_with_no_word_in_common_and_hardly_a_rating_still_train(train):
+    turns = [{"role": "customer", "text": f"w{n}", "sentiment": SENTIMENTS[n % 2]} for n in range(20)]
+    result, _ = train([{"turns": [turn], "rating": {0: 1, 1: 5}.get(n)} for n, turn in enumerate(turns)])
     assert result.exit_code == 0, result.output
 
 
