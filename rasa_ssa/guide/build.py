@@ -19,8 +19,9 @@ from sqlite_utils import Database
 
 from rasa_ssa.errors import SsaError
 from rasa_ssa.guide import store
-from rasa_ssa.guide.aspects import DATA, Aspects
-from rasa_ssa.guide.lexicon import Lexicon
+from rasa_ssa.guide.aspects import Aspects
+from rasa_ssa.guide.clauses import BUNDLED_MODEL
+from rasa_ssa.guide.lexicon import BUNDLED_TABLES, Lexicon
 from rasa_ssa.guide.mine import decode, mine
 from rasa_ssa.guide.opinions import Judge
 from rasa_ssa.guide.read import Listing, Review, Source, read_reviews
@@ -149,9 +150,8 @@ def _import(db: Database, reviews: Iterable[Review], tally: Counter[str]) -> dic
 def _mine(
     db: Database, lexicon: Lexicon, use_model: bool, executor: Executor | None, progress: Progress
 ) -> None:
-    bundled = [
-        hashlib.sha256(file.read_bytes()).digest() for file in sorted(DATA.rglob("*")) if file.is_file()
-    ]
+    files = [BUNDLED_TABLES, *sorted(BUNDLED_MODEL.iterdir())]
+    bundled = [hashlib.sha256(file.read_bytes()).digest() for file in files]
     miner = _hash(MINING_VERSION, bundled, json.dumps(asdict(lexicon.aspects), sort_keys=True), use_model)
     if store.setting(db.conn, "miner") != miner:
         db.execute("update reviews set mined = null where mined is not null")

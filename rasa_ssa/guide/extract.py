@@ -23,9 +23,9 @@ _NO_WAIT = re.compile(r"\b(?:not|no|never|without|only|worth|if)\b|n[’']t\b")
 _SET_PHRASES = frozenset(
     tuple(pair.split())
     for pair in terms(
-        "happy_hour fine_dining at_best for_good pretty_much good_luck good_thing good_news fair_enough "
-        "be_fair even_better even_worse matters_worse their_best too_bad good_friend best_friend on_average "
-        "fresh_air as_long a_little very_little good_sign good_enough_to better_off"
+        "happy_hour late_night fine_dining at_best for_good pretty_much good_luck good_thing good_news "
+        "fair_enough be_fair even_better even_worse matters_worse their_best too_bad good_friend best_friend "
+        "on_average fresh_air as_long a_little very_little good_sign good_enough_to better_off"
     )
 )
 _NAMES_NO_KIND = frozenset(

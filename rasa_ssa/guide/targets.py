@@ -25,6 +25,8 @@ def of_adjective(word: Word, words: list[Word], is_topic: IsTopic) -> list[Word]
 
     An empty list marks a widow, as in "it is expensive". None means that the parse gives no answer.
     """
+    if word.dep == "amod" and (owner := _before_a_pause(word, words, is_topic)):
+        return [owner]
     node = word
     while True:
         head = node.head
@@ -32,7 +34,7 @@ def of_adjective(word: Word, words: list[Word], is_topic: IsTopic) -> list[Word]
             return _of_modified(head, words, is_topic)
         if node.dep in ("relcl", "acl", "appos", "amod") and head.is_noun and not _has_own_subject(node):
             return [head]
-        if subject := node.child("nsubj", "nsubjpass"):
+        if subject := _subject(node):
             return _of_subject(subject, word, words, is_topic)
         if node.dep == "conj" and (own := _gapped_subject(node, words, is_topic)):
             return [own]
@@ -91,6 +93,26 @@ def nearest_topic(word: Word, words: list[Word], is_topic: IsTopic) -> list[Word
     return sorted(found, key=lambda noun: abs(noun.index - word.index))[:1]
 
 
+def _subject(verb: Word) -> Word | None:
+    """If a fragment was run into the clause ("Nice room, and the service is quick"), the clause's own."""
+    subjects = [child for child in verb.children if child.dep in ("nsubj", "nsubjpass")]
+    if not subjects:
+        return None
+    last = _with_conjuncts(subjects[-1])[-1]
+    is_singular = verb.text in ("is", "was", "'s") and last.child("det")
+    return last if is_singular and subjects[-1].child("amod") else subjects[-1]
+
+
+def _before_a_pause(word: Word, words: list[Word], is_topic: IsTopic) -> Word | None:
+    """In "the pizza was excellent, thin crust and all" the adjective looks back, whatever the parser says."""
+    if word.index + 1 == len(words) or words[word.index + 1].text not in (",", "-", "--", ";"):
+        return None
+    earlier = [other for other in words[: word.index] if other.tag != "RB"][-2:]
+    if earlier and earlier[-1].text in ("is", "was", "are", "were"):
+        earlier.pop()
+    return earlier[-1] if earlier and words[word.index + 1].tag != "HYPH" and is_topic(earlier[-1]) else None
+
+
 def _gapped_subject(word: Word, words: list[Word], is_topic: IsTopic) -> Word | None:
     """The noun right before a word whose verb is left out: "the food was good and the service quick"."""
     index = word.index - 1
@@ -120,7 +142,7 @@ def _of_modified(noun: Word, words: list[Word], is_topic: IsTopic) -> list[Word]
         for other in _with_conjuncts(noun)[1:]
         if is_topic(other)
         and not other.child("amod", "det", "poss", "acl", "relcl")
-        and words[other.index - 1].tag not in ("JJ", "VBN")
+        and not any(word.tag in ("JJ", "VBN") for word in words[noun.index : other.index])
         and not (other.index + 1 < len(words) and words[other.index + 1].tag in ("JJ", "VBD", "VBZ"))
         and other.index - noun.index <= _NEAR + 1
         and not any(word.text == "but" for word in words[noun.index : other.index])

@@ -5,7 +5,7 @@ adjectives:
     excellent outstanding superb exceptional amazing incredible phenomenal fantastic perfect exquisite divine
     sublime spectacular magnificent extraordinary flawless faultless impeccable stellar sensational heavenly
     awesome best finest unbeatable breathtaking stunning marvelous marvellous wonderful fabulous brilliant
-    terrific magical unforgettable superlative unparalleled exemplary glorious unmatched
+    terrific magical unforgettable superlative unparalleled unsurpassed otherworldly exemplary glorious unmatched
   4.5: >-
     great delicious delightful lovely beautiful gorgeous scrumptious delectable mouthwatering luscious fab
     splendid remarkable impressive memorable favorite favourite superior tremendous yummy yum delish succulent
@@ -29,6 +29,7 @@ adjectives:
     favorable lush plush snug swanky stylishly mellow cheery jovial amiable affable genial diligent
     conscientious observant eager sincere genuine honest tangy gooey vast endless unlimited bountiful
     colorful colourful artful dependable unassuming adorable neat glamorous luxurious
+    alluring likeable agreeable robust subtle bustling secluded accurate dainty delightfully
     intriguing adventurous freshly creatively elegantly delicately deliciously tastefully skillfully
     evenly efficiently quickly warmly politely professionally graciously attentively generously
     handsome smart nifty comforting unusual distinctive
@@ -51,6 +52,7 @@ adjectives:
     overbearing unattentive unresponsive uncaring apathetic sullen brusque harried frazzled erratic unreliable
     unavailable delayed blah lame sketchy questionable bizarre congealed curdled oversalted
     unpalatable insipid monotonous uninteresting unoriginal gaudy stark impersonal crammed
+    unattractive clumsy fake lumpy yuck yucky scatty undistinguished
     uninviting unappealing smoky drafty draughty dried processed microwaved reheated inauthentic stingy
   1.8: >-
     bad poor poorly badly disappointing disappointed dissatisfied overpriced tasteless flavorless flavourless
@@ -80,7 +82,7 @@ verbs_of_subject:
 nouns:
   4.6: perfection gem delight masterpiece heaven winner highlight standout knockout triumph
   4.2: treat pleasure bargain steal must joy
-  2.2: complaint problem issue letdown disappointment downside drawback mess shame mistake
+  2.2: complaint problem issue letdown disappointment downside drawback mess shame mistake bummer
   1.5: disaster nightmare ripoff joke disgrace garbage rubbish crap rudeness waste
 idioms:
   4.7: >-
@@ -117,4 +119,4 @@ not_topics: >-
   anniversary celebration party date friend family wife husband brother sister mother father mom mum dad son
   daughter kid child person guest customer company group thing one way part bit lot job idea reason
   review star rating expectation surprise touch point side note fan trip stay end start addition job luck
-  couple kind type sort level city town area world life thank work find guy fact ceiling rest door stuff piece detail picture looking everything nothing anything
+  couple kind type sort level city town area world life thank work find guy fact anyone everyone someone ceiling rest door stuff piece detail picture looking everything nothing anything
