@@ -23,10 +23,19 @@ _AT_RISK_LISTED = 50
 _LIVE_SECONDS = 15 * 60
 _SHOWN_MESSAGES = 500
 _SENDERS_AT_A_TIME = 500
-_CASE_FIELDS = (
-    *("id", "sender", "state", "reason", "explanation", "trigger", "urgent"),
-    *("opened_at", "since", "agent", "outcome", "false_alarm"),
+_CASES = sa.select(
+    *(column for column in cases.c if column.name not in ("route", "position", "marker")),
+    cases.c.route["channel"].as_string().label("channel"),
 )
+_LISTINGS = {
+    state: _CASES.add_columns(chats.c.preview, chats.c.rating)
+    .join(chats, chats.c.sender == cases.c.sender)
+    .where(cases.c.state == state)
+    .order_by(cases.c.position)
+    .limit(limit)
+    for state, limit in _LISTED.items()
+}
+_COUNTS = sa.select(cases.c.state, sa.func.count()).where(cases.c.state.in_(_OPEN)).group_by(cases.c.state)
 
 
 class Views:
@@ -35,23 +44,15 @@ class Views:
 
     def queue(self, viewer: Agent) -> dict[str, Any]:
         """The head of each list of cases and, for a supervisor, the live chats at risk."""
-        listing = sa.select(cases, chats.c.preview, chats.c.rating).join(
-            chats, chats.c.sender == cases.c.sender
-        )
         present = agents.c.seen_at > time.time() - self._settings.agent_timeout_seconds
         with self._database.read() as connection:
-            lists = {}
-            for state, limit in _LISTED.items():
-                rows = connection.execute(
-                    listing.where(cases.c.state == state).order_by(cases.c.position).limit(limit)
-                )
-                lists[state] = [{**_case(row), "preview": row.preview, "rating": row.rating} for row in rows]
+            lists = {state: _dicts(connection.execute(query)) for state, query in _LISTINGS.items()}
             online = sa.select(agents.c.name).where(present, agents.c.available).order_by(agents.c.name)
             hours = self._settings.hours
             return {
                 **lists,
                 "at_risk": _at_risk(connection) if viewer.supervisor else [],
-                "counts": {state: count for state, count, _ in _open_cases(connection)},
+                "counts": dict(connection.execute(_COUNTS).all()),
                 "online": connection.execute(online).scalars().all(),
                 "open_now": not hours or hours.is_open(time.time()),
             }
@@ -59,7 +60,7 @@ class Views:
     def open_cases(self) -> list[Any]:
         """For each open state: its name, its number of cases, and since when the oldest has been in it."""
         with self._database.read() as connection:
-            return _open_cases(connection)
+            return list(connection.execute(_COUNTS.add_columns(sa.func.min(cases.c.since))))
 
     def sender_of(self, case_id: int) -> str | None:
         with self._database.read() as connection:
@@ -74,17 +75,18 @@ class Views:
             chat = connection.execute(sa.select(chats).where(chats.c.sender == sender)).first()
             if chat is None:
                 return None
-            history = sa.select(cases).where(cases.c.sender == sender).order_by(cases.c.id.desc())
-            found = connection.execute(history.limit(_LISTED[CLOSED])).all()
+            history = _CASES.where(cases.c.sender == sender).order_by(cases.c.id.desc())
+            found = _dicts(connection.execute(history.limit(_LISTED[CLOSED])))
+            route = connection.execute(sa.select(cases.c.route).where(cases.c.id == chat.case_id)).scalar()
             transcript = _transcript(connection, sender)
-        route = (found[0].route if chat.case_id else chat.route) or vars(routes.NOWHERE)
+        route = route or chat.route or vars(routes.NOWHERE)
         return {
             "sender": sender,
             "channel": route["channel"],
             "reachable": route["reachable"] and route["channel"] != routes.CHATWOOT,
             "language": chat.language,
             "rating": chat.rating,
-            "cases": [_case(row) for row in found],
+            "cases": found,
             "messages": transcript,
         }
 
@@ -131,13 +133,9 @@ def public_message(line: Any) -> dict[str, Any]:
     return fields | outgoing_parts(line.data)
 
 
-def _case(row: Any) -> dict[str, Any]:
-    return {name: getattr(row, name) for name in _CASE_FIELDS} | {"channel": row.route["channel"]}
-
-
-def _open_cases(connection: Any) -> list[Any]:
-    query = sa.select(cases.c.state, sa.func.count(), sa.func.min(cases.c.since))
-    return list(connection.execute(query.where(cases.c.state.in_(_OPEN)).group_by(cases.c.state)))
+def _dicts(result: Any) -> list[dict[str, Any]]:
+    names = tuple(result.keys())
+    return [dict(zip(names, row, strict=True)) for row in result.all()]
 
 
 def _at_risk(connection: Any) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Who may read and write what."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from rasa.core.channels.rest import RestInput
@@ -8,6 +9,7 @@ from rasa.core.channels.rest import RestInput
 from tests.support.bots import load_agent
 from tests.support.desk_clients import Collector, PageUser, RestUser, new_session
 from tests.support.desk_servers import Server, desk_bot
+from tests.support.receivers import eventually
 
 METRICS_TOKEN = "a-token-for-prometheus"
 
@@ -152,3 +154,16 @@ def test_health_is_public_and_metrics_need_their_token(server, agent):
         'ssa_cases{state="waiting"}',
     )
     assert all(float(values[name]) > 0 for name in (*names, "ssa_longest_wait_seconds"))
+
+
+def test_a_long_poll_ends_with_its_agents_session(server):
+    customer, leaver = PageUser(server.url), server.sign_in()
+    customer.say("hello")
+    with ThreadPoolExecutor(1) as pool:
+        poll = pool.submit(
+            leaver.get, "chat", sender=customer.sender, seen=leaver.chat(customer.sender)["digest"]
+        )
+        eventually(lambda: customer.sender in server.desk.changes.watched)
+        server.desk.accounts.remove(leaver.name)
+        customer.say("My card number is 1234")
+        assert poll.exception().response.status_code == 401

@@ -150,12 +150,16 @@ async def _when_changed(request: Request, desk: Desk, sender: str | None, look: 
     """A long poll: answers once the view differs from the one whose digest is `seen`."""
     seen = request.args.get("seen")
     seconds = min(web.LONGEST_WAIT_SECONDS, desk.settings.agent_timeout_seconds / 3)
-    view = await desk.until(sender, look, lambda view: view is None or web.digest(view) != seen, seconds)
-    if view is None:
-        raise Problem(404, "There is no such chat. It may have been erased.")
-    if seen:
-        await _require_agent(request, desk)  # the session may have ended during the wait
-    return {**view, "digest": web.digest(view), "now": time.time()}
+
+    def look_as_agent() -> dict[str, Any]:
+        if not desk.accounts.signed_in(request.cookies[_COOKIE]):  # the session can end during the wait
+            raise Problem(401, "Sign in first.")
+        view = look()
+        if view is None:
+            raise Problem(404, "There is no such chat. It may have been erased.")
+        return {**view, "digest": web.digest(view), "now": time.time()}
+
+    return await desk.until(sender, look_as_agent, lambda view: view["digest"] != seen, seconds)
 
 
 async def _act(

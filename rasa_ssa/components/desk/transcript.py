@@ -138,7 +138,7 @@ def _line(event: Event, session: list[Event], via: Route | None) -> Line:
         data = {
             "response": event.metadata.get("utter_action"),
             "buttons": [_button(button) for button in buttons if isinstance(button, dict)],
-            "image": event.data.get("image"),
+            "image": str(event.data.get("image") or ""),
         }
     kept = {name: value for name, value in data.items() if value}
     text = storable(str(event.text or ""))
