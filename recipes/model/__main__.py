@@ -16,6 +16,7 @@ from rasa_ssa.training import export
 from recipes.corpus import read_corpus
 from recipes.model.base import base_network
 from recipes.model.calibrate import calibrate
+from recipes.model.polarity import negativity
 from recipes.model.sources import SOURCES
 from recipes.model.student import Lesson, Student
 from recipes.model.teacher import BASE_MODELS, Teacher
@@ -70,7 +71,9 @@ def _teach(lessons: list[Lesson], language: str, work: Path) -> None:
             )
             safetensors.torch.save_model(teacher, str(weights))
         safetensors.torch.load_model(teacher, weights)
-        np.save(labels, teacher.label(dialogues))
+        texts = [turn.text for dialogue in dialogues for turn in dialogue.customer_turns]
+        polarity = negativity(texts) if language == "en" else np.nan
+        np.save(labels, np.insert(teacher.label(dialogues), 5, polarity, axis=1))
     taught = iter(np.split(np.load(labels), turns[:-1]))
     for lesson in lessons:
         lesson.taught = list(islice(taught, len(lesson.dialogues)))

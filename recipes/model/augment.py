@@ -58,8 +58,9 @@ def rearranged(examples: list[Example], chance: random.Random) -> list[Example]:
     The corpus's chats are short, and its single messages have no context. Real chats are long, open with a
     greeting, or come from logs that kept only the customer's side.
     """
-    calm = [one for one in examples if one.satisfaction != UNLABELLED and one.sentiment[:, 0].max() < 0.2]
-    greetings = [one.servers[0] for one in examples if one.satisfaction != UNLABELLED and 0 in one.servers]
+    chats = [one for one in examples if one.satisfaction != UNLABELLED]
+    calm = [one for one in chats if one.sentiment[:, 0].max() < 0.45]
+    greetings = [one.servers[0] for one in chats if 0 in one.servers]
     more = []
     for example in examples:
         roll = chance.random()
@@ -72,6 +73,11 @@ def rearranged(examples: list[Example], chance: random.Random) -> list[Example]:
             for _ in range(chance.randint(1, 3)):
                 example = _after(chance.choice(calm), example)
             more.append(example)
+        elif roll < 0.7 and chats and example.sentiment[:, 0].max() < 0.3:
+            # Plain words stay plain, whatever went before.
+            for _ in range(chance.randint(1, 3)):
+                example = _after(chance.choice(chats), example)
+            more.append(replace(example, satisfaction=UNLABELLED))
     return more
 
 

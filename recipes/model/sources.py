@@ -14,7 +14,8 @@ from recipes.corpus import ANGER, PROBLEM, REQUEST, read_corpus
 
 OTHER = "other"
 # Neutral, but someone with a problem is likelier to be unhappy than someone who gives an order number.
-_CALM_PROBLEM = [0.33, 0.67, 0.0]
+_CALM_PROBLEM = [0.27, 0.73, 0.0]
+_POLARITY_SHARE = 0.17
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,21 @@ class Source:
         return dialogues[: self.size]
 
     def targets(self, dialogue: Dialogue, taught: np.ndarray | None) -> np.ndarray:
-        """[customer turns, 6], from the source's labels and the teacher's. NaN is unknown."""
+        """[customer turns, 6], from the source's labels and the teachers'. NaN is unknown.
+
+        A row of `taught` starts with a teacher's five probabilities, then the wording's negativity.
+        """
         own = np.array([self._own(turn) for turn in dialogue.customer_turns], np.float32)
         if taught is None:
             return own
         trust = np.array([self.trust] * 3 + [self.trust if self.is_corpus else 1] * 2)
         mixed = trust * own[:, :5] + (1 - trust) * taught[:, :5]
         own[:, :5] = np.where(np.isnan(mixed), taught[:, :5], mixed)
+        negativity = taught[:, 5:6]
+        if not np.isnan(negativity).any():
+            rest = own[:, 1:3] + [0.1, 0]  # what is not negative stays as neutral or positive as it was
+            polarity = np.hstack([negativity, (1 - negativity) * rest / rest.sum(1, keepdims=True)])
+            own[:, :3] += _POLARITY_SHARE * (polarity - own[:, :3])
         return own
 
     def _own(self, turn: Turn) -> list[float]:
@@ -66,7 +75,7 @@ class Source:
         sentiment = [float(label == name) for name in SENTIMENTS] if label else [np.nan] * 3
         # Some of these ask for a person, and some for the opening hours.
         request = np.nan if "contact_customer_service" in turn.tags else "contact_human_agent" in turn.tags
-        return [*sentiment, 0 if self.calm else np.nan, request, 0]
+        return [*sentiment, 0 if self.calm and label == "neutral" else np.nan, request, 0]
 
 
 def corpus_targets(turn: Turn) -> list[float]:
@@ -78,17 +87,16 @@ def corpus_targets(turn: Turn) -> list[float]:
 
 
 SOURCES = (
-    Source("corpus", "en", trust=0.7, per_epoch=1),
-    Source("corpus", "zh", trust=0.7, per_epoch=1),
+    Source("corpus", "en", trust=0.8, per_epoch=1),
+    Source("corpus", "zh", trust=0.85, per_epoch=1),
     Source("corpus", OTHER, trust=1, per_epoch=1),
     Source("banking77", "en", trust=0.3, size=4000, calm=True, per_epoch=0.4),
     Source("clinc150", "en", trust=0.5, size=3500, calm=True, per_epoch=0.4),
     Source("bitext", "en", trust=0.6, size=2000, calm=True),
-    Source("crosswoz", "zh", trust=0.5, size=60, calm=True, per_epoch=0.35),
-    Source("convabuse", "en", trust=0.6, size=1200, per_epoch=0.35),
-    Source("conture", "en", trust=0),
-    # These label any feeling, not only feeling about a service, so the teacher has the larger say.
-    Source("goemotions", "en", trust=0.25, size=7000, per_epoch=0.35),
-    Source("dynasent", "en", trust=0.4, size=6000, per_epoch=0.35),
-    Source("cped", "zh", trust=0.35, size=12000, split=True, per_epoch=0.35),
+    Source("crosswoz", "zh", trust=0.9, size=60, calm=True, per_epoch=0.35),
+    Source("convabuse", "en", trust=0.7, size=1200, calm=True, per_epoch=0.35),
+    # These label any feeling, not only feeling about a service, so the teacher has an equal say.
+    Source("goemotions", "en", trust=0.5, size=7000, per_epoch=0.35),
+    Source("dynasent", "en", trust=0.5, size=6000, per_epoch=0.35),
+    Source("cped", "zh", trust=0.5, size=12000, split=True, per_epoch=0.35),
 )

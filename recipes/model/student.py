@@ -13,6 +13,7 @@ from torch.nn import functional
 
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.training.batches import Batch, Example, group
+from rasa_ssa.training.camil import Outputs
 from rasa_ssa.training.fitting import fit, reduced_precision
 from rasa_ssa.training.network import Network, satisfaction_loss, sentiment_loss, signal_loss
 from recipes.corpus import REQUEST, read_corpus
@@ -21,6 +22,7 @@ from recipes.model.sources import SOURCES, Source
 from recipes.model.teacher import BASE_MODELS, HINTS
 
 _STEP_TOKENS = 1400
+_CONTEXT_PRICE = 0.12
 _CPU = torch.device("cpu")
 
 
@@ -51,7 +53,8 @@ class Student(nn.Module):
         if taught is not None:
             teacher = list(BASE_MODELS).index(source.language)
             self.hints |= {
-                ids: (teacher, row[5:]) for ids, row in zip(example.customers.values(), taught, strict=True)
+                ids: (teacher, row[-HINTS:])
+                for ids, row in zip(example.customers.values(), taught, strict=True)
             }
         return example
 
@@ -76,15 +79,30 @@ class Student(nn.Module):
         with reduced_precision(_CPU):
             vectors = self.network.encoder.encode(batch.utterances)
         outputs = self.network(batch, vectors)
-        labelled = (
+        return (
             sentiment_loss(outputs, batch)
             + signal_loss(outputs, batch)
             + 0.3 * satisfaction_loss(outputs, batch)
-        )
-        return (
-            labelled
+            + self._alone_loss(batch, vectors, outputs)
             + 0.1 * self._relevance_loss(batch, vectors, len(examples))
             + self._hint_loss(batch, vectors)
+        )
+
+    def _alone_loss(self, batch: Batch, vectors: Tensor, in_context: Outputs) -> Tensor:
+        """Score each turn with no context too, and charge context for every change that it makes.
+
+        Left free, the LSTM learns that chats get worse as they get longer, which is true only of the corpus.
+        """
+        camil, count = self.network.camil, len(vectors)
+        nothing, state = vectors.new_zeros(count, 1, 1), vectors.new_zeros(count, sum(camil.state_sizes))
+        alone = camil(vectors[:, None], 0 * vectors[:, None], nothing, nothing, state).sentiment[
+            batch.customers, 0
+        ]
+        change = (in_context.sentiment.log_softmax(-1) - alone.log_softmax(-1)).abs().mean(-1)
+        taught = batch.sentiment.sum(-1) > 0
+        return (
+            0.5 * sentiment_loss(in_context._replace(sentiment=alone), batch)
+            + _CONTEXT_PRICE * change[taught].mean()
         )
 
     def _hint_loss(self, batch: Batch, vectors: Tensor) -> Tensor:
@@ -98,7 +116,7 @@ class Student(nn.Module):
     def _relevance_loss(self, batch: Batch, vectors: Tensor, originals: int) -> Tensor:
         """Teach which answer belongs to which question, from the answers that customers accepted."""
         replies = batch.replies[:originals, 1:]
-        accepted = (replies.sum(-1) > 0) & (batch.sentiment[:originals, 1:, 0] < 0.2)
+        accepted = (replies.sum(-1) > 0) & (batch.sentiment[:originals, 1:, 0] < 0.3)
         if not accepted.any():
             return vectors.new_zeros(())
         answers = replies @ functional.normalize(vectors[batch.servers[:originals]], dim=-1)
