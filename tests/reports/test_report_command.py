@@ -1,7 +1,6 @@
 import csv
 import json
 import re
-import shutil
 
 import pytest
 from click.testing import CliRunner
@@ -74,30 +73,21 @@ def test_a_bad_source_leaves_the_last_report_whole(folder, tmp_path):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"report.html": "yesterday"}
 
 
-def test_the_page_works_offline_in_a_browser(folder):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed (apt-get install chromium)")
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium).new_page(
-            viewport={"width": 375, "height": 700}
-        )
-        faults, requests = [], []
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((folder / "report.html").as_uri())
-        assert (faults, requests) == ([], [page.url])
-        page.click(".ranking summary")
-        page.click(".worst summary")
-        assert page.inner_text(".worst .clue .bubble") == MARKUP
-        assert page.inner_text(".examples .negative .bubble") == FURIOUS
-        assert page.locator("img").count() == 0
-        assert page.evaluate("() => Object.keys(Chart.instances).length") == 3
-        assert page.evaluate("() => document.documentElement.scrollWidth") == 375
-        with page.expect_download() as download:
-            page.click("text=Export CSV")
-        assert '"utter_planted","\'=1+1' in download.value.path().read_text(encoding="utf-8")
-        page.click("button[value=intents]")
-        assert page.inner_text(".ranking .name") == "about_utter_planted"
-        assert faults == []
+def test_the_page_works_offline_in_a_browser(folder, page, faults):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((folder / "report.html").as_uri())
+    assert (faults, requests) == ([], [page.url])
+    page.click(".ranking summary")
+    page.click(".worst summary")
+    assert page.inner_text(".worst .clue .bubble") == MARKUP
+    assert page.inner_text(".examples .negative .bubble") == FURIOUS
+    assert page.locator("img").count() == 0
+    assert page.evaluate("() => Object.keys(Chart.instances).length") == 3
+    assert page.evaluate("() => document.documentElement.scrollWidth") == 375
+    with page.expect_download() as download:
+        page.click("text=Export CSV")
+    assert '"utter_planted","\'=1+1' in download.value.path().read_text(encoding="utf-8")
+    page.click("button[value=intents]")
+    assert page.inner_text(".ranking .name") == "about_utter_planted"
+    assert faults == []

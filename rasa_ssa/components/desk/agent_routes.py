@@ -15,13 +15,14 @@ from sanic import Blueprint, response
 from sanic.request import Request
 from sanic.response import HTTPResponse
 
-from rasa_ssa.components.desk import web
+from rasa_ssa.components.desk import report_routes, web
 from rasa_ssa.components.desk.web import Handler, Problem, field
 from rasa_ssa.desk.accounts import SESSION_SECONDS, Agent
 from rasa_ssa.desk.changes import ANY_CHAT
 from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.transcripts import storable
 from rasa_ssa.dialogues.turns import SENTIMENTS
+from rasa_ssa.reports.live import LiveReport
 
 _COOKIE = "ssa_desk"
 _STEPS = ("claim", "take_over", "release", "hand_back", "resolve")
@@ -29,11 +30,12 @@ _STEPS = ("claim", "take_over", "release", "hand_back", "resolve")
 
 def add_routes(blueprint: Blueprint) -> None:
     """A further page or API for agents is one more line in these two tables."""
-    pages = {"/desk/": "desk.html"}
+    pages = {"/desk/": "desk.html", "/desk/report/": "report.html"}
     api: dict[tuple[str, str], Handler] = {
         ("GET", "me"): _me,
         ("GET", "queue"): _queue,
         ("GET", "chat"): _chat,
+        ("GET", "report"): partial(report_routes.data, LiveReport()),
         ("POST", "availability"): _set_availability,
         ("POST", "sign_out"): _sign_out,
         ("POST", "reply"): partial(_write, "reply"),
@@ -49,6 +51,7 @@ def add_routes(blueprint: Blueprint) -> None:
     web.add_route(blueprint, "GET", "/desk/login", _login_page)
     web.add_route(blueprint, "POST", "/desk/session", _sign_in)
     web.add_route(blueprint, "GET", "/desk/static/<name>", web.static)
+    web.add_route(blueprint, "GET", "/desk/report-files/<name>", report_routes.asset)
 
 
 async def _signed_in(request: Request, desk: Desk) -> Agent | None:
@@ -88,7 +91,7 @@ def _csrf_token(request: Request, desk: Desk) -> str:
 async def _page(name: str, request: Request, desk: Desk) -> HTTPResponse:
     if request.path == "/desk" or await _signed_in(request, desk):
         return web.page(request, name)  # which only redirects /desk to /desk/
-    return response.redirect("login")
+    return response.redirect("../" * (request.path.count("/") - 2) + "login")
 
 
 async def _login_page(request: Request, desk: Desk) -> HTTPResponse:
