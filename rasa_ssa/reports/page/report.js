@@ -49,31 +49,31 @@ function headlines({ totals, satisfaction, shift, escalations: { chats } }) {
 }
 
 function trendPanel(trend) {
+  if (!trend.labels.length) return panel("half", "Satisfaction over time", null, nothing("No chat has been scored."));
   const undated = trend.undated ? ` Left out for having no time: ${counted(trend.undated, "chat")}.` : "";
   const note = trend.period
     ? `Predicted satisfaction, by the ${trend.period} (UTC) in which a chat began.${undated}`
     : "These chats carry no times, so they are shown in the order of their source.";
-  const chart = trend.labels.length ? trendChart(trend) : nothing("No chat has been scored.");
-  return panel("broad", trend.period ? "Satisfaction over time" : "Satisfaction, first chat to last", note, chart);
+  return panel("half", trend.period ? "Satisfaction over time" : "Satisfaction, first chat to last", note, trendChart(trend));
 }
 
 function shiftPanel(shift) {
   const chats = total(shift.flat());
   const note = `First message against last: ${shareOf(moved(shift, 1), chats)} of chats ended in a better mood,
     ${shareOf(moved(shift, -1), chats)} in a worse one.`;
-  return panel("slim", "From start to end", chats > 0 && note, chats ? shiftChart(shift) : nothing("No chat has two scored messages."));
+  return panel("half", "From start to end", chats > 0 && note, chats ? shiftChart(shift) : nothing("No chat has two scored messages."));
 }
 
 function escalationPanel(escalations) {
   const { escalated, shadow } = escalations.chats;
   const note = `Chats for each reason.${escalated || shadow ? "" : " None were recorded, so the default rules were replayed."}`;
   const chart = escalations.reasons.length ? escalationChart(escalations) : nothing("No chat would escalate.");
-  return panel("broad", "Escalations by reason", note, chart);
+  return panel("half", "Escalations by reason", note, chart);
 }
 
 function ratingsPanel({ count, accuracy, macro_f1: f1, confusion }) {
   const title = "Predicted against actual ratings";
-  if (!count) return panel("slim", title, null, nothing("No chat has a rating. With ratings, this shows how far to trust the predictions."));
+  if (!count) return panel("half", title, null, nothing("No chat has a rating. With ratings, this shows how far to trust the predictions."));
   const row = (actual) => {
     const rated = total(Object.values(confusion[actual]));
     const cell = (predicted) => {
@@ -85,7 +85,7 @@ function ratingsPanel({ count, accuracy, macro_f1: f1, confusion }) {
   };
   const headings = VERDICTS.map((verdict) => make("th", { scope: "col" }, make("small", {}, "Predicted"), capitalised(verdict)));
   const note = `They agree in ${shareOf(accuracy, 1)} of ${counted(count, "rated chat")}. Macro-F1 is ${f1.toFixed(2)}.`;
-  return panel("slim", title, note, make("table.matrix", {}, make("tr", {}, make("th"), headings), VERDICTS.map(row)));
+  return panel("half", title, note, make("table.matrix", {}, make("tr", {}, make("th"), headings), VERDICTS.map(row)));
 }
 
 function caveats({ totals: { labelled, unread, unscored }, made }) {
