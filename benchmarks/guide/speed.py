@@ -24,6 +24,7 @@ from rasa_ssa.guide import Guide
 from rasa_ssa.guide.filter import split_sentences
 from rasa_ssa.guide.parse import find_model
 from rasa_ssa.guide.read import ImportOptions, Source
+from rasa_ssa.guide.summarise import folded
 from recipes.guide import corpora
 
 LONDON = "reviews/measure/tripadvisor-london.jsonl.gz"
@@ -87,7 +88,7 @@ def build(data: Path, db: Path | None) -> None:
     click.echo(f"{words:,} words. Stock spaCy: {rates[0]:,.0f} and {rates[1]:,.0f} words/s")
     for name, cost in costs.items():
         rate = words / cost.cpu
-        click.echo(f"{name}: {rate:,.0f} words/s, {2 * rate / sum(rates):.2f}x, {cost.megabytes:.0f} MB")
+        click.echo(f"{name}: {rate:,.0f} words/s, {2 * rate / sum(rates):.2f}x")
 
 
 @main.command()
@@ -152,7 +153,8 @@ def time_answers(db: Path, names: list[str]) -> None:
             context = answer.context
             if question.startswith(("how is the food at", "is ")) and "Zorblax" not in question:
                 offered = answer.restaurants or [choice.label for choice in answer.choices]
-                found.append((name in offered, bool(answer.restaurants) and name not in offered))
+                is_right = folded(name) in {folded(label.partition(" (Town")[0]) for label in offered}
+                found.append((is_right, bool(answer.restaurants) and not is_right))
     click.echo(
         f"{len(timings)} answers: median {median(timings):.2f} ms, p95 {quantiles(timings, n=20)[-1]:.2f} ms"
     )

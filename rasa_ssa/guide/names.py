@@ -14,7 +14,9 @@ from rasa_ssa.guide.store import Restaurant
 from rasa_ssa.guide.tokens import Token
 
 _ARTICLES = frozenset(terms("the a an and of"))
-_KINDS_OF_PLACE = frozenset(terms("restaurant cafe bar grill kitchen pub bistro ristorante hotel"))
+_KINDS_OF_PLACE = frozenset(
+    terms("restaurant cafe bar grill kitchen pub bistro ristorante hotel tavern trattoria pizzeria brasserie")
+)
 _OPTIONAL = _ARTICLES | _KINDS_OF_PLACE
 _NOT_NAMES_AFTER_AT = frozenset(
     terms(
@@ -111,7 +113,7 @@ class Names:
         exact = [(word, 0)] if word in self._in_name else []
         if token.is_plain or len(token.text) < 4 or not word.isalpha():
             return exact
-        most = 2 if len(word) >= 8 else 1
+        most = 2 if len(word) >= 9 else 1
         near = [
             (other, slips)
             for length in range(len(word) - most, len(word) + most + 1)
@@ -150,9 +152,11 @@ class Names:
                 ids = set().union(*(reading.ids or () for reading in closest))
                 whole = ids & set().union(*(self._by_core.get(_core(r.words), ()) for r in closest))
                 if whole or not token.is_grammar:
-                    best = Mention(
-                        start, end, self._as_typed(whole, span) or frozenset(ids), True, bool(whole)
-                    )
+                    # One misspelt word is too little to go on, unless it is a whole name and a long one.
+                    is_lone = sum(word not in _OPTIONAL for word in span) == 1
+                    is_doubtful = closest[0].slips and is_lone and (not whole or len(_core(span)) < 6)
+                    candidates = self._as_typed(whole, span) or frozenset(ids)
+                    best = Mention(start, end, candidates, not is_doubtful, bool(whole))
             # Spaces put in or left out, as in "goldenbee".
             unspaced = not _OPTIONAL & set(span) and not token.is_grammar and self._by_core.get(_core(span))
             if unspaced and not (best and best.end == end and best.is_complete):
@@ -169,13 +173,18 @@ class Names:
     def _is_meant(self, tokens: Sequence[Token], match: Mention, expects_name: bool) -> bool:
         """Restaurants are called "The Place" and "Good Food" too, so everyday words need a cue."""
         span = [token for token in tokens[match.start : match.end] if token.text not in _ARTICLES]
+        # "The food at Rosa" must not be read as a part of "Rosa at the Mill".
+        has_cue = any(token.text == "at" for token in span) and not span[0].is_capital and span[0].is_plain
+        if not match.is_complete and (has_cue or (span[0].is_grammar and not span[0].is_capital)):
+            return False
         if any(not token.is_plain for token in span):
-            return True
+            # A doubtful match is more likely an unlisted dish or a slip in another word, unless it is cued.
+            return match.is_known or span[0].is_capital or follows_at(tokens, match.start) or len(tokens) == 1
         alone = all(token.is_grammar for token in (*tokens[: match.start], *tokens[match.end :]))
         capitals = all(token.is_capital for token in span)
         if all(token.is_grammar for token in span):
             return match.is_complete and (capitals or len(span) == len(tokens) > 1)
-        if follows_at(tokens, match.start) and (match.is_complete or not span[0].is_grammar):
+        if follows_at(tokens, match.start):
             return True
         if all(token.is_grammar or token.is_asked_about for token in span):
             bare = alone and not any(token.is_grammar and token.text != "the" for token in tokens)
@@ -184,8 +193,6 @@ class Names:
             describes = any(token.is_opinion or token.is_filter for token in span) and not (capitals or bare)
             titled = match.is_complete and capitals and not any(token.is_filter for token in span)
             return (several and not describes) or titled or (bare and expects_name)
-        if span[0].is_grammar and not match.is_complete:
-            return False
         as_subject = match.start > 0 and tokens[match.start - 1].text in (
             "the",
             "about",
@@ -230,7 +237,11 @@ class Names:
             token = tokens[index]
             if tokens[joint].follows_pause or token.is_grammar:
                 return False
-            if token.is_capital or (index == 0 and capitals and not token.is_plain):
+            if (
+                token.is_capital
+                or (cued and token.text.isdigit())
+                or (index == 0 and capitals and not token.is_plain)
+            ):
                 return True
             if capitals:
                 return False
@@ -245,4 +256,5 @@ class Names:
             start -= 1
         while end < len(tokens) and continues(end, end):
             end += 1
-        return match._replace(start=start, end=end, is_known=(start, end) == (match.start, match.end))
+        is_whole = (start, end) == (match.start, match.end)
+        return match._replace(start=start, end=end, is_known=match.is_known and is_whole)

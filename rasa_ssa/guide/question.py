@@ -19,7 +19,7 @@ PROS_CONS, WHY, DISHES, LIST = "pros and cons", "why", "dishes", "list"
 # These are matched against a question's outline: its folded words, with NAME for each restaurant.
 _DECLINED = {
     "allergies": r"allerg|intoleran|gluten|co?eliac|\b(pea)?nuts?\b|lactose|dairy|halal|kosher|anaphyla"
-    r"|safe (for|to)|\bcontains?\b",
+    r"|safe (for|to)|\bcontains?\b|^(is|are|do|does|can) (?!there an? ).*\b(vegan|vegetarian)",
     "hours": r"\bopen(s|ing)?\b(?! (kitchen|air))|\bclos(es|ed|ing)\b|\bclose\b(?! (to|by|together))"
     r"|\bhours\b|what time",
     "bookings": r"\bbook(ing|ings)?\b|\breserv(e|ation|ations)\b|\btable for\b|availab",
@@ -207,6 +207,9 @@ class Reader:
                 continue
             free[:] = [index for index in free if index not in span]
 
+        if re.search(r"\bfor a date\b|\bdate night\b", outline) and "romantic" in vocabulary.implies:
+            subject.word = "romantic"
+            free[:] = [index for index in free if tokens[index].text not in ("date", "night")]
         word = subject.word
         if re.search(r"\bhow much\b(?! do (people|they))", outline) and "price" in vocabulary.aspects:
             subject.aspects, subject.topic = ["price"], ""
@@ -264,6 +267,7 @@ class Reader:
     def _take_leftovers(self, question: Question, free: list[int]) -> None:
         """What remains may be an unlisted dish or an unknown place. It is never just ignored as a subject."""
         tokens = question.tokens
+        has_place = question.mentions or (question.points_back and question.kind != RANK)
         for run in _runs(tokens, free):
             before = [token.text for token in tokens[: run[0]] if token.text not in ("the", "a", "an", "my")]
             words = [tokens[index] for index in run if tokens[index].text not in _ANY_PLACE]
@@ -271,7 +275,10 @@ class Reader:
                 continue
             if before[-1:] in (["in"], ["near"]) and (question.kind == RANK or words[0].is_capital):
                 question.city = question.city or " ".join(token.text for token in words)
-            elif before and before[-1] in _SETS_A_SCENE and (question.subject or question.mentions):
+            elif before and before[-1] in _SETS_A_SCENE and (question.subject or has_place):
+                question.subject.is_yes_or_no = (
+                    False  # the score cannot say whether it is good "for children"
+                )
                 if question.kind == COMPARE and before[-1] in ("with", "to"):
                     question.stranger = _typed(words)
             elif not (

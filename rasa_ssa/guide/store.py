@@ -206,7 +206,7 @@ class Store:
     def ranking(
         self, kind: str, subject: str, among: Collection[int] | None, *, worst: bool, limit: int
     ) -> list[Summary]:
-        """The best, or the worst. Thin evidence is ranked only where there is nothing else."""
+        """The best, or the worst. Thin evidence is ranked only if no better evidence points that way."""
         order = "" if worst else "desc"
         query = "select restaurant from summaries where kind = ? and subject = ? and mentions >= ? "
         values: list[Any] = []
@@ -214,13 +214,14 @@ class Store:
             query = query.replace("summaries", "json_each(?) cross join summaries on restaurant = value")
             values = [json.dumps(list(among))]
         query += f"order by rank {order}, mentions {order}, restaurant {order}"
-        best: list[int] = []
         for least in (ENOUGH_MENTIONS, 1):
+            best = []
             for (restaurant,) in self._connection.execute(query, [*values, kind, subject, least]):
                 if among is None or restaurant in among:
                     best.append(restaurant)
                     if len(best) == limit:
                         break
-            if best:
+            found = [summary for restaurant in best if (summary := self.summary(restaurant, kind, subject))]
+            if found and (found[0].score < 3) == worst:
                 break
-        return [summary for restaurant in best if (summary := self.summary(restaurant, kind, subject))]
+        return found

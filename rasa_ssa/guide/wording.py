@@ -159,7 +159,8 @@ class Wording:
         if len(places) > 1:
             head += ", allowing for the number of reviews"
         lines = [f"{rank}. {self._entry(*place)}" for rank, place in enumerate(places, 1)]
-        return "\n".join([f"{head}:", *lines])
+        warning = ["None of them is rated well."] if not worst and all(s.score < 3 for _, s in places) else []
+        return "\n".join([f"{head}:", *lines, *warning])
 
     def scope(self, cuisine: str, city: str) -> str:
         return " ".join(

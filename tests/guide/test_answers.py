@@ -33,6 +33,7 @@ def awkward(tmp_path_factory):
         "Queen of Hoxton",
     ]
     rows = [(name, "Leeds", "The khachapuri was tasty.") for name in names]
+    rows += [(name, "Leeds", "Good soup.") for name in ("Rosa Mundi", "Rosa at the Mill")]
     rows += [("Pie Co", "Leeds", f"Great pie on day {day}.") for day in range(30)]
     rows += [
         ("Pie Co", "York", f"{word} pie on day {day}.") for day, word in enumerate(["Great", "Awful"] * 3)
@@ -102,6 +103,7 @@ def test_a_question_is_answered(guide, chat, questions, restaurants, aspect, sai
         "how is the food at the blue door",
         "how is the food at saffron palace",
         "is Copper Kettle noisy?",
+        "how is the food at Lucio?",
         "what about the red lion?",
         "how is zorblax's pizza",
         "is Saffron Door Express any good?",
@@ -125,6 +127,16 @@ def test_an_ambiguous_name_offers_choices_that_resume_the_question(guide):
     assert (asked.restaurants, [choice.label for choice in asked.choices]) == ([], [HOUSE, GARDEN])
     answer = guide.ask("", asked.context, choice=asked.choices[1].key)
     assert (answer.restaurants, answer.text[:3]) == ([GARDEN], "No.")
+
+
+def test_a_question_that_the_score_cannot_settle_gets_no_yes(guide, chat):
+    assert chat(guide, "how is Saffron Door?", "is it good for families?").text.startswith(
+        "Saffron Door scores"
+    )
+
+
+def test_a_ranking_of_poor_places_says_so(guide):
+    assert guide.ask("cheapest place in York").text.endswith("None of them is rated well.")
 
 
 def test_why_quotes_real_sentences(guide, chat, demo_rows):
@@ -154,6 +166,8 @@ def test_what_reviews_cannot_settle_is_declined(guide, question, said):
         ("how is the food at good food", ["Good Food"]),
         ("does Newcomer have good food?", ["Newcomer"]),
         ("is the place clean?", []),
+        ("how is the food at Rosa Mundi?", ["Rosa Mundi"]),
+        ("how is the food at rosa at the mill?", ["Rosa at the Mill"]),
         ("how is sushi samba", ["SUSHISAMBA"]),
         ("how is pf changs", ["P.F. Chang's"]),
         ("how is the khachapuri at Queen of Hoxton?", ["Queen of Hoxton"]),
