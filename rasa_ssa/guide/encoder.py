@@ -1,4 +1,4 @@
-"""spaCy's token encoder with its own weights and results, in less than half the time.
+"""spaCy's token encoder with its own weights and results, in less time.
 
 A word's first vector depends on nothing around it, so it is cached, and the four convolutions after it
 are plain NumPy. tests/guide/test_method.py checks the parses against stock spaCy's.

@@ -87,7 +87,7 @@ class Parser:
         from thinc.api import NumpyOps
 
         self._nlp: Any = spacy.load(find_model(), exclude=["ner", "lemmatizer", "attribute_ruler", "senter"])
-        # NumPy's matrix product is twice as fast as the one that thinc brings.
+        # NumPy's matrix product is faster than the one that thinc brings.
         ops = NumpyOps(use_blis=False)
         for _, component in self._nlp.pipeline:
             for layer in component.model.walk():

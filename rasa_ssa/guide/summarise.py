@@ -79,7 +79,8 @@ class _Side:
         """The commonest opinions in their commonest wording. No word comes twice, and a topic counts for
         less each time that it comes, so that "great view" is not followed by "lovely view"."""
         counts = {key: wordings.total() for key, wordings in self.phrases.items()}
-        chosen, weights = [], {"": 0.6}
+        chosen: list[str] = []
+        weights = {"": 0.6}  # a phrase with no topic says less
         while counts and len(chosen) < _PHRASES:
             word, topic = min(counts, key=lambda key: (-counts[key] * weights.get(key[1], 1), key))
             wordings = self.phrases[word, topic]
