@@ -226,6 +226,7 @@ def _vocabulary(lexicon: Lexicon, judge: Judge) -> dict[str, Any]:
     """The words that questions are read with, so that answering needs nothing but the file."""
     aspects = lexicon.aspects
     generic = {"dish", "plate", "course", "main course", "main", "starter", "side", "drink", "roll", "sauce"}
+    generic |= {"dessert", "desert", "appetizer", "appetiser", "app", "entree", "entrée", "meat"}
     return {
         "aspects": aspects.names,
         "topics": {
