@@ -13,6 +13,10 @@ intents:
   # Only buttons send this. The model recognises typed requests for a person.
   - request_human
 
+entities:
+  # The guide's buttons send this.
+  - guide_choice: {influence_conversation: false}
+
 actions:
   - action_restaurant_guide
   - action_clear_booking

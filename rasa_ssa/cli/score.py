@@ -34,7 +34,7 @@ def score(sources: tuple[str, ...], model_folder: Path | None, as_json: bool) ->
 
     verdicts: Counter[str] = Counter()
     escalated = 0
-    for scored in score_dialogues(read_dialogues(sources), Model.load(model_folder)):
+    for scored in score_dialogues(read_dialogues(sources, keep_repeats=True), Model.load(model_folder)):
         click.echo(json.dumps(scored.to_dict()) if as_json else _table(scored))
         verdicts[scored.satisfaction.label] += 1
         escalated += any(scored.escalations)

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from rasa_ssa.dialogues import CUSTOMER, Dialogue
+from rasa_ssa.satisfaction.folder import SIGNALS
 from rasa_ssa.training.batches import UNLABELLED, Example
 from recipes.corpus import ANGER, REQUEST
 
@@ -78,6 +79,36 @@ def rearranged(examples: list[Example], chance: random.Random) -> list[Example]:
             for _ in range(chance.randint(1, 3)):
                 example = _after(chance.choice(chats), example)
             more.append(replace(example, satisfaction=UNLABELLED))
+    return more
+
+
+def thanked(examples: list[Example], chance: random.Random) -> list[Example]:
+    """Thanks from one chat after an accepted answer from another, and now and then after a stray answer.
+
+    In the corpus's pairs, thanks is sarcastic half the time and after canned answers. In life it rarely is.
+    """
+    thanks = [
+        (ids, sentiment)
+        for one in examples
+        for ids, sentiment in zip(one.customers.values(), one.sentiment, strict=True)
+        if sentiment[2] > 0.75 and one.satisfaction != UNLABELLED
+    ]
+    openings = [
+        (one.customers[0], one.servers[1])
+        for one in examples
+        if {0, 2} <= one.customers.keys() and 1 in one.servers and one.sentiment[:2, 0].max() < 0.45
+    ]
+    more = []
+    for question, answer in openings if thanks else ():
+        ids, sentiment = chance.choice(thanks)
+        stray = chance.choice(openings)[1]
+        if stray != answer and chance.random() < 0.25:
+            answer, sentiment = stray, np.array([0.7, 0.0, 0.3], np.float32)
+        targets, signals = (
+            np.stack([0 * sentiment, sentiment]),
+            np.full((2, len(SIGNALS)), np.nan, np.float32),
+        )
+        more.append(Example({0: question, 2: ids}, {1: answer}, targets, signals))
     return more
 
 

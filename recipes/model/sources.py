@@ -16,6 +16,7 @@ OTHER = "other"
 # Neutral, but someone with a problem is likelier to be unhappy than someone who gives an order number.
 _CALM_PROBLEM = [0.27, 0.73, 0.0]
 _POLARITY_SHARE = 0.17
+_ANGRY_TAGS = {"abusive": 0.85, "anger": 0.5}  # the second may be anger at anyone
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,10 @@ class Source:
         sentiment = [float(label == name) for name in SENTIMENTS] if label else [np.nan] * 3
         # Some of these ask for a person, and some for the opening hours.
         request = np.nan if "contact_customer_service" in turn.tags else "contact_human_agent" in turn.tags
-        return [*sentiment, 0 if self.calm and label == "neutral" else np.nan, request, 0]
+        anger = next(
+            (_ANGRY_TAGS[tag] for tag in turn.tags if tag in _ANGRY_TAGS), 0 if self.calm else np.nan
+        )
+        return [*sentiment, anger, request, 0]
 
 
 def corpus_targets(turn: Turn) -> list[float]:

@@ -17,12 +17,14 @@ from rasa_ssa.training.camil import Outputs
 from rasa_ssa.training.fitting import fit, reduced_precision
 from rasa_ssa.training.network import Network, satisfaction_loss, sentiment_loss, signal_loss
 from recipes.corpus import REQUEST, read_corpus
-from recipes.model.augment import buried, rearranged, retyped
+from recipes.model.augment import buried, rearranged, retyped, thanked
 from recipes.model.sources import SOURCES, Source
 from recipes.model.teacher import BASE_MODELS, HINTS
 
 _STEP_TOKENS = 1400
 _CONTEXT_PRICE = 0.12
+_IMPORTANCE = torch.tensor([5.0, 0.0, 5.0])  # what a negative, neutral or positive turn adds to 1
+_FADING = 0.75
 _CPU = torch.device("cpu")
 
 
@@ -33,6 +35,21 @@ class Lesson:
     source: Source
     dialogues: list[Dialogue]
     taught: Sequence[np.ndarray | None]
+
+
+def _explanation_loss(batch: Batch, outputs: Outputs) -> Tensor:
+    """Keep the two attentions readable. Labels alone leave both free to be arbitrary.
+
+    A turn usually leans on the reply that it answers, and one with a feeling weighs more than one without.
+    """
+    answered = (batch.replies * batch.closeness).sum(-1) > 0
+    strayed = -((outputs.attention * batch.replies).sum(-1)[answered] + 1e-6).log()
+    importance = outputs.sentiment.detach().softmax(-1).square() @ _IMPORTANCE + 1
+    turn = torch.arange(importance.shape[1])
+    expected = importance / (importance @ (_FADING ** (turn - turn[:, None])).triu())
+    later = (turn > 0) & (turn < batch.lengths[:, None])
+    misweighed = (outputs.weight[later].logit(1e-6) - expected[later].logit(1e-6)).square()
+    return (0.03 * strayed.sum() + 0.1 * misweighed.sum()) / batch.lengths.sum()
 
 
 class Student(nn.Module):
@@ -75,17 +92,20 @@ class Student(nn.Module):
         return group(filter(None, examples), _STEP_TOKENS, self.chance)
 
     def loss(self, examples: list[Example]) -> Tensor:
-        batch = self.network.batch(examples + rearranged(examples, self.chance))
+        batch = self.network.batch(
+            examples + rearranged(examples, self.chance) + thanked(examples, self.chance)
+        )
         with reduced_precision(_CPU):
             vectors = self.network.encoder.encode(batch.utterances)
         outputs = self.network(batch, vectors)
         return (
             sentiment_loss(outputs, batch)
-            + signal_loss(outputs, batch)
-            + 0.3 * satisfaction_loss(outputs, batch)
+            + 2.5 * signal_loss(outputs, batch)
+            + 0.5 * satisfaction_loss(outputs, batch)
             + self._alone_loss(batch, vectors, outputs)
             + 0.1 * self._relevance_loss(batch, vectors, len(examples))
             + self._hint_loss(batch, vectors)
+            + _explanation_loss(batch, outputs)
         )
 
     def _alone_loss(self, batch: Batch, vectors: Tensor, in_context: Outputs) -> Tensor:
