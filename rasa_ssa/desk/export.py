@@ -36,36 +36,45 @@ def read_desk(url: str | Path) -> Iterator[Dialogue]:
     Raises:
         SsaError: The database is missing, damaged or of a newer version.
     """
+    with opened(url) as database, database.read() as connection:
+        yield from (dialogue for dialogue, _ in stored_sessions(connection))
+
+
+def stored_sessions(connection: Any, senders: Any = None) -> Iterator[tuple[Dialogue, list[Any]]]:
+    """Each session, with the row of each of its turns. `senders` is a query that narrows the customers."""
     triggered = sa.and_(cases.c.sender == messages.c.sender, cases.c.trigger == messages.c.key)
     query = (
-        sa.select(messages, cases.c.false_alarm)
+        sa.select(messages, cases.c.false_alarm, cases.c.reason)
         .outerjoin(cases, triggered)
         .where(messages.c.role.notin_((schema.NOTE, schema.NOTICE)))
         .order_by(messages.c.sender, messages.c.at, messages.c.id)
     )
-    with opened(url) as database, database.read() as connection:
-        rows = connection.execution_options(stream_results=True).execute(query).yield_per(_ROWS_AT_A_TIME)
-        for sender, chat in groupby(rows, lambda row: row.sender):
-            yield from _sessions(sender, chat)
+    if senders is not None:
+        query = query.where(messages.c.sender.in_(senders))
+    rows = connection.execution_options(stream_results=True).execute(query).yield_per(_ROWS_AT_A_TIME)
+    for sender, chat in groupby(rows, lambda row: row.sender):
+        for number, (spoken, satisfaction) in enumerate(_sessions(chat), 1):
+            yield Dialogue(f"{sender}#{number}", tuple(map(_turn, spoken)), satisfaction), spoken
 
 
-def _sessions(sender: str, rows: Iterable[Any]) -> Iterator[Dialogue]:
-    turns: list[Turn] = []
-    satisfaction, number = None, 1
+def _sessions(rows: Iterable[Any]) -> Iterator[tuple[list[Any], str | None]]:
+    spoken: list[Any] = []
+    satisfaction = None
     for row in rows:
         data = row.data or {}
-        if data.get("opens_session") and turns:
-            yield Dialogue(f"{sender}#{number}", tuple(turns), satisfaction)
-            turns, satisfaction, number = [], None, number + 1
+        if data.get("opens_session") and spoken:
+            yield spoken, satisfaction
+            spoken, satisfaction = [], None
         if row.role != schema.EVENT:
-            turns.append(_turn(row, data))
+            spoken.append(row)
         elif "rating" in data:
             satisfaction = satisfaction_of(data["rating"])
-    if turns:
-        yield Dialogue(f"{sender}#{number}", tuple(turns), satisfaction)
+    if spoken:
+        yield spoken, satisfaction
 
 
-def _turn(row: Any, data: dict[str, Any]) -> Turn:
+def _turn(row: Any) -> Turn:
+    data = row.data or {}
     facts = {
         AGENT: row.role == schema.AGENT,
         ESCALATED: row.false_alarm is not None,
@@ -79,4 +88,5 @@ def _turn(row: Any, data: dict[str, Any]) -> Turn:
         intent=data.get("intent"),
         response=data.get("response"),
         timestamp=row.at,
+        escalation=row.reason,
     )

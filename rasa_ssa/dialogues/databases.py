@@ -5,24 +5,19 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from rasa_ssa.dialogues.addresses import local_path, public_name
 from rasa_ssa.dialogues.trackers import SentEvent, parsed_event, read_sessions
-from rasa_ssa.dialogues.turns import ESCALATED, Dialogue
-from rasa_ssa.errors import SsaError
+from rasa_ssa.dialogues.turns import Dialogue
+from rasa_ssa.errors import SsaError, database_advice
 
 _ROWS_AT_A_TIME = 2000
 _CONNECT_SECONDS = 10
 _EVENTS = sa.table("events", sa.column("id"), sa.column("sender_id"), sa.column("data"))
 _DESK_TABLE = "desk_messages"
-_REASONS = sa.text(
-    "SELECT m.at, c.reason FROM desk_cases c "
-    "JOIN desk_messages m ON m.sender = c.sender AND m.key = c.trigger WHERE c.sender = :sender"
-)
 
 
 def stores_in(source: Path | str) -> list[Iterator[Dialogue]]:
@@ -61,18 +56,7 @@ def _desk(source: Path | str) -> Iterator[Dialogue]:
     from rasa_ssa.desk.export import read_desk
 
     with _opened(source) as engine:
-        for dialogue in read_desk(local_path(source) or engine.url.render_as_string(hide_password=False)):
-            if any(ESCALATED in turn.tags and not turn.escalation for turn in dialogue.turns):
-                with engine.connect() as connection:
-                    reasons = dict(
-                        connection.execute(_REASONS, {"sender": dialogue.id.rpartition("#")[0]}).all()
-                    )
-                turns = (
-                    replace(turn, escalation=reasons.get(turn.timestamp)) if ESCALATED in turn.tags else turn
-                    for turn in dialogue.turns
-                )
-                dialogue = replace(dialogue, turns=tuple(turns))
-            yield dialogue
+        yield from read_desk(local_path(source) or engine.url.render_as_string(hide_password=False))
 
 
 @contextmanager
@@ -83,7 +67,9 @@ def _opened(source: Path | str) -> Iterator[sa.engine.Engine]:
         yield engine
     except sa.exc.SQLAlchemyError as error:
         cause = str(getattr(error, "orig", error)).strip().partition("\n")[0].rstrip(".")
-        raise SsaError(f"{public_name(source)}: cannot read this database: {cause}.") from None
+        raise SsaError(
+            f"{public_name(source)}: cannot read this database: {cause}. {database_advice(cause)}"
+        ) from None
     finally:
         engine.dispose()
 

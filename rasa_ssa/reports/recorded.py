@@ -8,17 +8,15 @@ from __future__ import annotations
 import json
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, islice
 from typing import Any
 
 import sqlalchemy as sa
 
-from rasa_ssa.desk import schema
 from rasa_ssa.desk.database import opened
-from rasa_ssa.desk.export import _sessions
-from rasa_ssa.desk.schema import cases, chats, messages
+from rasa_ssa.desk.export import stored_sessions
+from rasa_ssa.desk.schema import chats
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.dialogues.scores import Satisfaction, Score
 from rasa_ssa.errors import SsaError
@@ -34,12 +32,6 @@ def recent_report(address: str, days: int) -> dict[str, Any]:
     since = time.time() - days * 86_400
     active = sa.select(chats.c.sender).where(chats.c.updated_at >= since)
     latest = active.order_by(chats.c.updated_at.desc()).limit(MOST_CUSTOMERS)
-    query = (
-        sa.select(messages, cases.c.false_alarm, cases.c.reason)
-        .outerjoin(cases, sa.and_(cases.c.sender == messages.c.sender, cases.c.trigger == messages.c.key))
-        .where(messages.c.sender.in_(latest), messages.c.role.notin_((schema.NOTE, schema.NOTICE)))
-        .order_by(messages.c.sender, messages.c.at, messages.c.id)
-    )
     with opened(address) as database, database.read() as connection:
         customers = connection.scalar(sa.select(sa.func.count()).select_from(active.subquery()))
         whose = (
@@ -47,19 +39,9 @@ def recent_report(address: str, days: int) -> dict[str, Any]:
             if customers > MOST_CUSTOMERS
             else "the desk"
         )
-        rows = connection.execution_options(stream_results=True).execute(query).yield_per(1000)
-        return summarise(_scored_chats(rows, since), origin=f"Live from {whose}, as scored at the time")
-
-
-def _scored_chats(rows: Any, since: float) -> Iterator[ScoredDialogue]:
-    rules = Escalator()
-    for sender, group in groupby(rows, lambda row: row.sender):
-        history = list(group)
-        spoken = (row for row in history if row.role != schema.EVENT)
-        for dialogue in _sessions(sender, history):
-            session = list(islice(spoken, len(dialogue.turns)))
-            if session[-1].at >= since:
-                yield _scored(dialogue, session, rules)
+        rules, sessions = Escalator(), stored_sessions(connection, latest)
+        scored = (_scored(dialogue, rows, rules) for dialogue, rows in sessions if rows[-1].at >= since)
+        return summarise(scored, origin=f"Live from {whose}, as scored at the time")
 
 
 def _scored(dialogue: Dialogue, rows: Sequence[Any], rules: Escalator) -> ScoredDialogue:
@@ -71,8 +53,6 @@ def _scored(dialogue: Dialogue, rows: Sequence[Any], rules: Escalator) -> Scored
         else None
         for data in (row.data or {} for row in rows)
     ]
-    turns = (replace(turn, escalation=row.reason) for turn, row in zip(dialogue.turns, rows, strict=True))
-    dialogue = replace(dialogue, turns=tuple(turns))
     last = next(filter(None, reversed(scores)), None)
     return ScoredDialogue(
         dialogue, scores, escalations(dialogue, scores, rules), last.satisfaction if last else _UNSCORED
