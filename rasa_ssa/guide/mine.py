@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import multiprocessing
 import os
 import signal
@@ -10,7 +11,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import lru_cache
@@ -23,6 +24,8 @@ from rasa_ssa.guide.extract import COMB, Phrase, extract
 from rasa_ssa.guide.filter import Filter, passages
 from rasa_ssa.guide.lexicon import Lexicon
 from rasa_ssa.guide.parse import Parser, find_model
+
+logger = logging.getLogger(__name__)
 
 Key = TypeVar("Key")
 
@@ -158,7 +161,7 @@ def local_pool(workers: int) -> Iterator[Executor]:
 def dask_cluster(address: str) -> Iterator[Executor]:
     """The workers of a running Dask scheduler. Each needs this package installed."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise SsaError(
             '--scheduler needs Dask. Install it with `pip install "dask[distributed]"`.'
@@ -168,4 +171,12 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     except (OSError, ValueError) as error:
         raise SsaError(f"No Dask scheduler answers at {address}: {error}") from error
     with client:
-        yield client.get_executor(pure=False)
+        if not client.nthreads():  # not an error: an adaptive cluster starts them when work arrives
+            logger.warning("Waiting for a worker to join %s.", address)
+        try:
+            yield client.get_executor(pure=False)
+        except (KilledWorker, CancelledError) as error:
+            raise SsaError(
+                f"The Dask cluster at {address} gave up: its scheduler stopped, or its workers kept dying. "
+                "See their logs, check that each has rasa-ssa and 1 GB a worker, and run this again."
+            ) from error
