@@ -27,11 +27,18 @@ _CLOCK = re.compile(
 _EPOCH = date(1970, 1, 1)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _DAY_SECONDS = 86_400
+_MOST_CHARACTERS = 200
+
+
+def _text(value: Any) -> str:
+    """A longer cell is no rating or date, and the patterns would take quadratic time over its spaces."""
+    text = str(value).strip()
+    return text.lower() if len(text) <= _MOST_CHARACTERS else ""
 
 
 def read_rating(value: Any) -> tuple[float, int | None] | None:
     """The number in "4,5", "4 stars", "★★★★" or "8/10", and its scale if the cell says it."""
-    text = str(value).strip().lower()
+    text = _text(value)
     if text and not text.strip("★☆⭐\ufe0f"):
         return text.count("★") + text.count("⭐"), 5
     if not (match := _RATING.fullmatch(text)):
@@ -41,7 +48,7 @@ def read_rating(value: Any) -> tuple[float, int | None] | None:
 
 def date_order(value: Any) -> str | None:
     """What a cell shows of the order of day and month: one of the two, "" if it needs one, else None."""
-    match = _YEAR_LAST.match(str(value).strip())
+    match = _YEAR_LAST.match(_text(value))
     if not match or int(match[1]) == int(match[3]):
         return None
     if int(match[3]) > 12:
@@ -51,7 +58,7 @@ def date_order(value: Any) -> str | None:
 
 def read_date(value: Any, order: str | None) -> str | None:
     """An ISO date. "2 days ago" gives None: the day of the export is not known."""
-    text = str(value).strip().lower()
+    text = _text(value)
     try:
         if match := _YEAR_FIRST.match(text):
             day = date(*map(int, match.groups()))
@@ -72,7 +79,7 @@ def read_date(value: Any, order: str | None) -> str | None:
 
 def read_moment(value: Any, order: str | None) -> float | None:
     """Unix time for a date, with its time of day if it has one. A time without an offset is taken as UTC."""
-    text = str(value).strip().lower()
+    text = _text(value)
     if re.fullmatch(r"\d+([.,]\d+)?", text):
         text = text.replace(",", ".")
         if not read_date(text, order):

@@ -1,7 +1,7 @@
 """Read the rows of a CSV, TSV, xlsx, JSON or JSON Lines file, gzipped or not.
 
-Limits: text is UTF-8. The header is among the first 30 rows that are not empty. A CSV cell holds at most
-16 million characters. A JSON array is read whole and may have 256 million; every other format streams.
+Text is UTF-8, and the header is among the first 30 rows that are not empty. A JSON array is read whole; every
+other format streams. The limits below are stated in docs/limits.md.
 Of a workbook, one sheet is read: the first with the most expected columns.
 """
 
@@ -18,18 +18,24 @@ from dataclasses import dataclass
 from datetime import date, time
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from rasa_ssa.errors import SsaError
 
 FORMATS = (".csv", ".tsv", ".txt", ".xlsx", ".json", ".jsonl", ".ndjson")
 HEADER_SEARCH_ROWS = 30
-MAX_CELL_CHARACTERS = 16_000_000
+MAX_LINE_CHARACTERS = 16_000_000
 MAX_JSON_CHARACTERS = 256_000_000
+MAX_JSON_DEPTH = 100
+MAX_WORKBOOK_BYTES = 512_000_000
+MAX_COLUMNS = 16_384  # as in Excel
+MAX_EMPTY_LINES = 1_100_000  # Excel can pad a sheet to its full 1,048,576 rows
+_SAMPLE_CHARACTERS = 1_000_000
 _SEPARATORS = ",;\t|"
 _BETWEEN_JSON_ITEMS = re.compile(r"[\s,]*")
 
 _Cells = tuple[int, list[str]]
+_Content = TypeVar("_Content", str, list[str])
 
 
 @dataclass(frozen=True)
@@ -89,8 +95,29 @@ def read_rows(path: Path | str, *, expected: Collection[str] = ()) -> Iterator[R
         raise SsaError(f"{path}: {error.strerror or error}.") from error
 
 
-def _filled(rows: Iterable[_Cells]) -> Iterator[_Cells]:
-    return (row for row in rows if any(row[1]))
+def numbered_lines(path: Path, text: IO[str], start: int = 1) -> Iterator[tuple[int, str]]:
+    """A file's lines. One that is too long is refused before it fills the memory."""
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), start):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise _too_long(path, number)
+        yield number, line
+
+
+def _too_long(path: Path, line: int) -> SsaError:
+    return SsaError(
+        f"{path}, line {line}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters. "
+        "Give each record its own line, and close any open quote."
+    )
+
+
+def _filled(path: Path, rows: Iterable[tuple[int, _Content]]) -> Iterator[tuple[int, _Content]]:
+    last = 0
+    for line, content in rows:
+        if any(content):
+            last = line
+            yield line, content
+        elif line - last > MAX_EMPTY_LINES:
+            raise SsaError(f"{path}, line {last + 1}: over {MAX_EMPTY_LINES:,} empty lines. Remove them.")
 
 
 def _header_rank(cells: Sequence[str], known: frozenset[str]) -> tuple[int, int]:
@@ -101,12 +128,12 @@ def _header_rank(cells: Sequence[str], known: frozenset[str]) -> tuple[int, int]
 
 
 def _best_rank(rows: Iterable[_Cells], known: frozenset[str]) -> tuple[int, int]:
-    head = islice(_filled(rows), HEADER_SEARCH_ROWS)
+    head = islice(rows, HEADER_SEARCH_ROWS)
     return max((_header_rank(cells, known) for _, cells in head), default=(0, 0))
 
 
 def _under_header(path: Path, rows: Iterable[_Cells], known: frozenset[str]) -> Iterator[Row]:
-    rows = _filled(rows)
+    rows = _filled(path, rows)
     head = list(islice(rows, HEADER_SEARCH_ROWS))
     if not head:
         return
@@ -129,11 +156,16 @@ def _under_header(path: Path, rows: Iterable[_Cells], known: frozenset[str]) -> 
 
 
 def _split(path: Path, lines: Iterable[str], separator: str) -> Iterator[_Cells]:
-    ended = False
+    ended, size = False, 0
 
     def watched() -> Iterator[str]:
-        nonlocal ended
-        yield from (line.replace("\0", "") for line in lines if not line.startswith("```"))
+        nonlocal ended, size
+        for text in lines:
+            size += len(text)
+            if size > MAX_LINE_CHARACTERS:  # quotes let one row span any number of lines
+                raise _too_long(path, line)
+            if not text.startswith("```"):
+                yield text.replace("\0", "")
         ended = True
 
     reader = csv.reader(watched(), delimiter=separator, skipinitialspace=True)
@@ -143,24 +175,34 @@ def _split(path: Path, lines: Iterable[str], separator: str) -> Iterator[_Cells]
             # The csv module lets an open quote swallow the rest of the file as one cell.
             if ended:
                 raise csv.Error("a quote opens here and never closes")
+            if len(cells) > MAX_COLUMNS:
+                raise SsaError(
+                    f"{path}, line {line}: over {MAX_COLUMNS:,} columns. Give each row its own line."
+                )
             yield line, [cell.strip() for cell in cells]
-            line = reader.line_num + 1
+            line, size = reader.line_num + 1, 0
     except csv.Error as error:
         raise SsaError(f"{path}, line {line}: {error}. Check the quotes in this row.") from error
 
 
 def _delimited_rows(path: Path, text: IO[str], known: frozenset[str]) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
-    head = list(islice(text, 10 * HEADER_SEARCH_ROWS))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+    lines = (line for _, line in numbered_lines(path, text))
+    head: list[str] = []
+    for line in islice(lines, 10 * HEADER_SEARCH_ROWS):
+        head.append(line)
+        if sum(map(len, head)) > _SAMPLE_CHARACTERS:
+            break
 
     def fit(separator: str) -> tuple[int, int]:
         # Line by line, so that a quote that is stray under the wrong separator does no harm.
-        rows = (next(csv.reader([line.replace("\0", "")], delimiter=separator), []) for line in head)
+        starts = (line[:_SAMPLE_CHARACTERS].replace("\0", "") for line in head)
+        rows = (next(csv.reader([start], delimiter=separator), [])[:MAX_COLUMNS] for start in starts)
         filled = [[cell.strip() for cell in cells] for cells in rows if "".join(cells).strip()]
         matches, _ = _best_rank(enumerate(filled), known)
         return matches, len(filled[0]) if filled else 0
 
-    yield from _under_header(path, _split(path, chain(head, text), max(_SEPARATORS, key=fit)), known)
+    yield from _under_header(path, _split(path, chain(head, lines), max(_SEPARATORS, key=fit)), known)
 
 
 def _workbook_rows(path: Path, binary: IO[bytes], known: frozenset[str]) -> Iterator[Row]:
@@ -172,10 +214,15 @@ def _workbook_rows(path: Path, binary: IO[bytes], known: frozenset[str]) -> Iter
         return ((line, [_cell_text(value) for value in row]) for line, row in enumerate(rows, 1))
 
     try:
+        with zipfile.ZipFile(binary) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
+                raise SsaError(f"{path}: unpacks to over {MAX_WORKBOOK_BYTES:,} bytes. Save it as CSV.")
         sheets = openpyxl.load_workbook(binary, read_only=True, data_only=True).worksheets
-        sheet = max(sheets, key=lambda sheet: _best_rank(cells_of(sheet), known))
+        sheet = max(sheets, key=lambda sheet: _best_rank(_filled(path, cells_of(sheet)), known))
         yield from _under_header(path, cells_of(sheet), known)
-    except (zipfile.BadZipFile, KeyError, SyntaxError, ValueError) as error:
+    except (SsaError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl lets through whatever a damaged part causes
         raise SsaError(f"{path}: not a readable workbook ({error}). Save it again as .xlsx.") from error
 
 
@@ -210,18 +257,41 @@ def _unwrapped(value: Any, known: frozenset[str]) -> list[Any]:
 
 def _json_values(path: Path, text: IO[str]) -> Iterator[tuple[int, Any]]:
     """Go by content, not name: Yelp's .json files have a value a line, and some .jsonl hold an array."""
-    lines = ((number, line) for number, line in enumerate(text, 1) if line.strip())
-    first = next(lines, None)
-    if first is None:
+    # A first line that is too long is not refused here: it may be the whole document.
+    lines = enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1)
+    filled = _filled(path, ((number, "" if line.isspace() else line) for number, line in lines))
+    number, start = next(filled, (0, ""))
+    if len(start) <= MAX_LINE_CHARACTERS and start.lstrip().startswith("{") and start.rstrip().endswith("}"):
+        rest = ((at, line.rstrip()) for at, line in numbered_lines(path, text, number + 1))
+        for at, line in chain([(number, start.rstrip())], _filled(path, rest)):
+            yield from _decoded(path, line, at)
         return
-    if first[1].lstrip().startswith("{") and first[1].rstrip().endswith("}"):
-        for number, line in chain([first], lines):
-            yield from _decoded(path, line.rstrip(), number)
-        return
-    document = first[1] + text.read(MAX_JSON_CHARACTERS)
-    if len(document) > MAX_JSON_CHARACTERS:
-        raise SsaError(f"{path}: too large to read as one JSON value. Save it as JSON Lines.")
-    yield from _decoded(path, document.strip(), first[0])
+    pieces = [start]
+    while piece := text.read(MAX_LINE_CHARACTERS):
+        pieces.append(piece)
+        if sum(map(len, pieces)) > MAX_JSON_CHARACTERS:
+            raise SsaError(
+                f"{path}: one JSON value of over {MAX_JSON_CHARACTERS:,} characters. "
+                "Save it as JSON Lines, with a record a line."
+            )
+    document = "".join(pieces).strip()
+    pieces.clear()
+    yield from _decoded(path, document, number)
+
+
+def _is_too_deep(value: Any) -> bool:
+    """Python parses deeper JSON than it can then print or walk."""
+    level = [value]
+    for _ in range(MAX_JSON_DEPTH):
+        level = [
+            item
+            for outer in level
+            for item in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(item, dict | list)
+        ]
+        if not level:
+            return False
+    return True
 
 
 def _decoded(path: Path, document: str, first_line: int) -> Iterator[tuple[int, Any]]:
@@ -235,9 +305,13 @@ def _decoded(path: Path, document: str, first_line: int) -> Iterator[tuple[int, 
         counted = gap.end()
         try:
             value, position = decoder.raw_decode(document, counted)
+            if isinstance(value, dict | list) and _is_too_deep(value):
+                raise RecursionError
         except json.JSONDecodeError as error:
             place = f"{path}, line {first_line + error.lineno - 1}, column {error.colno}"
             raise SsaError(f"{place}: not valid JSON ({error.msg}). Fix or remove it.") from error
         except (RecursionError, ValueError) as error:
-            raise SsaError(f"{path}, line {line}: too deep or too long to read. Remove it.") from error
+            raise SsaError(
+                f"{path}, line {line}: nested over {MAX_JSON_DEPTH} deep, or a number is too long. Remove it."
+            ) from error
         yield line, value

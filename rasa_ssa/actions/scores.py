@@ -12,7 +12,7 @@ from rasa_ssa.escalation import Decision
 def latest_score(tracker: Tracker) -> Score | None:
     """The scores of the latest customer message, or None if it has none, as with a button's payload."""
     # Not `tracker.latest_message`, which is stale after a form or a rewind.
-    message = next((event for event in reversed(tracker.events) if event["event"] == "user"), {})
+    message: dict = next((event for event in reversed(tracker.events) if event["event"] == "user"), {})
     return Score.from_parse_data(message.get("parse_data"))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from rasa_ssa.cli import demo, desk, guide, project, report, score, tune
+from rasa_ssa.cli import demo, desk, evaluate, guide, project, report, score, train, tune
 from rasa_ssa.errors import SsaError
 
 
@@ -20,7 +20,11 @@ class _OneLineErrors(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:  # click ends quietly when the reader, such as `head`, has left
                 raise
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise click.ClickException(f"{error.strerror}. Make room, and run this again.") from error
             raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("Out of memory. Split the input into smaller files.") from error
 
 
 @click.group(cls=_OneLineErrors, context_settings={"help_option_names": ["-h", "--help"]})
@@ -36,6 +40,8 @@ for command in (
     project.doctor,
     score.score,
     tune.tune,
+    train.train,
+    evaluate.evaluate,
     report.report,
     guide.guide,
 ):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hmac
+import json
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from rasa_ssa.desk import schema
-from rasa_ssa.errors import SsaError
+from rasa_ssa.errors import SsaError, database_advice
 
 _WAIT_SECONDS = 5
 _CREATION_LOCK = 0x55A_DE5C
@@ -72,12 +73,13 @@ class Database:
         """Turn the database's failures into one line for its operator."""
         try:
             yield
-        except (sa.exc.DBAPIError, OSError) as error:
+        except (sa.exc.DBAPIError, OSError, json.JSONDecodeError) as error:
             cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
-            raise SsaError(
-                f"Cannot use the desk's database {self.name}: {cause}. "
-                "Check that it is reachable and writable, and restore it from a backup if it is damaged."
-            ) from None
+            advice = database_advice(
+                cause,
+                "Check that it is reachable and writable, and restore it from a backup if it is damaged.",
+            )
+            raise SsaError(f"Cannot use the desk's database {self.name}: {cause}. {advice}") from None
 
     def _prepare(self, create: bool) -> str:
         with self.write() as connection:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from rasa_ssa.cells import DAY_FIRST, MONTH_FIRST, date_order, read_moment
@@ -19,7 +19,7 @@ from rasa_ssa.dialogues.labels import (
     read_verdict,
 )
 from rasa_ssa.dialogues.scratch import Groups, scratch_database
-from rasa_ssa.dialogues.turns import AGENT, CUSTOMER, SENTIMENTS, Dialogue, Turn
+from rasa_ssa.dialogues.turns import AGENT, CUSTOMER, MAX_TURNS, SENTIMENTS, Dialogue, Turn, check_length
 from rasa_ssa.errors import SsaError
 from rasa_ssa.tables import Row
 
@@ -51,7 +51,9 @@ def read_export(first: Row, rest: Iterable[Row]) -> Iterator[Dialogue]:
         export.check_columns(chats)
         order = export.date_order()
         for name, messages in chats:
-            if (dialogue := export.dialogue(name, list(messages), order)).turns:
+            rows = list(islice(messages, MAX_TURNS + 1))
+            check_length(len(rows), f"{first.path}, line {rows[-1].line}")
+            if (dialogue := export.dialogue(name, rows, order)).turns:
                 yield dialogue
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from rasa_ssa.cells import date_order, read_moment
 from rasa_ssa.dialogues.labels import filled, read_label, read_role, read_verdict
-from rasa_ssa.dialogues.turns import SATISFACTIONS, SENTIMENTS, Dialogue, Turn
+from rasa_ssa.dialogues.turns import SATISFACTIONS, SENTIMENTS, Dialogue, Turn, check_length
 from rasa_ssa.errors import SsaError
 from rasa_ssa.tables import Row
 
@@ -18,6 +18,7 @@ def dialogue_from_record(row: Row) -> Dialogue:
     values, place = row.values, row.place
     if not isinstance(values.get("turns"), list):
         raise SsaError(f'{place}: "turns" is missing or not a list. A dialogue looks like {EXAMPLE}.')
+    check_length(len(values["turns"]), place)
     turns = [_turn(turn, f"{place}, turn {number}") for number, turn in enumerate(values["turns"], 1)]
     if turns and turns[0].timestamp is None and (started := _moment(values.get("timestamp"))):
         turns[0] = replace(turns[0], timestamp=started)

@@ -13,9 +13,18 @@ from rasa_ssa.cells import read_moment
 from rasa_ssa.dialogues.events import escalation_from_event, turn_from_event
 from rasa_ssa.dialogues.labels import keyword, read_verdict
 from rasa_ssa.dialogues.scratch import Groups, scratch_database
-from rasa_ssa.dialogues.turns import AGENT, CUSTOMER, ESCALATED, SHADOW, Dialogue, Turn, payload_intent
+from rasa_ssa.dialogues.turns import (
+    AGENT,
+    CUSTOMER,
+    ESCALATED,
+    SHADOW,
+    Dialogue,
+    Turn,
+    check_length,
+    payload_intent,
+)
 from rasa_ssa.errors import SsaError
-from rasa_ssa.tables import Row
+from rasa_ssa.tables import Row, numbered_lines
 
 logger = logging.getLogger(__name__)
 
@@ -59,10 +68,12 @@ def events_in(rows: Iterable[Row]) -> Iterator[SentEvent]:
 def logged_events(path: Path) -> Iterator[SentEvent]:
     """The events that Rasa's file broker wrote, a line each."""
     try:
-        with path.open("rb") as lines:
-            for number, line in enumerate(lines, 1):
+        with path.open(encoding="utf-8-sig") as text:
+            for number, line in numbered_lines(path, text):
                 if line.strip():
                     yield parsed_event(line, f"{path}, line {number}")
+    except UnicodeDecodeError as error:
+        raise SsaError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
     except OSError as error:
         raise SsaError(f"{path}: {error.strerror}.") from error
 
@@ -71,7 +82,7 @@ def parsed_event(data: str | bytes, place: str, sender: str | None = None) -> Se
     try:
         event = json.loads(data)
         return SentEvent(str(event["sender_id"] if sender is None else sender), event, place)
-    except (KeyError, TypeError, ValueError) as error:
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
         raise SsaError(f"{place}: this is not a Rasa event in JSON. Remove it, in a copy.") from error
 
 
@@ -79,7 +90,7 @@ def read_sessions(events: Iterable[SentEvent]) -> Iterator[Dialogue]:
     """Yield each session in which the customer spoke, as `sender#1`, `sender#2` and so on."""
     with scratch_database() as database:
         for sender, steps in Groups(database, _steps(events)):
-            sessions = (session for session in _sessions(_once_each(steps)) if session.has_customer)
+            sessions = (session for session in _sessions(_once_each(steps), sender) if session.has_customer)
             for number, session in enumerate(sessions, 1):
                 yield Dialogue(f"{sender}#{number}", tuple(session.turns), session.satisfaction)
 
@@ -92,7 +103,7 @@ def _steps(events: Iterable[SentEvent]) -> Iterator[tuple[str, _Step]]:
                 yield sender, step
         except SsaError as error:  # a customer typed it, and nobody can correct a tracker
             bad_ratings, example = bad_ratings + 1, example or error
-        except (AttributeError, KeyError, TypeError) as error:
+        except (AttributeError, KeyError, TypeError, RecursionError) as error:
             raise SsaError(f"{place}: this is not an event as Rasa writes them. Export it again.") from error
     if bad_ratings:
         logger.warning("Ratings left out: %d. The first is at %s", bad_ratings, example)
@@ -100,7 +111,7 @@ def _steps(events: Iterable[SentEvent]) -> Iterator[tuple[str, _Step]]:
 
 def _step(event: Mapping[str, Any], place: str) -> _Step | None:
     kind, at = keyword(event["event"]), event.get("timestamp")
-    if at is not None and not (isinstance(at, int | float) and at < _MILLISECONDS_FROM):
+    if at is not None and not (isinstance(at, int | float) and 0 <= at < _MILLISECONDS_FROM):
         at = read_moment(at, None)
     event = {**event, "event": kind}
     if turn := turn_from_event(event):
@@ -173,7 +184,7 @@ class _Session:
         self.turns.append(turn)
 
 
-def _sessions(steps: Iterable[_Step]) -> Iterator[_Session]:
+def _sessions(steps: Iterable[_Step], sender: str) -> Iterator[_Session]:
     session = _Session()
     for step in steps:
         if step.kind == "start":
@@ -181,4 +192,5 @@ def _sessions(steps: Iterable[_Step]) -> Iterator[_Session]:
             session = _Session()
         else:
             session.add(step)
+            check_length(len(session.turns), f"Sender {sender[:80]!r}")
     yield session

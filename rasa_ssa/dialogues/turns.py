@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from rasa_ssa.errors import SsaError
+
 CUSTOMER = "customer"
 SERVER = "server"
 
@@ -17,6 +19,8 @@ AGENT = "agent"  # a person wrote it, not the bot
 ESCALATED = "escalated"
 FALSE_ALARM = "false_alarm"
 SHADOW = "shadow"  # it would have escalated, but for shadow mode
+
+MAX_TURNS = 100_000
 
 _PAYLOAD = re.compile(r"\s*/(?P<intent>[\w./-]+)(@[\d.]+)?(\{.*\})?\s*", re.DOTALL)
 
@@ -54,6 +58,14 @@ class Dialogue:
     def started(self) -> float | None:
         """The Unix time of the first turn that has one."""
         return next((turn.timestamp for turn in self.turns if turn.timestamp is not None), None)
+
+
+def check_length(turns: int, place: str) -> None:
+    """Readers call this before they hold a whole chat."""
+    if turns > MAX_TURNS:
+        raise SsaError(
+            f"{place}: over {MAX_TURNS:,} turns in one chat. Split it, or give each chat its own id."
+        )
 
 
 def satisfaction_of(stars: float) -> str:

@@ -32,7 +32,7 @@ class Aspects:
         path = Path(path or DATA / "restaurants.yml")
         try:
             settings = YAML(typ="safe").load(path)
-        except (OSError, YAMLError) as error:
+        except (OSError, YAMLError, ValueError, TypeError, RecursionError) as error:
             raise SsaError(f"{path}: cannot read the aspects: {error}") from error
         if not isinstance(settings, dict) or not settings:
             raise SsaError(f"{path}: expected aspects and their topics, such as `room: [bed, shower]`.")

@@ -77,7 +77,10 @@ def _working_copy(path: Path) -> Iterator[Database]:
     copy.unlink(missing_ok=True)
     try:
         if extends:
-            shutil.copy(path, copy)
+            try:
+                shutil.copy(path, copy)
+            except OSError as error:
+                raise _unwritable(path, error.strerror) from error
         with closing(sqlite3.connect(copy)) as connection:
             db = Database(connection, execute_plugins=False)
             db.executescript(
@@ -90,9 +93,16 @@ def _working_copy(path: Path) -> Iterator[Database]:
             raise SsaError(f"{path}: another build changed it meanwhile. Run this one again.")
         copy.replace(path)
     except sqlite3.OperationalError as error:
-        raise SsaError(f"{path}: cannot write beside it ({error}). Check the folder and the disk.") from error
+        raise _unwritable(path, error) from error
     finally:
         copy.unlink(missing_ok=True)
+
+
+def _unwritable(path: Path, cause: object) -> SsaError:
+    return SsaError(
+        f"{path}: cannot write beside it ({cause}). Nothing was changed. "
+        "Check that the folder is writable, and that its disk has room for a second copy."
+    )
 
 
 def _save(db: Database, key: str, value: Any) -> None:

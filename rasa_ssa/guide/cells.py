@@ -6,6 +6,7 @@ import html
 import re
 import unicodedata
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from rasa_ssa.cells import DAY_FIRST, MONTH_FIRST, NOT_A_VALUE, date_order, read_date, read_rating
@@ -25,7 +26,8 @@ def clean_text(value: Any) -> str:
     if value is None or isinstance(value, dict):
         return ""
     text = "\n".join(map(clean_text, value)) if isinstance(value, list) else str(value)
-    text = html.unescape(html.unescape(text))  # scrapers often escape twice
+    with suppress(ValueError):  # an entity with more digits than int() takes
+        text = html.unescape(html.unescape(text))  # scrapers often escape twice
     text = _TAG_OR_CONTROL.sub("", _LINE_BREAK_TAG.sub("\n", text))
     if translated := _TRANSLATED.search(text):
         text = translated[1]

@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 MODEL = "en_core_web_sm"
 MODEL_VERSION = "3.8.0"
 _BATCH_SENTENCES = 32
+_FETCH_SECONDS = 300
 
 
 class Word:
@@ -57,12 +58,12 @@ def find_model() -> str:
     if not folder.is_dir():
         logger.warning("Fetching spaCy's English model (13 MB) into %s. This happens once.", folder)
         try:
-            asyncio.run(_fetch(folder))
+            asyncio.run(asyncio.wait_for(_fetch(folder), _FETCH_SECONDS))
         except Exception as error:  # rattler's network errors share no narrower base class
             if not folder.is_dir():  # another process may have got there first
                 raise SsaError(
-                    f"Could not fetch spaCy's English model ({error}). "
-                    f"Install it with `python -m spacy download {MODEL}`."
+                    f"Could not fetch spaCy's English model ({str(error) or 'timed out'}). Try again online, "
+                    f"run `python -m spacy download {MODEL}`, or copy {folder} from a machine that has it."
                 ) from error
     return str(folder)
 
@@ -86,7 +87,13 @@ class Parser:
         import spacy
         from thinc.api import NumpyOps
 
-        self._nlp: Any = spacy.load(find_model(), exclude=["ner", "lemmatizer", "attribute_ruler", "senter"])
+        model = find_model()
+        try:
+            self._nlp: Any = spacy.load(model, exclude=["ner", "lemmatizer", "attribute_ruler", "senter"])
+        except (OSError, ValueError, EOFError) as error:
+            raise SsaError(
+                f"spaCy's model {model} is damaged. Remove it, and it is fetched again."
+            ) from error
         # NumPy's matrix product is faster than the one that thinc brings.
         ops = NumpyOps(use_blis=False)
         for _, component in self._nlp.pipeline:

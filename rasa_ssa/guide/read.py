@@ -93,7 +93,13 @@ class Source:
 
     def __init__(self, path: Path, options: ImportOptions, *, text_only: bool = False) -> None:
         self.path, self._options = path, options
-        sample = [row.values for row in islice(self._rows(), SAMPLE_ROWS)]
+        sample = [
+            {
+                key: "" if cell is None else str(cell)[:MAX_REVIEW_CHARACTERS]
+                for key, cell in row.values.items()
+            }
+            for row in islice(self._rows(), SAMPLE_ROWS)
+        ]
         if not sample:
             raise SsaError(f"{path}: no rows. Check the export.")
         # Yelp keeps names and addresses in a file of their own.
@@ -217,7 +223,7 @@ class Source:
                 tally["junk rating"] += rating is None and self._cell(row, "rating") not in (None, "")
                 tally["unreadable date"] += date is None and self._cell(row, "date") not in (None, "")
                 tally["cut short"] += len(text) > MAX_REVIEW_CHARACTERS
-                tally["HTML cleaned"] += bool(re.search(r"&#?\w+;|<\w+[^<>]*>", str(self._cell(row, "text"))))
+                tally["HTML cleaned"] += bool(re.search(r"&#?\w+;|<\w[^<>]*>", str(self._cell(row, "text"))))
                 yield Review(listing, text[:MAX_REVIEW_CHARACTERS], pros_at, cons_at, rating, date)
 
 

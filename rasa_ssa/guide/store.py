@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.errors import SsaError, database_advice
 
 APPLICATION_ID = 0x53534147  # "SSAG"
 SCHEMA_VERSION = 1
@@ -120,10 +120,12 @@ def file_identity(path: Path) -> tuple[int, int, int] | None:
 
 @contextmanager
 def readable(path: Path) -> Iterator[None]:
-    """Report SQLite's errors as a damaged file."""
+    """Report SQLite's errors as a file that is out of reach, or else damaged."""
     try:
         yield
-    except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+    except (sqlite3.DatabaseError, json.JSONDecodeError, UnicodeDecodeError) as error:
+        if any(sign in str(error) for sign in ("is locked", "unable to open")):
+            raise SsaError(f"{path}: cannot read it ({error}). {database_advice(str(error))}") from error
         raise SsaError(
             f"{path}: damaged, or not a guide database ({error}). Restore it, or build into a new file."
         ) from error

@@ -132,7 +132,7 @@ class Ranking:
 
     def _table(self, kind: str) -> dict[str, Any]:
         judged = sorted(self._judged(kind), key=lambda pair: (not pair[1].clear, -pair[1].excess))
-        rows = []
+        rows: list[dict[str, Any]] = []
         for row, estimate in judged[:_MOST_SHOWN]:
             wanted = len(rows) < _MOST_WITH_EXAMPLES
             examples = self._database.execute(_WORST_REACTIONS, (kind, row["key"])) if wanted else ()

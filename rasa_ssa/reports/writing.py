@@ -36,6 +36,7 @@ def write_report(
             chats = listed_in(files.enter_context(_whole_file(csv)), chats)
         report = summarise(chats, origin=origin)
         page.write(html_page(report))
+        page.flush()  # a full disk must show before the CSV replaces the last one
     return report
 
 
@@ -44,13 +45,13 @@ def _whole_file(path: Path) -> Iterator[IO[str]]:
     target = path.resolve()
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        scratch = tempfile.TemporaryDirectory(prefix=".report-", dir=target.parent)
+        with tempfile.TemporaryDirectory(prefix=".report-", dir=target.parent) as scratch:
+            draft = Path(scratch, target.name)
+            # JSON can carry half of a surrogate pair, which UTF-8 cannot.
+            with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+                yield file
+            if target.exists():  # it quotes customers, so someone may have restricted it
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
     except OSError as error:
-        raise SsaError(f"Cannot write {path}: {error.strerror}. Name another place.") from error
-    with scratch:
-        draft = Path(scratch.name, target.name)
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        if target.exists():  # it quotes customers, so someone may have restricted it
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        raise SsaError(f"Cannot write {path}: {error.strerror}. Make room, or name another place.") from error

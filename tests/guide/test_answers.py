@@ -200,6 +200,16 @@ def test_any_conversation_gets_answers_and_a_json_context(guide, questions):
         assert answer.text
 
 
+@given(st.text(st.characters() | st.sampled_from("\ud800\0²½٣%_'\"")), st.none() | st.text("-19²٣"))
+def test_any_characters_get_an_answer(guide, question, choice):
+    assert guide.ask(f"how is the {question} at Saffron Door", choice=choice).text
+    assert guide.ask(question, guide.ask("best food").context).text
+
+
+def test_only_the_start_of_a_long_question_is_read(guide):
+    assert guide.ask("how is the food " * 100_000 + "at Saffron Door").restaurants == []
+
+
 @pytest.mark.parametrize("context", ["text", {"subject": 3}, {"subject": {}, "places": ["Gone"]}])
 def test_a_stale_or_foreign_context_is_ignored(guide, context):
     assert guide.ask("and the service?", context).text == "Which restaurant do you mean?"
