@@ -110,8 +110,9 @@ def _too_long(path: Path, line: int) -> SsaError:
     )
 
 
-def _filled(path: Path, rows: Iterable[tuple[int, _Content]]) -> Iterator[tuple[int, _Content]]:
-    last = 0
+def _filled(
+    path: Path, rows: Iterable[tuple[int, _Content]], last: int = 0
+) -> Iterator[tuple[int, _Content]]:
     for line, content in rows:
         if any(content):
             last = line
@@ -263,7 +264,7 @@ def _json_values(path: Path, text: IO[str]) -> Iterator[tuple[int, Any]]:
     number, start = next(filled, (0, ""))
     if len(start) <= MAX_LINE_CHARACTERS and start.lstrip().startswith("{") and start.rstrip().endswith("}"):
         rest = ((at, line.rstrip()) for at, line in numbered_lines(path, text, number + 1))
-        for at, line in chain([(number, start.rstrip())], _filled(path, rest)):
+        for at, line in chain([(number, start.rstrip())], _filled(path, rest, number)):
             yield from _decoded(path, line, at)
         return
     pieces = [start]

@@ -34,7 +34,7 @@ def small_limits(monkeypatch):
         ("a.jsonl.gz", CHAT, "a", "line 2: longer than"),
         ("a.jsonl.gz", '{"turns": "', "a", "one JSON value of over"),
         ("a.jsonl.gz", "", "\n", "line 1: over 1,000 empty lines"),
-        ("a.jsonl.gz", CHAT, "\n", "empty lines"),
+        ("a.jsonl.gz", CHAT, "\n", "line 2: over 1,000 empty lines"),
         ("a.jsonl.gz", '{"turns": ' + "[" * 200 + "]" * 200 + "}\n", "\n", "nested over 100"),
         ("a.jsonl.gz", '{"turns": ' + "[" * 9000 + "]" * 9000 + "}\n", "\n", "nested over 100"),
         ("a.csv.gz", HEADER, "a", "line 2: longer than"),

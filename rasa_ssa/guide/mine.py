@@ -166,6 +166,8 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         raise SsaError(
             '--scheduler needs Dask. Install it with `pip install "dask[distributed]"`.'
         ) from error
+    for name in ("distributed", "distributed.client"):  # their tracebacks would bury our message
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=10)
     except (OSError, ValueError) as error:
