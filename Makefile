@@ -41,8 +41,9 @@ pins: | uv
 	$(UV) pip install --quiet --python .venv -c constraints/py310.txt -e '.[train]' --group dev
 	@touch $@
 
+# pyenv's shims follow .python-version, and would hide 3.12 from uv.
 .venv-3.12/.dev: pyproject.toml constraints/py312.txt | uv
-	$(UV) venv --quiet --allow-existing --python 3.12 .venv-3.12
+	PYENV_VERSION=3.12 $(UV) venv --quiet --allow-existing --python 3.12 .venv-3.12
 	$(UV) pip install --quiet --python .venv-3.12 -c constraints/py312.txt -e . --group dev
 	@touch $@
 

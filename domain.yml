@@ -37,11 +37,17 @@ slots:
     mappings:
       - type: from_text
         conditions: [{active_loop: booking_form, requested_slot: booking_place}]
+      - type: from_text
+        intent: book_table
+        conditions: [{active_loop: null}]
   booking_guests:
     type: any
     mappings:
       - type: from_text
         conditions: [{active_loop: booking_form, requested_slot: booking_guests}]
+      - type: from_text
+        intent: book_table
+        conditions: [{active_loop: null}]
   booking_time:
     type: text
     influence_conversation: false

@@ -107,6 +107,9 @@ nlu:
       - somewhere cheap to eat
       - find me a good seafood restaurant
       - which restaurants do you know?
+      - what restaurants are there?
+      - what should I order?
+      - what should we eat there?
       - what places do you have reviews for
       - is Saffron Door safe for a nut allergy?
       - do they have gluten free options

@@ -68,12 +68,10 @@ nlu:
       - how does this work?
       - can you help me?
       - I need help
-      - what do you know?
       - show me the options
       - what are you for?
       - where do I start?
       - give me an example
-      - what should I type?
 
   - intent: bot_challenge
     examples: |
@@ -148,3 +146,10 @@ nlu:
       - still not working
       - not helpful
       - I asked you twice already
+      - I want to make a complaint
+      - I'd like to complain
+      - I have a complaint
+      - I'm really disappointed
+      - I ate there last night and I am very disappointed
+      - my meal was cold and I want to complain
+      - we had dinner there and I'm not happy about it

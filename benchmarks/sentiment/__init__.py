@@ -1,1 +1,1 @@
-"""The bundled model beside VADER, DistilBERT SST-2 and SnowNLP. Run `python -m benchmarks.sentiment --help`."""
+"""The bundled model beside VADER, DistilBERT and SnowNLP. Run `python -m benchmarks.sentiment --help`."""

@@ -1,4 +1,4 @@
-"""Prints the quality tables of docs/model.md, as Markdown."""
+"""Prints the quality tables of the bundled model's card, as Markdown."""
 
 from __future__ import annotations
 

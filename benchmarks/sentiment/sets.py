@@ -1,4 +1,4 @@
-"""The measure sets, from a data folder laid out as docs/model.md describes."""
+"""The measure sets, from a data folder laid out as the model card describes."""
 
 from __future__ import annotations
 

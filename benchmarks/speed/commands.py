@@ -54,7 +54,7 @@ def start_up_rows(dialogues: Sequence[Dialogue], folder: Path) -> Iterator[tuple
 
 
 def large_file_rows(dialogues: Sequence[Dialogue], folder: Path) -> Iterator[tuple[str, str]]:
-    """Ours includes start-up and reads the server's turns too. The peer is loaded, sorted by length and batched."""
+    """Ours includes start-up and reads the server's turns too. The peer is warm, sorted and batched."""
     texts = [turn.text for dialogue in dialogues for turn in dialogue.customer_turns]
     torch.set_num_threads(os.cpu_count() or 1)
     distilbert(texts[:32])

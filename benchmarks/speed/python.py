@@ -49,7 +49,7 @@ def _exchanges(dialogues: Sequence[Dialogue]) -> list[tuple[str, str]]:
 
 
 def turn_rows(dialogues: Sequence[Dialogue], folder: Path) -> Iterator[tuple[str, str]]:
-    """The peers read only the customer's message. All take turns on each exchange, so noise hits them alike."""
+    """The peers read only the customer's message. All take turns, so noise hits them alike."""
     torch.set_num_threads(1)
     model, int8, times = Model.load(), _int8_distilbert(folder), defaultdict(list)
     monitor = Monitor(model)

@@ -48,6 +48,15 @@ class GuideAction(Action, ABC):
     def database(self) -> Path | str:
         """The file that `rasa-ssa guide build` wrote. It is opened at the first question."""
 
+    def ask(self, question: str, tracker: Tracker, choice: str | None = None) -> Answer:
+        """The guide's answer, as a follow-up to the conversation so far."""
+        try:
+            self._guide = self._guide or Guide(self.database(), wording=self.wording)
+            return self._guide.ask(question, tracker.slots.get(self.context_slot), choice=choice)
+        except SsaError as error:
+            logger.error("The restaurant guide is unavailable. %s", error)
+            return Answer(self.unavailable, understood=False)
+
     def utter(self, dispatcher: CollectingDispatcher, answer: Answer) -> None:
         """Send an answer. A payload carries a number, so that no restaurant's name can alter it."""
         buttons = [
@@ -62,16 +71,7 @@ class GuideAction(Action, ABC):
         text = tracker.latest_message.get("text") or ""
         is_fallback = (tracker.latest_message.get("intent") or {}).get("name") == "nlu_fallback"
         chosen = _CHOICE.match(text)
-        try:
-            self._guide = self._guide or Guide(self.database(), wording=self.wording)
-            answer = self._guide.ask(
-                "" if text.startswith("/") else text,
-                tracker.slots.get(self.context_slot),
-                choice=chosen[1] if chosen else None,
-            )
-        except SsaError as error:
-            logger.error("The restaurant guide is unavailable. %s", error)
-            answer = Answer(self.unavailable, understood=False)
+        answer = self.ask("" if text.startswith("/") else text, tracker, chosen[1] if chosen else None)
         if is_fallback and not answer.understood:
             return [FollowupAction(self.fallback_action)]
         self.utter(dispatcher, answer)

@@ -18,7 +18,8 @@ Times = Annotated[int, f"a whole number from 2 to {WINDOW - 1}", lambda value: 2
 _FALLBACK_INTENT = "nlu_fallback"
 _NOT_UNDERSTOOD = re.compile(
     r"\bI(?: a|['’])?m not sure (?:what you|I underst)|\b(?:you|please|try) rephras"
-    r"|\bI (?:\w+ )?(?:did|do|could|can)(?: ?not|n?['’]?t) (?:\w+ )?(?:understand|(?:get|catch|follow) (?:that|you))"
+    r"|\bI (?:\w+ )?(?:did|do|could|can)(?: ?not|n?['’]?t) "
+    r"(?:\w+ )?(?:understand|(?:get|catch|follow) (?:that|you))"
     r"|没有?(?:听|看)(?:懂|清|明白)|沒有?(?:聽|看)(?:懂|清|明白)|[没沒]有?(?:理解|明白)|不太?(?:明白|理解)[您你]"
     r"|[换換][个個种種一]+(?:[说說问問]法|方式)",
     re.IGNORECASE,
@@ -26,7 +27,7 @@ _NOT_UNDERSTOOD = re.compile(
 _COMPARED_CHARACTERS = 300
 _SAME_MESSAGE = 92
 _SHORTEST_REPEAT_BYTES = 10  # about two words in English or Chinese; "yes" three times is no loop
-_SOME_DISPLEASURE = 0.35
+_SOME_DISPLEASURE = 0.5
 
 
 @dataclass(frozen=True)
@@ -75,11 +76,10 @@ def _got_one_reply(run: Sequence[Exchange]) -> bool:
 
 def _is_unwelcome(run: Sequence[Exchange], now: Exchange) -> bool:
     """Tell a stuck bot from one that rightly says "Added. Anything else?" to each new item."""
-    asks_again = all((one.replies[-1].response or "").startswith("utter_ask_") for one in run)
-    baffled = all(one.turn.intent == _FALLBACK_INTENT for one in run)
-    # A form that asks again may yet accept the current answer, so it gets one more try.
-    stuck_form = asks_again and now.turn.intent == _FALLBACK_INTENT
-    return stuck_form or baffled or any(one.negative >= _SOME_DISPLEASURE for one in [*run[1:], now])
+    # A form that asks again may well accept the current answer, whatever NLU made of it.
+    asks_again = (run[-1].replies[-1].response or "").startswith("utter_ask_")
+    baffled = not asks_again and all(one.turn.intent == _FALLBACK_INTENT for one in run)
+    return baffled or any(one.negative >= _SOME_DISPLEASURE for one in [*run[1:], now])
 
 
 def _is_one_message(run: Sequence[Exchange]) -> bool:

@@ -127,8 +127,8 @@ def _slots(project: Project) -> Iterator[Finding]:
             )
         elif name in in_rules and not (emits and featurised and from_entity):
             yield Finding(
-                f"A rule tests {name}, which rules see on the same turn only by opting in. Set `entities: true` "
-                "on SentimentScorer, and make the slot categorical with a from_entity mapping."
+                f"A rule tests {name}, which rules see on the same turn only by opting in. Set "
+                "`entities: true` on SentimentScorer, and make the slot categorical with from_entity."
             )
         elif featurised and name not in in_rules:
             yield Finding(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import difflib
 import importlib.util
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from rasa_ssa.dialogues.events import ESCALATION_SLOT, SLOTS
 from rasa_ssa.errors import SsaError
 from rasa_ssa.project.layout import Project
 from rasa_ssa.project.processes import require_rasa
-from rasa_ssa.project.reference import reference_files, write_files
+from rasa_ssa.project.reference import reference_files, write_files, write_whole
 from rasa_ssa.project.settings import FLAGGED_RESPONSE, HANDOFF_RESPONSE, POLICY, SCORER
 from rasa_ssa.project.yaml_files import read_text, read_yaml, with_entries
 
@@ -43,16 +42,7 @@ class Edit:
         return list(difflib.unified_diff(*lines, str(self.path), str(self.path), n=1, lineterm=""))
 
     def apply(self) -> None:
-        """Replace the file in one step, so that a full disk cannot leave half of it."""
-        target = self.path.resolve()
-        draft = target.with_name(f".{target.name}.new")
-        try:
-            draft.write_bytes(self.after.encode())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(self.path, self.after.encode())
 
 
 def create_assistant(folder: Path) -> tuple[list[Path], list[Path]]:

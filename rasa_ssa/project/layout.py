@@ -11,7 +11,7 @@ from rasa_ssa.project.yaml_files import read_yaml
 
 
 class Project:
-    """The Rasa project in `folder`. Its domain is `domain.yml` or the folder `domain`, unless one is named."""
+    """The Rasa project in `folder`. Its domain is `domain.yml` or the folder `domain` by default."""
 
     def __init__(self, folder: Path, *, config: Path | None = None, domain: Path | None = None) -> None:
         self.folder = folder

@@ -1,7 +1,8 @@
-"""The reference assistant's files."""
+"""The reference assistant's files, and how a project's files are written."""
 
 from __future__ import annotations
 
+import shutil
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
@@ -17,6 +18,20 @@ def reference_files() -> dict[Path, bytes]:
 
 
 def write_files(folder: Path, files: dict[Path, bytes]) -> None:
-    for path, content in files.items():
+    # These two go last: they make a folder a project, so a copy that fails earlier can be run again.
+    for path in sorted(files, key=lambda path: path.name in ("config.yml", "domain.yml")):
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(content)
+        write_whole(folder / path, files[path])
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that a full disk cannot leave half of it."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.new")
+    try:
+        draft.write_bytes(content)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -36,20 +36,21 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def dump(data: Any) -> str:
-    yaml, text = YAML(), io.StringIO()
+    yaml: Any = YAML()
+    text = io.StringIO()
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.width = 200
     yaml.dump(data, text)
     return textwrap.dedent(text.getvalue())
 
 
-def with_entries(text: str, key: str, entries: dict[str, Any] | list[Any], path: Path) -> str:
-    """`text` with `entries` at the start of its top-level `key`, which is added if need be."""
+def with_entries(text: str, key: str, entries: Any, path: Path) -> str:
+    """`text` with `entries`, a list or mapping, first under its top-level `key`, added if need be."""
     before = YAML(typ="safe", pure=True).load(text) or {}
     existing = before.get(key) or type(entries)()
     if isinstance(existing, type(entries)):
         edited = _inserted(text, key, entries)
-        expected = [*entries, *existing] if isinstance(entries, list) else {**entries, **existing}
+        expected = entries + existing if isinstance(existing, list) else entries | existing
         try:
             if YAML(typ="safe", pure=True).load(edited) == {**before, key: expected}:
                 return edited
@@ -69,9 +70,10 @@ def _inserted(text: str, key: str, entries: dict[str, Any] | list[Any]) -> str:
         return textwrap.indent(dump(entries), " " * indent).replace("\n", newline)
 
     root = YAML(typ="safe", pure=True).compose(text)
-    name, value = next((pair for pair in (root.value if root else ()) if pair[0].value == key), (None, None))
-    if name is None:
+    sections = {name.value: (name, value) for name, value in (root.value if root else ())}
+    if key not in sections:
         return f"{text}{newline}{key}:{newline}{block(2)}"
+    name, value = sections[key]
     start, end = value.start_mark.index, value.end_mark.index
     filled = isinstance(value.value, list) and value.value
     if filled and value.flow_style:

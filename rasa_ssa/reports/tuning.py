@@ -37,7 +37,7 @@ def is_upset(dialogue: Dialogue) -> bool | None:
 
 
 class Tuner:
-    """Holds, for each chat, the highest strength that each rule reached, so that any setting is quick to try."""
+    """Holds the highest strength that each rule reached in each chat, so a setting is quick to try."""
 
     def __init__(self, chats: Iterable[ScoredDialogue], escalator: Escalator) -> None:
         self._tuned = [rule for rule in escalator.rules if isinstance(rule, ThresholdRule)]
@@ -52,8 +52,8 @@ class Tuner:
         if min(self.upset_chats, self.calm_chats) < FEWEST_CHATS:
             raise SsaError(
                 f"Tuning needs at least {FEWEST_CHATS} upset and {FEWEST_CHATS} calm chats, and these have "
-                f"{self.upset_chats} and {self.calm_chats}. Upset is a rating of 1 or 2, or two turns labelled "
-                "negative; calm is any other rated or labelled chat with no negative turn."
+                f"{self.upset_chats} and {self.calm_chats}. Upset is a rating of 1 or 2, or two turns "
+                "labelled negative; calm is any other rated or labelled chat with no negative turn."
             )
 
     def _peaks(self, chat: ScoredDialogue) -> np.ndarray:

@@ -5,4 +5,6 @@ from importlib.util import find_spec
 from rasa_ssa.errors import SsaError
 
 if _missing := [name for name in ("torch", "onnx", "safetensors") if not find_spec(name)]:
-    raise SsaError(f"Training needs {', '.join(_missing)}. Install with: pip install 'rasa-ssa[train]'")
+    raise SsaError(
+        f"Training needs {', '.join(_missing)}. Add the extra: pip install '/path/to/rasa-ssa[train]'"
+    )

@@ -31,7 +31,7 @@ def fit(
     groups: Callable[[int], Sequence[_Group]],
     loss: Callable[[_Group], Tensor],
     validate: Callable[[], float],
-    patience: int = 2,
+    patience: int | None = 2,
     to_beat: float = -math.inf,
 ) -> float:
     """Train `module`, leave it with the weights of its best epoch, and return that epoch's figure.
@@ -43,7 +43,7 @@ def fit(
         groups: The batches of an epoch, given its number.
         loss: The loss of one batch.
         validate: A figure on held-out data; higher is better.
-        patience: Stop after this many epochs without a better figure.
+        patience: Stop after this many epochs without a better figure. None runs them all and keeps the last.
         to_beat: The figure of the present weights, which stay unless an epoch does better.
     """
     console = Console(stderr=True)
@@ -64,7 +64,7 @@ def fit(
         module.eval()
         figure = validate()
         console.print(f"{title}: {figure:.3f} on held-out data", highlight=False)
-        if figure > best:
+        if patience is None or figure > best:
             best, best_epoch, best_weights = figure, epoch, copy.deepcopy(module.state_dict())
         elif epoch - best_epoch >= patience:
             break

@@ -102,7 +102,7 @@ def thanked(examples: list[Example], chance: random.Random) -> list[Example]:
     for question, answer in openings if thanks else ():
         ids, sentiment = chance.choice(thanks)
         stray = chance.choice(openings)[1]
-        if stray != answer and chance.random() < 0.25:
+        if stray != answer and chance.random() < 0.15:
             answer, sentiment = stray, np.array([0.7, 0.0, 0.3], np.float32)
         targets, signals = (
             np.stack([0 * sentiment, sentiment]),

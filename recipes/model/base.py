@@ -1,4 +1,4 @@
-"""The starting point: six layers of a multilingual sentence encoder, with an English and Chinese vocabulary."""
+"""The starting point: six layers of a multilingual encoder, cut down to English and Chinese."""
 
 from __future__ import annotations
 

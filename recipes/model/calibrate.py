@@ -16,7 +16,7 @@ _SHARPENINGS = np.geomspace(0.4, 2.5, 80)
 
 
 def calibrate(network: Network, folder: Path) -> dict[str, float]:
-    """Rescale `network`'s outputs by what its export in `folder` shows. Satisfaction is fitted on every prefix."""
+    """Rescale `network`'s outputs by its export in `folder`. Satisfaction is fitted on every prefix."""
     model = Model(folder)
     sentiment, satisfaction = [], []
     for dialogue in read_corpus("dev", "dialogues/*"):

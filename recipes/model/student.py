@@ -172,4 +172,5 @@ class Student(nn.Module):
             groups=lambda n: self.epoch(lessons, n),
             loss=self.loss,
             validate=validate,
+            patience=None,  # soft targets make the loss on hard labels a poor judge of the epochs
         )

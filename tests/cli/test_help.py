@@ -22,7 +22,15 @@ def commands(group, prefix="rasa-ssa"):
 
 def test_every_command_is_documented():
     manual = " ".join(page.read_text(encoding="utf-8") for page in PAGES)
-    assert [command for command in commands(main) if command not in manual] == []
+    # A group's table lists its commands by their last word.
+    spellings = {command: (command, f"`{command.split()[-1]}") for command in commands(main)}
+    assert [command for command, ways in spellings.items() if not any(way in manual for way in ways)] == []
+
+
+def test_every_command_in_the_manual_exists():
+    manual = " ".join(page.read_text(encoding="utf-8") for page in PAGES)
+    named = set(re.findall(r"(?:`|\n)rasa-ssa ([a-z]+)", manual))
+    assert named == set(main.commands)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -33,6 +41,8 @@ def test_links_between_pages_lead_somewhere(page):
 
 def test_the_command_line_starts_without_a_heavy_library():
     code = "import sys, rasa_ssa.cli; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
     assert "click" in loaded
     assert not {"numpy", "onnxruntime", "rasa", "rich", "spacy", "sqlalchemy", "torch"} & set(loaded)

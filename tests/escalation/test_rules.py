@@ -89,6 +89,15 @@ def test_form_answers_that_nlu_calls_fallbacks_are_no_loop():
     assert not any(reasons(*entries))
 
 
+def test_a_form_that_has_asked_three_times_still_gets_the_fourth_answer():
+    asked = bot("For how many?", "utter_ask_guests")
+    tries = [
+        entry for text in ("some", "a few", "lots") for entry in (said(text, intent="nlu_fallback"), asked)
+    ]
+    assert reasons(*tries, said("2", intent="nlu_fallback"))[-1] is None
+    assert reasons(*tries, said("I just told you", negative=0.6, intent="nlu_fallback"))[-1] == "bot_loop"
+
+
 def test_the_same_reply_is_a_loop_only_when_it_is_unwelcome():
     def shopping(last):
         entries = [
