@@ -6,10 +6,7 @@ import random
 import pytest
 from click.testing import CliRunner
 
-from rasa_ssa.cli import evaluate, main, train
-
-main.add_command(train.train)
-main.add_command(evaluate.evaluate)
+from rasa_ssa.cli import main
 
 _QUESTIONS = ["where is my parcel", "can i change the size", "do you ship abroad", "我的订单到哪里了"]
 _ANSWERS = ["let me check that", "one moment please", "it is on its way", "请稍等"]

@@ -164,10 +164,7 @@ def test_an_interrupted_write_leaves_nothing(torch, tmp_path):
 
 def test_without_torch_train_gives_the_install_command_and_evaluate_works(write, make_chats, tmp_path):
     def without_torch(*arguments):
-        code = (
-            "import sys; sys.modules['torch'] = None; from rasa_ssa.cli import main, train, evaluate; "
-            "main.add_command(train.train); main.add_command(evaluate.evaluate); main()"
-        )
+        code = "import sys; sys.modules['torch'] = None; from rasa_ssa.cli import main; main()"
         return subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
 
     chats = write(make_chats(3))
