@@ -93,7 +93,8 @@ class SentimentScorer(GraphComponent):
             if self._settings.training_sources:
                 from rasa_ssa.training.train import train_model
 
-                train_model(self._settings.training_sources, folder, encoder=self._settings.encoder)
+                trained = train_model(self._settings.training_sources, folder, encoder=self._settings.encoder)
+                logger.info("%s", trained.summary)
             else:
                 source = Path(self._settings.model or files.BUNDLED)
                 Monitor(Model(source))  # refuses a model that cannot run live

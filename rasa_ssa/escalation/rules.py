@@ -48,7 +48,7 @@ class ThresholdRule(Rule):
 @dataclass(frozen=True)
 class Requested(Rule):
     reason = "requested"
-    threshold: Probability = 0.5
+    threshold: Probability = 0.65
     intents: tuple[str, ...] = ("request_human",)
 
     def check(self, exchanges: Sequence[Exchange]) -> str | None:
@@ -62,7 +62,7 @@ class Requested(Rule):
 @dataclass(frozen=True)
 class StrongNegative(ThresholdRule):
     reason = "strong_negative"
-    threshold: Probability = 0.8
+    threshold: Probability = 0.5
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
         score = exchanges[-1].score
@@ -75,9 +75,9 @@ class StrongNegative(ThresholdRule):
 @dataclass(frozen=True)
 class SustainedNegative(ThresholdRule):
     reason = "sustained_negative"
-    threshold: Probability = 0.75
+    threshold: Probability = 0.7
     turns: Turns = 2
-    within: Turns = 4
+    within: Turns = 3
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
         *before, now = (exchange.negative for exchange in exchanges[-max(self.within, self.turns) :])
@@ -109,7 +109,7 @@ class LowSatisfaction(ThresholdRule):
 @dataclass(frozen=True)
 class FallingSatisfaction(ThresholdRule):
     reason = "falling_satisfaction"
-    threshold: Probability = 0.7
+    threshold: Probability = 0.55
     within: Turns = 4
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
