@@ -35,7 +35,8 @@ def demo(port: int, reviews: Path | None, rest: bool, folder: Path) -> None:
     from rasa_ssa.project.demo import Demo
     from rasa_ssa.project.processes import free_port
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a background job starts with SIGINT ignored
+        signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         assistant = Demo(folder, lambda step: click.echo(step, err=True))
         free_port(port)  # before the wait for training, not after
