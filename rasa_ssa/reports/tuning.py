@@ -94,7 +94,16 @@ class Tuner:
             ]
             moves = [move for move in moves if move.caught > best.caught and move.false_alarms <= budget]
             if not moves:
-                return best
+                return self._relaxed(best)
             # One imagined false alarm, so that a move that happens to be free is not infinitely good.
             caught, alarms = best.caught, best.false_alarms - 1 / self.calm_chats
             best = max(moves, key=lambda move: (move.caught - caught) / (move.false_alarms - alarms))
+
+    def _relaxed(self, setting: Setting) -> Setting:
+        """A rule that these chats did not need keeps its usual threshold, if that costs no false alarm."""
+        for rule in self._tuned:
+            usual = min(rule.threshold, setting.thresholds[rule.reason])
+            relaxed = self._setting(list({**setting.thresholds, rule.reason: usual}.values()))
+            if relaxed.false_alarms == setting.false_alarms:
+                setting = relaxed
+        return setting

@@ -79,7 +79,7 @@ def with_anger(anger, satisfaction):
     )
 
 
-@pytest.mark.parametrize(("budget", "threshold", "caught"), [(0.0, 0.9, 0.5), (0.1, 0.6, 1.0)])
+@pytest.mark.parametrize(("budget", "threshold", "caught"), [(0.0, 0.9, 0.5), (0.1, 0.5, 1.0)])
 def test_a_larger_budget_buys_a_lower_threshold(budget, threshold, caught):
     calm = [with_anger(anger, "met") for anger in [0.7] + [0.1] * 9]
     upset = [with_anger(anger, "unsatisfied") for anger in [0.9, 0.6] * 5]

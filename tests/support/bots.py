@@ -128,7 +128,7 @@ class Chat:
         """The texts of the bot's replies."""
         output = CollectingOutputChannel()
         asyncio.run(self.agent.handle_message(UserMessage(text, output, self.sender)))
-        return [message["text"] for message in output.messages]
+        return [message["text"] for message in output.messages if "text" in message]
 
     @property
     def tracker(self):

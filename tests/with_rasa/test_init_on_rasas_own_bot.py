@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from rasa.core.test import test as run_test_stories
 
 from rasa_ssa.cli import main
+from rasa_ssa.project.yaml_files import dump, read_yaml
 from tests.support.bots import Chat, load_agent, working_in
 
 
@@ -16,6 +17,11 @@ def test_it_passes_its_test_stories_and_scores_turns(tmp_path):
     bot = shutil.copytree(Path(rasa.__file__).parent / "cli" / "initial_project", tmp_path / "bot")
     for command in ("init", "doctor"):
         assert CliRunner().invoke(main, [command, str(bot)]).exit_code == 0
+    config = read_yaml(bot / "config.yml")
+    for entry in config["pipeline"] + config["policies"]:
+        if "epochs" in entry:  # Rasa's networks, which are unseeded by default
+            entry["random_seed"] = 1
+    (bot / "config.yml").write_text(dump(config))
     with working_in(bot):
         agent = load_agent(bot / rasa.train("domain.yml", "config.yml", "data").model)
         report = asyncio.run(run_test_stories("tests", agent, e2e=True, disable_plotting=True))
