@@ -4,7 +4,6 @@
 import hashlib
 import json
 import logging
-import re
 import shutil
 import uuid
 from collections import OrderedDict
@@ -25,7 +24,7 @@ from rasa_ssa.components.metrics import SCORING_ERRORS, SCORING_SECONDS
 from rasa_ssa.components.session import turn_events
 from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT, turn_from_event
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
-from rasa_ssa.dialogues.turns import payload_intent
+from rasa_ssa.dialogues.turns import payload_intent, payload_parts
 from rasa_ssa.project.settings import ScorerSettings
 from rasa_ssa.satisfaction import Model, Monitor
 from rasa_ssa.satisfaction import folder as files
@@ -33,8 +32,6 @@ from rasa_ssa.satisfaction import folder as files
 logger = logging.getLogger(__name__)
 
 _BLANK = "…"
-# How Rasa finds the entities in a payload. It does so after this component has run.
-_PAYLOAD_PARTS = re.compile(r"(?P<intent>/[^{]+)(?P<entities>\{.+\})?")
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
@@ -149,9 +146,6 @@ def _add_entities(message: Message, score: Score | None) -> None:
     ]
     message.set(ENTITIES, [*message.get(ENTITIES, []), *entities], add_to_output=True)
     # Rasa replaces a payload's entities with those written in it, so ours go there, over any forged ones.
-    if payload := _PAYLOAD_PARTS.match((message.get(TEXT) or "").strip()):
-        try:
-            written = json.loads(payload["entities"] or "{}")
-        except (ValueError, RecursionError):
-            written = {}
-        message.set(TEXT, payload["intent"] + json.dumps({**written, **labels}), add_to_output=True)
+    if payload := payload_parts((message.get(TEXT) or "").strip()):
+        intent, written = payload
+        message.set(TEXT, intent + json.dumps({**written, **labels}), add_to_output=True)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from rasa_ssa.errors import SsaError
 
@@ -23,6 +25,8 @@ SHADOW = "shadow"  # it would have escalated, but for shadow mode
 MAX_TURNS = 100_000
 
 _PAYLOAD = re.compile(r"\s*/(?P<intent>[\w./-]+)(@[\d.]+)?(\{.*\})?\s*", re.DOTALL)
+# Looser, because Rasa also finds entities in a payload that has other text around them.
+_PAYLOAD_PARTS = re.compile(r"(?P<intent>/[^{]+)(?P<entities>\{.+\})?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,3 +81,13 @@ def payload_intent(text: str) -> str | None:
     """The intent that a button's payload, such as `/affirm`, names. None for typed text."""
     match = _PAYLOAD.fullmatch(text)
     return match["intent"] if match else None
+
+
+def payload_parts(text: str) -> tuple[str, dict[str, Any]] | None:
+    """What precedes the entities that Rasa would read from a text, and those entities."""
+    if not (match := _PAYLOAD_PARTS.match(text)):
+        return None
+    try:
+        return match["intent"], json.loads(match["entities"] or "{}")
+    except (ValueError, RecursionError):
+        return match["intent"], {}

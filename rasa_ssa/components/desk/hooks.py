@@ -8,7 +8,6 @@ from __future__ import annotations
 import asyncio
 import json
 import logging
-import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,6 +32,7 @@ from rasa_ssa.desk.notices import language_of
 from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.transcripts import Entry, Line, outgoing_parts, storable
 from rasa_ssa.dialogues.events import SLOTS
+from rasa_ssa.dialogues.turns import payload_parts
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +40,6 @@ _OTHER_REPLICAS_SECONDS = 2
 _FINISH_SECONDS = 5
 _RECENT_SECONDS = 60
 _LONGEST_SENDER = 255
-_PAYLOAD_ENTITIES = re.compile(r"/[^{]+(\{.+\})")  # as Rasa finds them
 
 
 class Hooks:
@@ -295,14 +294,10 @@ def _disarm(message: UserMessage) -> None:
     if isinstance(message.metadata, dict):
         message.metadata = {name: value for name, value in message.metadata.items() if name != "is_external"}
     message.text = message.text or ""
-    if match := _PAYLOAD_ENTITIES.match(message.text):
-        try:
-            entities = json.loads(match[1])
-        except (ValueError, RecursionError):
-            return
-        if any(name in entities for name in SLOTS):
-            kept = {name: value for name, value in entities.items() if name not in SLOTS}
-            message.text = message.text[: match.start(1)] + (json.dumps(kept) if kept else "")
+    intent, entities = payload_parts(message.text) or ("", {})
+    if any(name in entities for name in SLOTS):
+        kept = {name: value for name, value in entities.items() if name not in SLOTS}
+        message.text = intent + (json.dumps(kept) if kept else "")
 
 
 def _log_failure(consequence: str) -> None:
