@@ -1,12 +1,19 @@
 import importlib.util
 import os
 
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 os.environ["RASA_TELEMETRY_ENABLED"] = "false"
 os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
 
-settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=40,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 # Rasa runs on Python 3.10 only. Everything outside tests/with_rasa runs without it.

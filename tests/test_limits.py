@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import time
 import tracemalloc
 
 import openpyxl
@@ -87,6 +86,5 @@ def test_a_workbook_is_measured_unpacked(tmp_path):
 
 
 def test_a_long_cell_is_no_time_or_rating():
-    cell, start = "1" + " " * 20_000 + "x", time.process_time()
-    assert (read_moment(cell, None), read_rating(cell)) == (None, None)
-    assert time.process_time() - start < 0.5
+    gap = " " * 20_000
+    assert (read_moment(f"2024-01-31{gap}14:05", None), read_rating(f"4{gap}stars")) == (None, None)

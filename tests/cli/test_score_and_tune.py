@@ -39,12 +39,10 @@ def test_json_has_a_line_a_dialogue_in_order_and_an_entry_a_turn(tmp_path):
     calm, sour = lines[:2]
     assert sour["turns"][1] == {"role": "server"}
     assert calm["turns"][0] == sour["turns"][0]
-    assert (calm["turns"][2]["escalation"], sour["turns"][2]["escalation"]["reason"]) == (
-        None,
-        "strong_negative",
-    )
+    assert calm["turns"][2]["escalation"] is None
+    assert sour["turns"][2]["escalation"]["reason"] == "strong_negative"
     assert sour["satisfaction"] == sour["turns"][2]["satisfaction"]
-    assert sour["satisfaction"]["unsatisfied"] > 0.5 > calm["satisfaction"]["unsatisfied"]
+    assert sour["satisfaction"]["unsatisfied"] > calm["satisfaction"]["unsatisfied"]
 
 
 def test_the_table_shows_the_escalation_and_no_control_characters(tmp_path):

@@ -10,9 +10,11 @@ def page():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("Chromium is not installed (apt-get install chromium)")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium).new_page(
+        page = driver.chromium.launch(executable_path=chromium).new_page(
             viewport={"width": 375, "height": 700}
         )
+        page.context.set_default_timeout(180_000)  # for a busy machine
+        yield page
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import threading
 import time
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from rasa_ssa.desk.lifecycle import Lifecycle
 from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.transcripts import Entry, Line
 from rasa_ssa.errors import SsaError
-from rasa_ssa.reports import recorded
+from rasa_ssa.reports import live, recorded
 from rasa_ssa.reports.live import LiveReport
 from tests.reports.scored import CALM, GLAD, UPSET, says
 
@@ -39,6 +40,12 @@ def session(response, mood, days_ago=0):
             data={"score": last.to_dict(), "clue": f"b{days_ago}"},
         ),
     ]
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    monkeypatch.setattr(live, "_FRESH_SECONDS", 600)
+    monkeypatch.setattr(live, "_LONGEST_SECONDS", 600)
 
 
 @pytest.fixture
@@ -74,17 +81,18 @@ def test_a_busy_desk_says_that_it_shows_only_the_latest(address, monkeypatch):
     assert (report["totals"]["chats"], "latest 4 of 10" in report["origin"]) == (4, True)
 
 
-def test_the_event_loop_runs_on_while_one_report_is_made_for_all(address):
-    async def ask():
-        live, ticks = LiveReport(), 0
-        asked = asyncio.gather(*(live.as_json(address, 7) for _ in range(3)))
-        while not asked.done():
-            await asyncio.sleep(0.005)
-            ticks += 1
-        return ticks, await asked
+def test_the_event_loop_runs_on_while_one_report_is_made_for_all(address, monkeypatch):
+    make, loop_ran = live._make, threading.Event()
+    monkeypatch.setattr(live, "_make", lambda *order: loop_ran.wait(120) and make(*order))
 
-    ticks, (first, *others) = asyncio.run(ask())
-    assert ticks > 10
+    async def ask():
+        report = LiveReport()
+        asked = asyncio.gather(*(report.as_json(address, 7) for _ in range(3)))
+        await asyncio.sleep(0)
+        loop_ran.set()
+        return await asked
+
+    first, *others = asyncio.run(ask())
     assert json.loads(first)["totals"]["chats"] == 10
     assert all(other is first for other in others)
 

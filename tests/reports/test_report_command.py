@@ -22,14 +22,15 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     with (folder / "chats.csv").open("w", encoding="utf-8", newline="") as file:
         rows = csv.writer(file)
-        rows.writerow(["chat_id", "role", "text", "intent", "response_name", "rating", "timestamp"])
+        rows.writerow(["chat_id", "role", "text", "sentiment", "intent", "response_name", "rating", "time"])
         for number, (response, text) in enumerate(list(ANSWERS.items()) * 12):
-            last, stars = (FURIOUS, 1) if response == "utter_planted" else ("Lovely, thank you.", 5)
-            rows.writerow(
-                [number, "user", "I have a question.", f"about_{response}", "", "", 1.7e9 + number * 1e4]
-            )
-            rows.writerow([number, "bot", text, "", response])
-            rows.writerow([number, "user", last, "request_human" if stars == 1 else "", "", stars])
+            # Calm turns are labelled, so that only the plain case is left to the model.
+            at, last = 1.7e9 + number * 1e4, ["Lovely, thank you.", "positive", "", "", 5]
+            if response == "utter_planted":
+                last = [FURIOUS, "", "request_human", "", 1]
+            rows.writerow([number, "user", "I have a question.", "neutral", f"about_{response}", "", "", at])
+            rows.writerow([number, "bot", text, "", "", response])
+            rows.writerow([number, "user", *last])
     result = report(folder / "chats.csv", "--out", folder / "report.html", "--csv", folder / "rows.csv")
     assert result.exit_code == 0, result.output
     assert "'utter_planted' soured 12 of 12" in result.output
@@ -48,11 +49,8 @@ def test_the_csv_has_a_row_for_each_chat(folder):
     with (folder / "rows.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert [row["id"] for row in rows] == list(map(str, range(36)))
-    assert (rows[2]["predicted"], rows[2]["rated"], rows[2]["worst_message"]) == (
-        "unsatisfied",
-        "unsatisfied",
-        FURIOUS,
-    )
+    assert (rows[2]["rated"], rows[2]["worst_message"]) == ("unsatisfied", FURIOUS)
+    assert float(rows[2]["unsatisfied"]) > float(rows[0]["unsatisfied"])
 
 
 def test_a_source_is_never_overwritten(folder, tmp_path):

@@ -75,14 +75,15 @@ def test_the_page_stays_under_5_mb_on_the_costliest_text():
 
 def test_memory_does_not_grow_with_distinct_replies():
     def peak(count):
-        texts = (f"{chr(0x4E00 + number)} is a reply that nobody else got." for number in range(count))
+        texts = (chr(0x4E00 + number) * 500 for number in range(count))
         tracemalloc.start()
         summarise((scored_chat(says(CALM), reply(text=text), says(CALM)) for text in texts), origin="")
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size
 
-    assert peak(2000) < peak(200) + 50_000
+    few = peak(200)  # first, so that it pays for any import or cache
+    assert peak(2000) < few + 500_000  # the texts alone take 2 MB
 
 
 @given(st.text(alphabet='=+-@＝ \t\r\n;,"a1\0\ud83d', max_size=8))
