@@ -67,7 +67,7 @@ def cache(tmp_path_factory, monkeypatch):
     ],
 )
 def test_a_full_disk(tmp_path, monkeypatch, command):
-    monkeypatch.setattr("rasa_ssa.guide.mine.find_model", lambda: None)
+    monkeypatch.setattr("rasa_ssa.guide.executors.find_model", lambda: None)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)  # the limit would cut .pyc files short
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     with nothing_changes(tmp_path):

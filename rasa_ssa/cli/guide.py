@@ -70,7 +70,7 @@ workers_option = click.option(
 
 
 def _executor(workers: int | None, scheduler: str | None = None) -> AbstractContextManager[Executor]:
-    from rasa_ssa.guide.mine import dask_cluster, local_pool
+    from rasa_ssa.guide.executors import dask_cluster, local_pool
 
     if scheduler:
         return dask_cluster(scheduler)

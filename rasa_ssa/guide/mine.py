@@ -3,29 +3,20 @@
 from __future__ import annotations
 
 import json
-import logging
-import multiprocessing
-import os
-import signal
-import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future
 from dataclasses import asdict
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from rasa_ssa.errors import SsaError
 from rasa_ssa.guide.aspects import Aspects
 from rasa_ssa.guide.clauses import PassageModel, Verdict
 from rasa_ssa.guide.extract import COMB, Phrase, extract
 from rasa_ssa.guide.filter import Filter, passages
 from rasa_ssa.guide.lexicon import Lexicon
-from rasa_ssa.guide.parse import Parser, find_model
-
-logger = logging.getLogger(__name__)
+from rasa_ssa.guide.parse import Parser
 
 Key = TypeVar("Key")
 
@@ -132,53 +123,3 @@ def mine(
     finally:
         for _, future in pending:
             future.cancel()
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    # spaCy would import torch if it is installed: 3 s and 460 MB a worker, for nothing.
-    sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-@contextmanager
-def local_pool(workers: int) -> Iterator[Executor]:
-    """Worker processes of one thread each, started as they are needed."""
-    find_model()  # fetched once, here, and not by every worker
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker) as pool:
-        yield pool
-
-
-@contextmanager
-def dask_cluster(address: str) -> Iterator[Executor]:
-    """The workers of a running Dask scheduler. Each needs this package installed."""
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError as error:
-        raise SsaError(
-            '--scheduler needs Dask. Install it with `pip install "dask[distributed]"`.'
-        ) from error
-    for name in ("distributed", "distributed.client"):  # their tracebacks would bury our message
-        logging.getLogger(name).setLevel(logging.CRITICAL)
-    try:
-        client = Client(address, timeout=10)
-    except (OSError, ValueError) as error:
-        raise SsaError(f"No Dask scheduler answers at {address}: {error}") from error
-    with client:
-        if not client.nthreads():  # not an error: an adaptive cluster starts them when work arrives
-            logger.warning("Waiting for a worker to join %s.", address)
-        try:
-            yield client.get_executor(pure=False)
-        except (KilledWorker, CancelledError) as error:
-            raise SsaError(
-                f"The Dask cluster at {address} gave up: its scheduler stopped, or its workers kept dying. "
-                "See their logs, check that each has rasa-ssa and 1 GB a worker, and run this again."
-            ) from error

@@ -1,17 +1,26 @@
-"""`guide build --scheduler`, on a Dask cluster on loopback."""
+"""`guide build --scheduler`, on a Dask cluster on loopback. Each fault follows an event, never a delay."""
 
-import logging
+import json
 import sqlite3
-import time
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 
-from rasa_ssa.guide import mine
-
 distributed = pytest.importorskip("distributed")
-dask = pytest.importorskip("dask")
-psutil = pytest.importorskip("psutil")
+
+PATIENCE = 300
+LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+# spaCy would import torch, for nothing.
+HEALTHY = "import sys; sys.modules['torch'] = None"
+DIES_ON_ITS_FIRST_BATCH = (
+    f"{HEALTHY}; import os; from rasa_ssa.guide import mine; mine._mine_batch = lambda *_: os._exit(9)"
+)
+IN_SMALL_BATCHES = (
+    f"{HEALTHY}; from rasa_ssa.guide import mine; mine.BATCH_CHARACTERS = 2000;"
+    "from rasa_ssa.cli import main; main()"
+)
 
 
 def dump(path):
@@ -19,68 +28,70 @@ def dump(path):
         return list(db.iterdump())
 
 
-def local_cluster(**options):
-    return distributed.LocalCluster(
-        n_workers=1,
-        threads_per_worker=2,
-        host="127.0.0.1",
-        protocol="tcp://",
-        scheduler_port=0,
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        silence_logs=logging.CRITICAL,
-        **options,
-    )
+class Cluster:
+    def __init__(self, reviews):
+        self.reviews, self.folder, self.processes = reviews, reviews.parent, []
+
+    def run(self, *arguments, **options):
+        self.processes.append(subprocess.Popen([sys.executable, *arguments], cwd=self.folder, **options))
+        return self.processes[-1]
+
+    def scheduler(self):
+        file = self.folder / "scheduler.json"
+        process = self.run(
+            "-m", "distributed.cli.dask_scheduler", *LOOPBACK, "--port=0", f"--scheduler-file={file}"
+        )
+        # This waits for the file, and takes the scheduler's slow first reply off the build's clock.
+        with distributed.Client(scheduler_file=str(file), timeout=PATIENCE):
+            self.address = json.loads(file.read_text())["address"]
+        return process
+
+    def worker(self, preload):
+        (script := self.folder / f"preload_{len(self.processes)}.py").write_text(preload)
+        options = ["--no-nanny", "--nthreads=2", "--memory-limit=0", f"--preload={script}"]
+        return self.run("-m", "distributed.cli.dask_worker", self.address, *LOOPBACK, *options)
+
+    def build(self):
+        command = ["guide", "build", self.reviews, "--db", "g.db", "--scheduler", self.address]
+        return self.run("-c", IN_SMALL_BATCHES, *command, stderr=subprocess.PIPE, text=True)
 
 
 @pytest.fixture
-def build_on(run_guide, demo_rows, write_csv, tmp_path, monkeypatch):
-    """Build the demo's guide in small batches, calling `meanwhile` once a worker has one of them."""
-    batches = mine._batches
-    monkeypatch.setattr(mine, "BATCH_CHARACTERS", 2000)
-
-    def build(cluster, meanwhile=None):
-        def interrupted(items):
-            for number, batch in enumerate(batches(items)):
-                if number == 3 and meanwhile:
-                    deadline = time.monotonic() + 30
-                    while not any(worker.processing for worker in list(cluster.scheduler.workers.values())):
-                        assert time.monotonic() < deadline
-                        time.sleep(0.01)
-                    meanwhile()
-                yield batch
-
-        monkeypatch.setattr(mine, "_batches", interrupted)
-        file, address = write_csv(demo_rows), cluster.scheduler_address
-        return run_guide("build", file, "--db", tmp_path / "g.db", "--scheduler", address)
-
-    return build
+def cluster(write_csv, demo_rows, tmp_path, monkeypatch):
+    monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(tmp_path))
+    cluster = Cluster(write_csv(demo_rows))
+    yield cluster
+    for process in cluster.processes:
+        process.kill()
+        process.wait()
 
 
-def test_a_cluster_gives_the_same_database(build_on, demo_db, tmp_path):
-    with local_cluster(processes=False) as cluster:
-        result = build_on(cluster)
-        assert cluster.workers[0].state.executed_count > 3
-    assert result.exit_code == 0, result.output
+def test_the_database_is_the_same_as_a_local_one_although_a_worker_dies(cluster, demo_db, tmp_path):
+    cluster.scheduler()
+    build = cluster.build()
+    assert cluster.worker(DIES_ON_ITS_FIRST_BATCH).wait(PATIENCE) == 9
+    cluster.worker(HEALTHY)
+    _, errors = build.communicate(timeout=PATIENCE)
+    assert build.returncode == 0, errors
     assert dump(tmp_path / "g.db") == dump(demo_db)
 
 
-def test_it_is_the_same_when_a_worker_is_killed(build_on, demo_db, tmp_path):
-    # spaCy would import torch, for nothing.
-    with local_cluster(processes=True, preload="import sys; sys.modules['torch'] = None") as cluster:
-        nanny = cluster.workers[0]
-        first = nanny.pid
-        result = build_on(cluster, lambda: psutil.Process(first).kill())
-        assert nanny.pid != first
-    assert result.exit_code == 0, result.output
-    assert dump(tmp_path / "g.db") == dump(demo_db)
+def test_a_cluster_that_gives_up_leaves_no_file(cluster, tmp_path, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    cluster.scheduler()
+    cluster.worker(DIES_ON_ITS_FIRST_BATCH)
+    build = cluster.build()
+    _, errors = build.communicate(timeout=PATIENCE)
+    assert (build.returncode, "workers kept dying" in errors, "Traceback" in errors) == (1, True, False)
+    assert list(tmp_path.glob("g.db*")) == []
 
 
-def test_a_cluster_that_gives_up_leaves_no_file(build_on, tmp_path):
-    with (
-        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
-        local_cluster(processes=True) as cluster,
-    ):
-        result = build_on(cluster, lambda: psutil.Process(cluster.workers[0].pid).kill())
-    assert (result.exit_code, "workers kept dying" in result.output) == (1, True)
+def test_a_scheduler_that_dies_is_reported_in_one_line(cluster, tmp_path):
+    scheduler = cluster.scheduler()
+    build = cluster.build()
+    cluster.worker(DIES_ON_ITS_FIRST_BATCH).wait(PATIENCE)
+    scheduler.kill()
+    _, errors = build.communicate(timeout=PATIENCE)
+    [line] = [line for line in errors.splitlines() if not line.startswith("Waiting for a worker")]
+    assert (build.returncode, "its scheduler stopped" in line) == (1, True)
     assert list(tmp_path.glob("g.db*")) == []
