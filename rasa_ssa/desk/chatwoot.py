@@ -87,14 +87,16 @@ def reconcile(edit: Edit, event: Event) -> None:
         if edit.case:
             edit.move(schema.CLOSED, ending=schema.RESOLVED)
     elif event.status != "pending" or event.speaker == schema.AGENT:
-        if edit.state != schema.EXTERNAL:
+        is_new = edit.state != schema.EXTERNAL
+        if is_new:
             cause = Cause("taken_over", "An agent took the chat in Chatwoot.")
             edit.open(cause, schema.EXTERNAL, alert=f"case.{schema.EXTERNAL}")
         if event.status != "pending":
             confirm(edit, event.message_id)
-        else:
+        elif is_new or _is_after_hand_over(edit, event):
             # A reply can leave the chat pending, where the customer's answer would look like a hand-back.
-            edit.post([_call(edit, "toggle_status", {"status": "open"}, confirms=event.message_id)])
+            edit.set_case(marker=None, since=time.time())
+            _open(edit, "An agent replied, so the assistant has stepped back.")
     elif edit.state == schema.EXTERNAL and _is_after_hand_over(edit, event):
         edit.log("The chat was handed back in Chatwoot.")
         edit.move(schema.CLOSED, ending=schema.HANDED_BACK)
@@ -119,17 +121,17 @@ def hand_over(edit: Edit) -> None:
     note = f"**Escalated by the assistant:** {_quoted(case['explanation'])}"
     if edit.chat["preview"]:
         note += f"\n\nLast message: {_quoted(edit.chat['preview'])}"
-    # The team first, because opening starts auto-assignment. The note last, because its id is the marker.
-    calls = (
-        [_call(edit, "assignments", {"team_id": bot.team_id}, optional=True)] if bot and bot.team_id else []
-    )
+    if bot and bot.team_id:  # first, because opening starts auto-assignment
+        _call(edit, "assignments", {"team_id": bot.team_id}, optional=True)
     if case["urgent"]:
-        calls.append(_call(edit, "toggle_priority", {"priority": "urgent"}, optional=True))
-    calls.append(_call(edit, "toggle_status", {"status": "open"}))
-    calls.append(
-        _call(edit, "messages", {"content": note, "message_type": "outgoing", "private": True}, confirms=0)
-    )
-    edit.post(calls)
+        _call(edit, "toggle_priority", {"priority": "urgent"}, optional=True)
+    _open(edit, note)
+
+
+def _open(edit: Edit, note: str) -> None:
+    """The note comes last, so its id is above that of every message sent while the chat was pending."""
+    _call(edit, "toggle_status", {"status": "open"})
+    _call(edit, "messages", {"content": note, "message_type": "outgoing", "private": True}, confirms=True)
 
 
 def request_for(
@@ -153,8 +155,10 @@ def _sender(settings: ChatwootSettings, conversation: Mapping[str, Any]) -> str:
     return f"{routes.PREFIXES[routes.CHATWOOT]}{settings.account_id}-{int(conversation['id'])}"
 
 
-def _call(edit: Edit, path: str, body: dict[str, Any], **options: Any) -> Parcel:
-    return Parcel(uuid.uuid4().hex, routes.CHATWOOT, edit.sender, {"path": path, "body": body, **options})
+def _call(edit: Edit, path: str, body: dict[str, Any], **options: Any) -> None:
+    edit.post(
+        [Parcel(uuid.uuid4().hex, routes.CHATWOOT, edit.sender, {"path": path, "body": body, **options})]
+    )
 
 
 def _inert(text: str) -> str:

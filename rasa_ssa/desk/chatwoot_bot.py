@@ -80,10 +80,7 @@ class ChatwootBot:
             logger.warning("Chatwoot refused %s: %s. The hand-over goes on.", row.payload["path"], failure)
             return schema.UNCONFIRMED
         if "confirms" in row.payload:
-            is_note = row.payload["path"] == "messages"
-            await self._desk.run(
-                self._confirm, row.sender, _id_in(answer) if is_note else row.payload["confirms"]
-            )
+            await self._desk.run(self._confirm, row.sender, _id_in(answer))
         return schema.DELIVERED
 
     def _confirm(self, sender: str, message_id: int) -> None:

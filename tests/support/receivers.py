@@ -7,6 +7,7 @@ import threading
 import time
 import uuid
 from collections import namedtuple
+from contextlib import contextmanager
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
@@ -83,7 +84,7 @@ class Chatwoot(Receiver):
     def __init__(self, *, new):
         super().__init__()
         self.new, self.bot_url, self.statuses, self.messages = new, None, {}, []
-        self._ids = itertools.count(1)
+        self._ids, self._held = itertools.count(1), None
 
     @property
     def settings(self):
@@ -134,7 +135,17 @@ class Chatwoot(Receiver):
         ]
         names = [{"open": "conversation_opened", "resolved": "conversation_resolved"}.get(status)]
         for name in filter(None, [*names, self.new and "conversation_status_changed"]):
-            self.emit({"event": name, "id": conversation, "status": status, "messages": latest})
+            send = self.emit if self._held is None else self._held.append
+            send({"event": name, "id": conversation, "status": status, "messages": latest})
+
+    @contextmanager
+    def status_events_held(self):
+        """Chatwoot sends each event from a job of its own, so one can overtake another."""
+        self._held = held = []
+        yield
+        self._held = None
+        for event in held:
+            self.emit(event)
 
     def emit(self, event, *, secret=SECRET, age=0):
         body, timestamp = json.dumps(event).encode(), str(int(time.time() - age))

@@ -62,13 +62,29 @@ def test_a_message_from_before_the_hand_over_does_not_wake_the_bot(chatwoot):
 
 def test_an_agent_who_replies_while_it_is_pending_takes_the_chat_until_it_is_resolved(chatwoot):
     chat = chatwoot.conversation()
-    chatwoot.say(chat, "I'll take this.", **BY_AGENT)
-    chatwoot.say(chat, "hello")
-    assert (answers(chatwoot, chat), chatwoot.statuses[chat]) == ([], "open")
+    reply, early = chatwoot.message(chat, "I'll take this.", **BY_AGENT), chatwoot.message(chat, "hello")
+    # The customer writes before the bot has opened the chat, and the news of the opening comes last.
+    with chatwoot.status_events_held():
+        chatwoot.emit(reply)
+        assert (answers(chatwoot, chat), chatwoot.statuses[chat]) == ([], "open")
+        chatwoot.emit(early)
+    assert answers(chatwoot, chat) == []
     chatwoot.set_status(chat, "resolved")
     chatwoot.statuses[chat] = "pending"  # as the next message makes it
     chatwoot.say(chat, "when do you open?")
     assert answers(chatwoot, chat) == [HOURS]
+
+
+def test_an_agent_who_hands_back_and_then_replies_has_the_chat_again(chatwoot):
+    chat = chatwoot.conversation()
+    chatwoot.say(chat, "/request_human")
+    assert answers(chatwoot, chat) == [HANDOFF]
+    chatwoot.set_status(chat, "pending")
+    replies = [chatwoot.message(chat, text, **BY_AGENT) for text in ("One more thing.", "Still there?")]
+    for event in (*replies, chatwoot.message(chat, "hello")):
+        chatwoot.emit(event)
+    assert (answers(chatwoot, chat), chatwoot.statuses[chat]) == ([HANDOFF], "open")
+    assert len(chatwoot.from_bot(chat, private=True)) == 2
 
 
 def test_a_button_works_and_a_repeated_event_or_a_failed_call_changes_nothing(chatwoot):
