@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import re
-from datetime import date, timedelta
+import unicodedata
+from datetime import date, datetime, timedelta
 from typing import Any
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 NOT_A_VALUE = {"nan", "null", "none", "n/a", "#n/a"}
 
 _RATING = re.compile(
-    r"(?:rated |bubble_)?(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)\s*(½)?(?:\s*(?:/|out of|of)\s*(5|10|100)(?:\.0)?)?"
+    r"(?:rated |bubble_)?(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)(?:\s*(?:/|out of|of)\s*(5|10|100)(?:\.0)?)?"
     r"(?:\s*(?:stars?(?: rating)?|bubbles|★|\*))?"
 )
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)")
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)\b")
-_MONTH_NAMED = re.compile(
-    rf"(?:\b(\d\d?)(?:st|nd|rd|th)?[ -])?({'|'.join(_MONTHS)})[a-z]*\.?[ -]"
-    r"(?:(\d\d?)(?:st|nd|rd|th)?,? )?(\d{4})"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+# Only after a day can the year be short: 28-Jan-24 is clear, and Jan-24 is not.
+_DAY_THEN_MONTH = re.compile(
+    rf"(?<![\w:]){_DAY}(?: of |[ /-])?{_MONTH},?[ /-]?(?P<year>\d{{4}}|\d\d(?![\d:]))"
 )
+_MONTH_THEN_DAY = re.compile(rf"\b{_MONTH},?[ /-](?:{_DAY}(?:, ?|[ /-]))?(?P<year>\d{{4}})")
 _CLOCK = re.compile(
     r"(?<![\d:])(?P<before>上午|下午)?\s*(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
     r"\s*(?P<after>[ap]\.?m\.?)?\s*(?:z|utc|gmt)?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?"
@@ -33,7 +38,9 @@ _MOST_CHARACTERS = 200
 def _text(value: Any) -> str:
     """A longer cell is no rating or date, and the patterns would take quadratic time over its spaces."""
     text = str(value).strip()
-    return text.lower() if len(text) <= _MOST_CHARACTERS else ""
+    if len(text) > _MOST_CHARACTERS:
+        return ""
+    return unicodedata.normalize("NFKC", re.sub(" ?½", ".5", text)).lower()
 
 
 def read_rating(value: Any) -> tuple[float, int | None] | None:
@@ -43,7 +50,7 @@ def read_rating(value: Any) -> tuple[float, int | None] | None:
         return text.count("★") + text.count("⭐"), 5
     if not (match := _RATING.fullmatch(text)):
         return None
-    return float(match[1].replace(",", ".")) + (0.5 if match[2] else 0), int(match[3]) if match[3] else None
+    return float(match[1].replace(",", ".")), int(match[2]) if match[2] else None
 
 
 def date_order(value: Any) -> str | None:
@@ -56,18 +63,22 @@ def date_order(value: Any) -> str | None:
     return DAY_FIRST if int(match[1]) > 12 or match[2] == "." else ""
 
 
+def _year(digits: str) -> int:
+    return int(digits) if len(digits) == 4 else datetime.strptime(digits, "%y").year
+
+
 def read_date(value: Any, order: str | None) -> str | None:
     """An ISO date. "2 days ago" gives None: the day of the export is not known."""
     text = _text(value)
     try:
-        if match := _YEAR_FIRST.match(text):
+        if match := _YEAR_FIRST.match(text) or _COMPACT.fullmatch(text):
             day = date(*map(int, match.groups()))
         elif match := _YEAR_LAST.match(text):
-            first, second, year = int(match[1]), int(match[3]), int(match[4])
+            first, second = int(match[1]), int(match[3])
             month_day = (second, first) if (date_order(text) or order) == DAY_FIRST else (first, second)
-            day = date(year if year > 99 else 2000 + year, *month_day)
-        elif match := _MONTH_NAMED.search(text):
-            day = date(int(match[4]), _MONTHS.index(match[2]) + 1, int(match[1] or match[3] or 1))
+            day = date(_year(match[4]), *month_day)
+        elif match := _DAY_THEN_MONTH.search(text) or _MONTH_THEN_DAY.search(text):
+            day = date(_year(match["year"]), _MONTHS.index(match["month"]) + 1, int(match["day"] or 1))
         elif 30_000 < (number := float(text)) < 70_000:  # a spreadsheet's count of days
             day = _SPREADSHEET_EPOCH + timedelta(days=number)
         else:  # Unix time, in seconds or milliseconds
@@ -80,7 +91,7 @@ def read_date(value: Any, order: str | None) -> str | None:
 def read_moment(value: Any, order: str | None) -> float | None:
     """Unix time for a date, with its time of day if it has one. A time without an offset is taken as UTC."""
     text = _text(value)
-    if re.fullmatch(r"\d+([.,]\d+)?", text):
+    if re.fullmatch(r"\d+([.,]\d+)?", text) and not _COMPACT.fullmatch(text):
         text = text.replace(",", ".")
         if not read_date(text, order):
             return None

@@ -7,7 +7,6 @@ import tracemalloc
 import openpyxl
 import pytest
 
-from rasa_ssa import tables
 from rasa_ssa.cells import read_moment, read_rating
 from rasa_ssa.dialogues import exports, turns
 from rasa_ssa.dialogues.files import read_dialogues
@@ -19,10 +18,10 @@ HEADER = "chat_id,role,text\n"
 
 @pytest.fixture(autouse=True)
 def small_limits(monkeypatch):
-    monkeypatch.setattr(tables, "MAX_LINE_CHARACTERS", 20_000)
-    monkeypatch.setattr(tables, "MAX_JSON_CHARACTERS", 100_000)
-    monkeypatch.setattr(tables, "MAX_EMPTY_LINES", 1000)
-    monkeypatch.setattr(tables, "MAX_WORKBOOK_BYTES", 100_000)
+    monkeypatch.setattr("rasa_ssa.tables.limits.MAX_LINE_CHARACTERS", 20_000)
+    monkeypatch.setattr("rasa_ssa.tables.limits.MAX_JSON_CHARACTERS", 100_000)
+    monkeypatch.setattr("rasa_ssa.tables.limits.MAX_EMPTY_LINES", 1000)
+    monkeypatch.setattr("rasa_ssa.tables.limits.MAX_WORKBOOK_BYTES", 100_000)
     monkeypatch.setattr(turns, "MAX_TURNS", 50)
     monkeypatch.setattr(exports, "MAX_TURNS", 50)
 

@@ -26,6 +26,7 @@ def read(path, content=None):
         ("a.csv", "sep=;\nname;note;\nCafé;one, two;\nBar;three;\n"),
         ("a.csv", "Export of March, April, May\nName: mine\n\nname|note\nCafé|one, two\nBar|three\n"),
         ("a.tsv", "name\tnote\rCafé\tone, two\rname\tnote\rBar\tthree\r"),
+        ("a.csv", 'name,note\nCafé,"one, two"\n\ufeffNote,Name\nthree,Bar\n'),
         ("a.json", json.dumps(RECORDS)),
         ("a.json", json.dumps({"count": 2, "data": RECORDS}, indent=2)),
         ("a.json", "\n\n".join(map(json.dumps, RECORDS))),
@@ -63,12 +64,27 @@ def test_the_data_sheet_is_found_behind_notes(tmp_path):
     assert (row.line, row.values) == (4, {"name": "4", "note": "2024-01-31T00:00:00"})
 
 
+def test_a_second_sheet_of_data_is_refused_unless_it_is_hidden(tmp_path):
+    book = openpyxl.Workbook()
+    for title in ("January", "February"):
+        sheet = book.create_sheet(title)
+        sheet.append(["Name", "Note"])
+        sheet.append([title, "one_x000D_\ntwo"])
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(SsaError, match='"January" and "February"'):
+        read(tmp_path / "a.xlsx")
+    book["January"].sheet_state = "hidden"
+    book.save(tmp_path / "a.xlsx")
+    assert [row.values for row in read(tmp_path / "a.xlsx")] == [{"name": "February", "note": "one\ntwo"}]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("a.pdf", "x", "Save it as one of"),
         ("a.csv", "name,note\nCafé,x\n".encode("cp1252"), "not UTF-8"),
         ("a.csv", 'name,note\na,b\nc,"d\ne,f\n', "line 3: a quote opens"),
+        ("a.csv", 'name,note\na,"b\nc,"d"\n', "line 2: .* Check the quotes"),
         ("a.csv", "name,note\na,b,c\n", "line 2: 3 cells"),
         ("a.csv", "name,Name\na,b\n", 'two columns are called "name"'),
         ("a.csv.gz", gzip.compress(b"name,note\n" * 99)[:-9], "damaged"),

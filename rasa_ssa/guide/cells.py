@@ -1,4 +1,4 @@
-"""Read the values in an export's cells: text, ratings and dates."""
+"""Clean an export's text, and bring its ratings to five stars."""
 
 from __future__ import annotations
 
@@ -9,9 +9,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from rasa_ssa.cells import DAY_FIRST, MONTH_FIRST, NOT_A_VALUE, date_order, read_date, read_rating
-
-__all__ = ["DAY_FIRST", "MONTH_FIRST", "date_order", "read_date"]  # shared with the dialogue readers
+from rasa_ssa.cells import NOT_A_VALUE, read_rating
 
 _LINE_BREAK_TAG = re.compile(r"<(?:br|/p|/div|/li)\s*/?>", re.IGNORECASE)
 _TAG_OR_CONTROL = re.compile(

@@ -7,7 +7,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from rasa_ssa.cells import read_rating
 from rasa_ssa.errors import SsaError
+from rasa_ssa.guide.english import terms
 from rasa_ssa.tables import column_key
 
 Records = Sequence[Mapping[str, Any]]
@@ -50,16 +52,8 @@ _NAMES = {
 }
 ROLES = tuple(_NAMES)
 _GOOGLE_MAPS = {"placeid", "reviewerid", "reviewurl", "publishedatdate", "totalscore", "islocalguide"}
-_REVIEWER = {
-    "author",
-    "authortitle",
-    "authorname",
-    "reviewer",
-    "reviewername",
-    "user",
-    "username",
-    "customer",
-}
+_REVIEWER = set(terms("author authortitle authorname reviewer reviewername user username customer"))
+_KINDS_OF_PLACE = set(terms("restaurant business venue place location store shop outlet site cafe hotel"))
 _SCALE_IN_NAME = re.compile(r"_(?:out_of_|[01]_(?:to_)?)?(5|10|100)$")
 
 _ALL = {name for groups in _NAMES.values() for group in groups for name in group.split()} | {"name", "title"}
@@ -109,6 +103,23 @@ def map_columns(
     if unclaimed and "headline" in roles and ("restaurant" in mapping or not _repeats(sample, "title")):
         mapping.setdefault("headline", "title")
     return mapping
+
+
+def refuse_unread_places(path: Path, sample: Records, mapping: Mapping[str, str]) -> None:
+    """Stop before a survey's "Which restaurant did you visit?" is lost, and all its rows go to one place."""
+    for column in sample[0]:
+        words = set(column.split("_"))
+        names = {value for value in _values(sample, column) if not read_rating(value)}
+        if (
+            words & _KINDS_OF_PLACE
+            and not words & _REVIEWER
+            and column not in mapping.values()
+            and len(names) > 1
+        ):
+            raise SsaError(
+                f'{path}: "{column}" could be the restaurant. Use `--column restaurant={column}`, '
+                "or `--column restaurant=` if the file's name is the restaurant's."
+            )
 
 
 def _values(sample: Records, column: str) -> list[str]:

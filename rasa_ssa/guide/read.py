@@ -10,9 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rasa_ssa.cells import DAY_FIRST, MONTH_FIRST, date_order, read_date, read_rating
 from rasa_ssa.errors import SsaError
-from rasa_ssa.guide import cells, columns
-from rasa_ssa.guide.cells import clean_text
+from rasa_ssa.guide import columns
+from rasa_ssa.guide.cells import clean_text, guess_scale, stars
 from rasa_ssa.tables import Row, column_key, read_rows
 
 MAX_REVIEW_CHARACTERS = 20_000
@@ -21,7 +22,7 @@ SAMPLE_ROWS = 2_000
 _TEXT_ROLES = ("text", "pros", "cons")
 _NOT_IN_A_NAME = re.compile(
     r"\b(?:reviews?|export|data|dataset|yelp|tripadvisor|opentable|google|maps|copy|all|restaurants|"
-    r"\d{4}(?: \d\d){0,2})\b|\(\d+\)",
+    r"feedback|untitled|(?:book|sheet) ?\d+|\d{4}(?: \d\d){0,2})\b|\(\d+\)",
     re.IGNORECASE,
 )
 _SERVES_FOOD = re.compile(r"restaurant|food|\bbars?\b|caf[eé]|\bpubs?\b|coffee|baker", re.IGNORECASE)
@@ -121,6 +122,8 @@ class Source:
         if not text_only:
             self._settle_formats()
             if not (self.restaurant or "restaurant" in self.mapping or "id" in self.mapping):
+                if "restaurant" not in chosen:
+                    columns.refuse_unread_places(path, sample, self.mapping)
                 self.restaurant = self._name_from_file()
 
     def _rows(self) -> Iterator[Row]:
@@ -143,11 +146,16 @@ class Source:
         numbers: Counter[float] = Counter()
         orders: dict[str | None, Row] = {}
         for row in self._rows():
-            if (rating := cells.read_rating(self._cell(row, "rating"))) and not rating[1]:
+            if (rating := read_rating(self._cell(row, "rating"))) and not rating[1]:
                 numbers[rating[0]] += 1
-            orders.setdefault(cells.date_order(self._cell(row, "date")), row)
+            orders.setdefault(date_order(self._cell(row, "date")), row)
+        if 0 < max(numbers, default=0) <= 1 and min(numbers) < 1 and not self._options.scale:
+            raise SsaError(
+                f'{self.path}: "{self.mapping["rating"]}" runs from 0 to 1, so it holds no stars. '
+                "Leave it unread with `--column rating=`."
+            )
         named = columns.scale_in_name(self.mapping.get("rating", ""))
-        if not (scale := self._options.scale or named or cells.guess_scale(numbers)):
+        if not (scale := self._options.scale or named or guess_scale(numbers)):
             raise SsaError(
                 f"{self.path}: a few ratings are above 5, up to {max(numbers):g}, so the scale is unclear. "
                 "Use `--scale 10`, or `--scale 5` to treat those as junk."
@@ -159,7 +167,7 @@ class Source:
         if "" in orders and not self.date_order:
             raise SsaError(
                 f'{orders[""].place}: "{self._cell(orders[""], "date")}" could be day or month first. '
-                f"Use `--dates {cells.DAY_FIRST}` or `--dates {cells.MONTH_FIRST}`."
+                f"Use `--dates {DAY_FIRST}` or `--dates {MONTH_FIRST}`."
             )
 
     def describe(self) -> dict[str, str]:
@@ -172,13 +180,17 @@ class Source:
         return shown
 
     def _listing(self, row: Row) -> Listing:
-        name, city, address, source_id, cuisine = (
-            " ".join(clean_text(self._cell(row, role)).split("\n"))
-            if role != "cuisine"
-            else self._cell(row, role)
-            for role in ("restaurant", "city", "address", "id", "cuisine")
+        if isinstance(names := self._cell(row, "restaurant"), list) and len(names) > 1:
+            raise SsaError(
+                f"{row.place}: a list of restaurants in one record. Write a record for each review."
+            )
+        name, city, address, source_id = (
+            clean_text(self._cell(row, role)).replace("\n", " ")
+            for role in ("restaurant", "city", "address", "id")
         )
-        cuisines = (part.strip(" []'\"") for part in re.split(r"[,;|/\n]", clean_text(cuisine)))
+        cuisines = (
+            part.strip(" []'\"") for part in re.split(r"[,;|/\n]", clean_text(self._cell(row, "cuisine")))
+        )
         name = (self.restaurant or name)[:MAX_NAME_CHARACTERS]
         return Listing(name, city, address or source_id, tuple(filter(None, cuisines)))
 
@@ -189,9 +201,8 @@ class Source:
         headline, body, pros, cons = (
             clean_text(self._cell(row, role)) for role in ("headline", *_TEXT_ROLES)
         )
-        if headline and not body.startswith(
-            headline.rstrip(".…")
-        ):  # some sites make one from the first words
+        # Some sites make a headline from the first words.
+        if headline and not body.startswith(headline.rstrip(".…")):
             body = f"{headline}\n{body}"
         return f"{body}\n{pros}\n{cons}".rstrip(), len(body) + 1, len(body) + len(pros) + 2
 
@@ -218,8 +229,8 @@ class Source:
             elif not any(map(str.isalnum, listing.name)):
                 tally["no restaurant"] += 1
             else:
-                rating = cells.stars(self._cell(row, "rating"), self.scale)
-                date = cells.read_date(self._cell(row, "date"), self.date_order)
+                rating = stars(self._cell(row, "rating"), self.scale)
+                date = read_date(self._cell(row, "date"), self.date_order)
                 tally["junk rating"] += rating is None and self._cell(row, "rating") not in (None, "")
                 tally["unreadable date"] += date is None and self._cell(row, "date") not in (None, "")
                 tally["cut short"] += len(text) > MAX_REVIEW_CHARACTERS

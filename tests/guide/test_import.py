@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from rasa_ssa.cells import read_date
 from rasa_ssa.errors import SsaError
 from rasa_ssa.guide import cells
 from rasa_ssa.guide.read import ImportOptions, Source, read_reviews
@@ -76,6 +77,12 @@ def test_the_column_that_repeats_is_the_restaurant(read):
         ),
         ("name,text\nAnn,x\nBob,y\n", "restaurant or the reviewer", {"restaurant": "Rosa"}),
         ("text\nx\n", "which restaurant this is", {"restaurant": "Rosa"}),
+        (
+            "Which restaurant did you visit?,text\nA,x\nB,y\n",
+            "which_restaurant_did_you_visit. could be the restaurant",
+            {"columns": {"restaurant": "Which restaurant did you visit?"}},
+        ),
+        ("restaurant,text,score\nA,x,1\nA,y,0\n", "from 0 to 1", {"columns": {"rating": ""}}),
         ("business_id,text\na,x\n", "business file", {"columns": {"restaurant": "business_id"}}),
         ("restaurant,text,date\nA,x,01/02/2024\n", 'line 2: "01/02/2024"', {"dates": "day-first"}),
         ("restaurant,text,stars\n" + "A,x,4\n" * 15 + "A,x,7\n" * 2, "scale is unclear", {"scale": 10}),
@@ -85,6 +92,11 @@ def test_an_ambiguous_file_stops_until_an_option_settles_it(read, content, messa
     with pytest.raises(SsaError, match=message):
         read({"reviews.csv": content})
     assert read({"reviews.csv": content}, **options)
+
+
+def test_json_by_columns_is_not_read_as_one_review(read):
+    with pytest.raises(SsaError, match="a record for each review"):
+        read({"a.json": [{"restaurant": ["Rosa", "Tito"], "text": ["Good", "Bad"]}]})
 
 
 def test_bad_rows_are_counted(read):
@@ -116,12 +128,23 @@ def test_one_clear_date_settles_the_order_for_the_file(read):
         "31.01.24",
         "31st January 2024",
         "Dined on Jan 31, 2024",
+        "31-Jan-24",
+        "31. Januar 2024",
+        "the 31st of January, 2024",
+        "20240131",
         "45322",
         1706700000,
     ],
 )
 def test_dates(cell):
-    assert cells.read_date(cell, None) == "2024-01-31"
+    assert read_date(cell, None) == "2024-01-31"
+
+
+@pytest.mark.parametrize(
+    ("cell", "day"), [("31/01/99", "1999-01-31"), ("Jan-24", None), ("31 Jan 14:05", None)]
+)
+def test_a_short_year_is_not_guessed_wrong(cell, day):
+    assert read_date(cell, None) == day
 
 
 @pytest.mark.parametrize(
@@ -131,6 +154,7 @@ def test_dates(cell):
         ("★★★★☆", 4),
         ("8/10", 4),
         ("3½", 3.5),
+        ("４．５", 4.5),
         ("4.0 of 5 bubbles", 4),
         ("0", None),
         ("nan", None),
