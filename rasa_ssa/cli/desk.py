@@ -45,7 +45,7 @@ def _with_database(*, create: bool = False) -> Callable[[_Command], _Command]:
 
 
 def _settings(db: str | None, credentials: Path) -> DeskSettings:
-    from rasa_ssa.desk.settings import CHANNEL, DeskSettings, expand_variables
+    from rasa_ssa.desk.settings import CHANNEL, DeskSettings
     from rasa_ssa.project.yaml_files import read_yaml
 
     if db:
@@ -55,7 +55,7 @@ def _settings(db: str | None, credentials: Path) -> DeskSettings:
         raise SsaError(
             f"{credentials} does not set up `{CHANNEL}`. Run this in the assistant's folder, or pass --db."
         )
-    return DeskSettings.parse(expand_variables(channels[CHANNEL]))
+    return DeskSettings.parse(channels[CHANNEL])
 
 
 def _read_password(from_stdin: bool) -> str:

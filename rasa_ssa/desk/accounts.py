@@ -145,9 +145,8 @@ class Accounts:
             by_address = connection.execute(count.where(attempts.c.address == address)).scalar()
             if by_name <= ATTEMPTS_PER_NAME and by_address <= ATTEMPTS_PER_ADDRESS:
                 return
-            connection.execute(
-                attempts.delete().where(attempts.c.id == attempt)
-            )  # or the wait would never end
+            # A refused attempt does not count, or the wait would never end.
+            connection.execute(attempts.delete().where(attempts.c.id == attempt))
         raise TooManyAttempts(f"Too many attempts. Try again in {ATTEMPT_WINDOW_SECONDS // 60} minutes.")
 
     def _change_and_sign_out(self, name: str, change: Any) -> None:

@@ -82,7 +82,10 @@ class Courier:
         """The body of a 2xx answer. Any other raises `Undelivered`."""
         async with self._session.post(url, allow_redirects=False, **request) as response:
             if 200 <= response.status < 300:
-                return await response.content.read(_LONGEST_ANSWER_BYTES)
+                try:  # `read` would return only the first piece to arrive
+                    return await response.content.readexactly(_LONGEST_ANSWER_BYTES)
+                except asyncio.IncompleteReadError as end:
+                    return end.partial
             raise Undelivered(
                 f"HTTP {response.status}",
                 retry=is_worth_retrying(response.status),

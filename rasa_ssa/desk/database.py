@@ -5,6 +5,8 @@ from __future__ import annotations
 import hmac
 import json
 import secrets
+import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -141,10 +143,23 @@ def _sqlite_engine(url: sa.engine.URL, create: bool) -> sa.engine.Engine:
     @sa.event.listens_for(engine, "connect")
     def configure(connection: Any, _: Any) -> None:
         if create:
-            connection.execute("PRAGMA journal_mode=WAL")  # so that a read never waits for a write
+            _use_wal(connection)
         connection.execute("PRAGMA secure_delete=ON")
 
     return engine
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    """So that a read never waits for a write. For this one change, SQLite does not wait for its lock."""
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if "locked" not in str(error) or time.monotonic() > deadline:
+                raise
+        time.sleep(0.01)
 
 
 def _postgresql_engine(url: sa.engine.URL) -> sa.engine.Engine:

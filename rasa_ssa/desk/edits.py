@@ -21,6 +21,12 @@ from rasa_ssa.errors import SsaError
 # An urgent case goes ahead of others as if it had waited this much longer, so nobody starves.
 _HEAD_START_SECONDS = 180
 _LONGEST_EXPLANATION = 500
+# One statement, so that the two agree also for a reader who holds no lock.
+_CHAT_AND_CASE = (
+    sa.select(chats, cases)
+    .join_from(chats, cases, cases.c.id == chats.c.case_id, isouter=True)
+    .where(chats.c.sender == sa.bindparam("sender"))
+)
 
 
 class Refused(SsaError):
@@ -42,12 +48,11 @@ class Edit:
 
     def __init__(self, database: Database, settings: DeskSettings, connection: Any, sender: str) -> None:
         self.database, self.settings, self.connection, self.sender = database, settings, connection, sender
-        chat = connection.execute(sa.select(chats).where(chats.c.sender == sender)).first()
-        if chat is None:
+        row = connection.execute(_CHAT_AND_CASE, {"sender": sender}).mappings().first()
+        if row is None:
             raise Refused("There is no such chat. It may have been erased.")
-        self.chat = dict(chat._mapping)
-        case = chat.case_id and connection.execute(sa.select(cases).where(cases.c.id == chat.case_id)).one()
-        self.case: dict[str, Any] = dict(case._mapping) if case else {}
+        self.chat = {column.name: row[column] for column in chats.c}
+        self.case = {column.name: row[column] for column in cases.c} if self.chat["case_id"] else {}
 
     @property
     def state(self) -> str | None:
@@ -93,6 +98,8 @@ class Edit:
         """Open a case, which fixes its reply route, or give the chat's open case a new cause."""
         values = {**asdict(cause), "explanation": storable(cause.explanation, _LONGEST_EXPLANATION)}
         if self.case:
+            if not self.route.reachable:  # or a customer who moves to a direct chat could never be claimed
+                values["route"] = self.chat["route"]
             self.set_case(**values | {"urgent": cause.urgent or self.case["urgent"]})
         else:
             now = time.time()

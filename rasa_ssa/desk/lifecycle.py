@@ -139,10 +139,10 @@ class Lifecycle:
             owned = connection.execute(query).all()
         changed = []
         for case in owned:
-            if notice := self._overdue(case, present):
+            if self._is_overdue(case, present):
                 with self._edit(case.sender) as edit:
                     if edit.case == dict(case._mapping):  # nobody has acted on it meanwhile
-                        _give_up(edit, notice)
+                        _give_up(edit)
                         changed.append(case.sender)
         return changed
 
@@ -181,12 +181,12 @@ class Lifecycle:
             return "closed"
         return None if staffed else "nobody_online"
 
-    def _overdue(self, case: Any, present: Sequence[Any]) -> str | None:
+    def _is_overdue(self, case: Any, present: Sequence[Any]) -> bool:
         if case.state == CLAIMED:
-            return None if any(agent.name == case.agent for agent in present) else "requeued"
+            return not any(agent.name == case.agent for agent in present)
         if case.state == WAITING and not any(agent.available for agent in present):
-            return "nobody_online"
-        return "waited_too_long" if time.time() - case.since > self._settings.wait_limit_seconds else None
+            return True
+        return bool(time.time() - case.since > self._settings.wait_limit_seconds)
 
 
 def _leave_queue(edit: Edit, *, in_turn: bool) -> Line:
@@ -195,12 +195,13 @@ def _leave_queue(edit: Edit, *, in_turn: bool) -> Line:
     return edit.tell("back_with_bot", in_turn=in_turn)
 
 
-def _give_up(edit: Edit, notice: str) -> None:
+def _give_up(edit: Edit) -> None:
     agent = edit.case["agent"]
     if edit.state == CLAIMED:
         edit.log(f"{agent} went offline, so the claim lapsed.")
         edit.move(WAITING)
+        edit.tell("requeued", agent=agent)
     else:
         edit.log("Nobody took the chat, so the bot has it again.")
         edit.move(FOLLOW_UP, ending=schema.UNANSWERED)
-    edit.tell(notice, agent=agent)
+        edit.tell("unanswered")

@@ -19,11 +19,12 @@ _DEFAULTS = {
         "requeued": "{agent} is no longer in the chat. You're back in the queue.",
         "back_with_bot": "You're back with the assistant.",
         "resolved": "{agent} has closed this conversation. Write again whenever you need us.",
-        "nobody_online": "Nobody is online right now. Your chat is saved for our team to follow up.",
-        "closed": "It's outside our opening hours. Your chat is saved for our team to follow up.",
-        "waited_too_long": "Sorry, nobody was free in time. Your chat is saved for our team to follow up, "
+        "unanswered": "Sorry, nobody could take your chat. It is saved for our team to follow up, "
         "and the assistant is back.",
-        "unreachable": "Our team can't join a chat on this channel, but they will see it.",
+        # These three follow `utter_ssa_flagged`, so they add only the reason.
+        "nobody_online": "Nobody is online, so a reply may take a while.",
+        "closed": "It's outside our opening hours, so a reply may take a while.",
+        "unreachable": "Our agents can read it, but can't reply on this channel.",
         "unavailable": "Sorry, I can't reach our team just now. Please ask again in a few minutes.",
     },
     "zh": {
@@ -34,10 +35,10 @@ _DEFAULTS = {
         "requeued": "客服 {agent} 已离开对话，正在为您重新排队。",
         "back_with_bot": "已为您转回智能助手。",
         "resolved": "客服 {agent} 已结束本次对话。如有需要，欢迎随时联系我们。",
-        "nobody_online": "目前没有客服在线。对话已保存，客服稍后会跟进。",
-        "closed": "现在不在人工客服的工作时间。对话已保存，客服稍后会跟进。",
-        "waited_too_long": "抱歉，客服暂时都在忙。对话已保存，客服稍后会跟进，现在先由智能助手为您服务。",
-        "unreachable": "客服无法加入此渠道的对话，但会看到对话内容。",
+        "unanswered": "抱歉，暂时没有客服能接入。对话已保存，客服稍后会跟进，现在先由智能助手为您服务。",
+        "nobody_online": "目前没有客服在线，回复可能需要一些时间。",
+        "closed": "现在是非工作时间，回复可能需要一些时间。",
+        "unreachable": "客服能看到对话内容，但无法在此渠道回复。",
         "unavailable": "抱歉，暂时无法联系到客服，请过几分钟再试。",
     },
 }

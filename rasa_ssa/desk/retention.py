@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from rasa_ssa.desk.database import Database
-from rasa_ssa.desk.schema import DELIVERED, OWNED, PENDING, cases, chats, messages, outbox
+from rasa_ssa.desk.schema import DELIVERED, FAILED, OWNED, PENDING, cases, chats, messages, outbox
 from rasa_ssa.errors import SsaError
 
 _DAY = 86_400
@@ -61,11 +61,13 @@ def purge(database: Database, days: float) -> Removed:
     return total
 
 
-def drop_receipts(database: Database) -> None:
-    """Forget the keys of deliveries that are too old to be repeated."""
+def tidy_outbox(database: Database) -> None:
+    """Forget deliveries too old to be repeated, and fail those whose destination has left the settings."""
     old = outbox.c.created_at < time.time() - _RECEIPT_DAYS * _DAY
     with database.write() as connection:
         connection.execute(outbox.delete().where(outbox.c.state == DELIVERED, old))
+        abandoned = outbox.update().where(outbox.c.state == PENDING, old)
+        connection.execute(abandoned.values(state=FAILED, error="no server has tried to send it"))
 
 
 def _lock(connection: Any, which: Any) -> int:

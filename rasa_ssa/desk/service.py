@@ -57,14 +57,14 @@ class Desk:
         self._tasks: list[asyncio.Task[None]] = []
         self._wake_ups: list[asyncio.Event] = []
         self._changed_here: set[str] = set()
-        self._reachable_since = time.time()
+        self._reachable_since = self._awake_at = time.time()
 
     def start(self) -> None:
         self.repeat(self.courier.dispatch, _TICK_SECONDS, on_change=True)
         self.repeat(self.store_deferred, _TICK_SECONDS)
         self.repeat(self._sweep, _TICK_SECONDS)
         self.repeat(self._notice_other_replicas, _REPLICA_POLL_SECONDS)
-        self.repeat(lambda: self.run(retention.drop_receipts, self.database), 3600)
+        self.repeat(lambda: self.run(retention.tidy_outbox, self.database), 3600)
 
     async def stop(self) -> None:
         self.stopping = True
@@ -181,7 +181,11 @@ class Desk:
         self.changes.compare(await self.read(self.views.revisions, watched) if watched else {})
 
     async def _sweep(self) -> None:
+        now, timeout = time.time(), self.settings.agent_timeout_seconds
+        if now - self._awake_at > timeout / 2:  # Rasa answers nothing while it loads a model
+            self._reachable_since = now
+        self._awake_at = now
         # After a restart or an outage every agent looks absent, until they have had time to check in.
-        if time.time() - self._reachable_since > self.settings.agent_timeout_seconds:
+        if now - self._reachable_since > timeout:
             for sender in await self.run(self.lifecycle.sweep):
                 self._changed(sender)

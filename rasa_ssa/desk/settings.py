@@ -118,7 +118,7 @@ class DeskSettings:
 
     @classmethod
     def parse(cls, options: Mapping[str, Any] | None) -> DeskSettings:
-        settings: DeskSettings = _parse(cls, options, _PLACE)
+        settings: DeskSettings = _parse(cls, _expanded(options), _PLACE)
         parse_url(settings.database or "")
         for name in ("public_url", "slack_webhook_url"):
             if getattr(settings, name) is not None:
@@ -130,12 +130,8 @@ class DeskSettings:
                 raise SsaError(
                     f"{_PLACE}: `embed_origins` has {origin!r}. Write it like https://example.com."
                 )
-        _ = (
-            settings.wording,
-            settings.hours,
-            settings.receivers,
-            settings.chatwoot_bot,
-        )  # these check themselves
+        # These check themselves.
+        _ = (settings.wording, settings.hours, settings.receivers, settings.chatwoot_bot)
         return settings
 
     @cached_property
@@ -160,12 +156,12 @@ class DeskSettings:
         )
 
 
-def expand_variables(value: Any) -> Any:
-    """Fill in each `${NAME}` from the environment, as Rasa does when it reads credentials.yml."""
+def _expanded(value: Any) -> Any:
+    """Fill in each `${NAME}` from the environment. Rasa does so too, but not between quotes."""
     if isinstance(value, Mapping):
-        return {name: expand_variables(item) for name, item in value.items()}
+        return {name: _expanded(item) for name, item in value.items()}
     if isinstance(value, list):
-        return [expand_variables(item) for item in value]
+        return [_expanded(item) for item in value]
     if not (isinstance(value, str) and _VARIABLE.search(value)):
         return value
     if unset := [name for name in _VARIABLE.findall(value) if name not in os.environ]:
@@ -182,7 +178,7 @@ def check_credentials(credentials: dict[str, Any]) -> list[str]:
     ]
     if CHANNEL in credentials:
         try:
-            DeskSettings.parse(expand_variables(credentials[CHANNEL]))
+            DeskSettings.parse(credentials[CHANNEL])
         except SsaError as error:
             problems.append(str(error))
     return problems

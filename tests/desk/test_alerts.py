@@ -4,16 +4,19 @@ import asyncio
 import contextlib
 import json
 import random
+import socket
 import threading
 
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
 from click.testing import CliRunner
 from standardwebhooks import Webhook
 
 from rasa_ssa.cli import main
-from rasa_ssa.desk import service
+from rasa_ssa.desk import retention, service
+from rasa_ssa.desk.courier import Courier, is_temporary
 from rasa_ssa.desk.outbox import Outbox
-from rasa_ssa.project.processes import free_port
 from tests.support.receivers import WEBHOOK_SECRET, Receiver, eventually
 
 
@@ -84,10 +87,12 @@ def test_a_retry_keeps_its_id_respects_retry_after_and_follows_no_redirect(open_
 
 
 def test_an_alert_outlasts_a_receiver_that_is_down_and_a_restart(open_store, tmp_path, caplog):
-    port = free_port()
+    down = socket.socket()  # holds the port, and refuses calls
+    down.bind(("127.0.0.1", 0))
+    port = down.getsockname()[1]
     store = open_store(tmp_path / "desk.db", slack_webhook_url=f"http://127.0.0.1:{port}/services/hunter2")
     store.escalate("ada")
-    with running(store):
+    with down, running(store):
         eventually(lambda: backlog(store) == [("pending", 1, "ClientConnectorError")])
     with Receiver(port) as slack, running(store):
         eventually(lambda: not backlog(store))
@@ -131,3 +136,33 @@ def test_a_final_refusal_is_kept_until_the_operator_retries(open_store, tmp_path
         result = CliRunner().invoke(main, ["desk", "outbox", "--retry", "--db", store.address])
         assert "Alerts queued again: 1." in result.output
         eventually(lambda: receiver.accepted)
+
+
+def test_alerts_for_a_removed_webhook_do_not_keep_a_chat_for_ever(open_store, tmp_path, receiver, skip_ahead):
+    before = open_store(tmp_path / "desk.db", webhooks=webhook(receiver.url))
+    before.escalate("ada")
+    before.casework.resolve("ada", before.agent("Maya"))
+    skip_ahead(8 * 86_400)
+    store = open_store(tmp_path / "desk.db")
+    with running(store):
+        eventually(lambda: backlog(store)[0][:2] == ("failed", 2))
+    assert retention.purge(store.database, 1).chats == 1
+
+
+def test_an_answer_that_comes_in_pieces_is_read_whole():
+    async def answer(request):
+        async def pieces():
+            for piece in (b'{"id"', b": 7}"):
+                yield piece
+                await asyncio.sleep(0.05)
+
+        return web.Response(body=pieces())
+
+    async def call():
+        courier = Courier(None, None, None)
+        async with RawTestServer(answer) as server:
+            body = await courier.post(server.make_url("/"), is_temporary)
+        await courier.close()
+        return body
+
+    assert asyncio.run(call()) == b'{"id": 7}'

@@ -1,16 +1,19 @@
 """A case's life in the store, on SQLite and on PostgreSQL."""
 
+import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
+import sqlalchemy as sa
 
 from rasa_ssa.desk import routes
 from rasa_ssa.desk.edits import Refused
 from rasa_ssa.desk.export import read_desk
 from rasa_ssa.desk.routes import Route
 from rasa_ssa.desk.schema import BOT, CUSTOMER
+from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.transcripts import Entry, Line
 from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 
@@ -116,7 +119,7 @@ def test_a_claim_lapses_and_then_the_wait_runs_out(store, skip_ahead):
     assert store.lifecycle.sweep() == []
     for seconds, state, words in [
         (46, "waiting", "back in the queue"),
-        (301, "follow_up", "nobody was free"),
+        (301, "follow_up", "nobody could take"),
     ]:
         skip_ahead(seconds)
         store.accounts.check_in("Omar")
@@ -131,7 +134,26 @@ def test_a_wait_ends_when_the_last_agent_has_gone(store, skip_ahead):
     store.escalate("ada")
     skip_ahead(46)
     store.lifecycle.sweep()
-    assert (store.state("ada"), store.heard("ada")[-1][:16]) == ("follow_up", "Nobody is online")
+    assert (store.state("ada"), store.heard("ada")[-1][:13]) == ("follow_up", "Sorry, nobody")
+
+
+def test_no_claim_lapses_for_the_time_that_rasa_spends_loading_a_model(store, skip_ahead):
+    maya = store.agent("Maya")
+    store.escalate("ada")
+    store.casework.claim("ada", maya)
+
+    async def states_after(*stalls):
+        desk, states = Desk(store.settings), []
+        for seconds in stalls:
+            skip_ahead(seconds)
+            await desk._sweep()
+            states.append(store.state("ada"))
+        await desk.stop()
+        await desk.close()
+        return states
+
+    first, *_, last = asyncio.run(states_after(100, *[5] * 12))
+    assert (first, last) == ("claimed", "follow_up")
 
 
 def test_a_channel_that_cannot_reach_one_customer_never_waits_for_an_agent(store):
@@ -139,6 +161,14 @@ def test_a_channel_that_cannot_reach_one_customer_never_waits_for_an_agent(store
     assert not store.escalate("room", route=Route("mattermost", reachable=False))[0]
     with pytest.raises(Refused, match="cannot reach this customer alone on mattermost"):
         store.casework.claim("room", maya)
+
+
+def test_a_customer_who_asks_again_in_a_direct_chat_can_be_claimed_there(store):
+    maya = store.agent("Maya")
+    store.escalate("U1", route=Route("slack", False, {"channel": "C1"}))
+    assert store.escalate("U1", route=Route("slack", True, {"channel": "D1"}))[0]
+    store.casework.claim("U1", maya)
+    assert store.lifecycle.reflection("U1").route.address == {"channel": "D1"}
 
 
 def test_a_case_keeps_the_route_that_it_opened_with(store):
@@ -161,6 +191,21 @@ def test_a_change_made_while_the_tracker_catches_up_is_not_forgotten(store):
     assert list(store.lifecycle.unmirrored()) == ["ada"]
     store.mirror("ada")
     assert list(store.lifecycle.unmirrored()) == []
+
+
+def test_the_tracker_never_learns_that_a_case_has_ended_without_learning_how(store):
+    maya = store.agent("Maya")
+    store.escalate("ada")
+    store.casework.claim("ada", maya)
+    pending = [store.casework.resolve]
+
+    @sa.event.listens_for(store.database.engine, "before_execute")
+    def resolve_in_mid_read(_, statement, *__):
+        if pending and "desk_cases" in str(statement):
+            pending.pop()("ada", maya)
+
+    reflection = store.lifecycle.reflection("ada")
+    assert (reflection.owned, reflection.ending) == (False, "resolved")
 
 
 def test_only_a_supervisor_sees_chats_at_risk_and_only_while_they_are_live(store, skip_ahead):

@@ -1,5 +1,7 @@
 """`rasa-ssa desk`, and the databases that it refuses."""
 
+import sqlite3
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -78,6 +80,13 @@ def test_replicas_that_start_together_share_one_new_database(address):
         database.close()
 
 
+def test_a_new_file_that_another_process_is_setting_up_is_waited_for(tmp_path):
+    other = sqlite3.connect(tmp_path / "desk.db", check_same_thread=False)
+    other.execute("BEGIN IMMEDIATE")
+    threading.Timer(0.2, other.close).start()
+    Database(tmp_path / "desk.db").close()
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
@@ -104,6 +113,6 @@ def test_another_kind_of_file_is_refused_and_left_alone(tmp_path):
 
 def test_an_error_never_shows_the_database_password(postgres):
     output = desk(
-        "agents", "--db", f"postgresql://desk:hunter2@127.0.0.1:{postgres.port}/missing", fails=True
+        "agents", "--db", f"postgresql://rasa:hunter2@127.0.0.1:{postgres.port}/missing", fails=True
     )
     assert "does not exist" in output and "hunter2" not in output

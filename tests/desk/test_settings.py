@@ -4,7 +4,7 @@ import pytest
 
 from rasa_ssa.desk.hours import OpeningHours
 from rasa_ssa.desk.notices import language_of
-from rasa_ssa.desk.settings import CHANNEL, check_credentials
+from rasa_ssa.desk.settings import CHANNEL, DeskSettings, check_credentials
 from tests.support.receivers import WEBHOOK_SECRET
 
 URL = "https://hooks.example/a"
@@ -43,6 +43,11 @@ def test_good_credentials_have_no_problems():
 def test_a_problem_names_its_fix_and_no_secret(options, message):
     (problem,) = check_credentials({CHANNEL: options})
     assert message in problem and "hunter2" not in problem
+
+
+def test_a_variable_that_rasa_left_between_quotes_does_not_become_the_secret(monkeypatch):
+    monkeypatch.setenv("THE_METRICS_TOKEN", "t" * 20)
+    assert DeskSettings.parse({"metrics_token": "${THE_METRICS_TOKEN}"}).metrics_token == "t" * 20
 
 
 def test_a_misspelt_channel_is_named():

@@ -18,11 +18,12 @@ from tests.support.receivers import eventually
 
 class Postgres:
     def __init__(self, programs, folder):
-        self._programs, self._folder, self.port = programs, folder, free_port()
+        self._programs, self._folder = programs, folder
         self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
         if self._user:
             shutil.chown(folder, self._user)
-        self._run("initdb", "--username=desk", "--auth=trust", "--no-sync", "--encoding=UTF8")
+        self._run("initdb", "--username=rasa", "--auth=trust", "--no-sync", "--encoding=UTF8")
+        self.port = free_port()
 
     def start(self):
         options = f"-h {HOST} -p {self.port} -k '' -c fsync=off"
@@ -33,7 +34,7 @@ class Postgres:
 
     def new_database(self):
         """The URL of an empty database."""
-        base, name = f"postgresql://desk@{HOST}:{self.port}", f"test_{uuid.uuid4().hex}"
+        base, name = f"postgresql://rasa@{HOST}:{self.port}", f"test_{uuid.uuid4().hex}"
         engine = sa.create_engine(parse_url(f"{base}/postgres"), isolation_level="AUTOCOMMIT")
         with engine.connect() as connection:
             connection.exec_driver_sql(f"CREATE DATABASE {name}")

@@ -5,6 +5,7 @@ import atexit
 import contextlib
 import functools
 import shutil
+import socket
 import tempfile
 import threading
 import uuid
@@ -14,21 +15,23 @@ from rasa.core.run import configure_app
 from sanic import Sanic
 
 from rasa_ssa.components import DeskChannel
-from rasa_ssa.project.processes import HOST, free_port
+from rasa_ssa.project.processes import HOST
 from tests.support.bots import train_bot
 from tests.support.desk_clients import DeskUser
 
 # Escalates by the reference assistant's own rule, whatever the model makes of it.
 URGENT = "I got food poisoning from your soup"
+# However slow or fast the machine, no agent times out and no customer is throttled.
+PATIENT = {"agent_timeout_seconds": 3600, "wait_limit_seconds": 3600, "messages_per_minute": 10**6}
 
 Sanic.test_mode = True  # allows several apps with one name
 
 
 class Server:
     def __init__(self, agent, settings, channels=(), **options):
-        self.port = free_port()
-        self.url = f"http://{HOST}:{self.port}"
-        channels = [DeskChannel.from_credentials({"messages_per_minute": 1000, **settings}), *channels]
+        self._socket = socket.create_server((HOST, 0))
+        self.url = f"http://{HOST}:{self._socket.getsockname()[1]}"
+        channels = [DeskChannel.from_credentials({**PATIENT, **settings}), *channels]
         self.app = configure_app(channels, use_uvloop=False, **{"enable_api": False, **options})
         self.app.config.ACCESS_LOG = False
         # After the channels' listeners, as in `rasa run`.
@@ -42,9 +45,8 @@ class Server:
         return self
 
     def __exit__(self, *_):
-        if self._loop.is_running():
-            self.run(self._stop())
-            self._loop.call_soon_threadsafe(self._loop.stop)
+        self.run(self._stop())
+        self._loop.call_soon_threadsafe(self._loop.stop)
 
     def run(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(120)
@@ -68,7 +70,7 @@ class Server:
 
     async def _start(self):
         self._server = await self.app.create_server(
-            HOST, self.port, return_asyncio_server=True, access_log=False
+            sock=self._socket, return_asyncio_server=True, access_log=False
         )
         await self._server.startup()
         await self._server.before_start()

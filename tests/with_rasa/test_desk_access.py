@@ -4,6 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import sqlalchemy as sa
 from rasa.core.channels.rest import RestInput
 
 from tests.support.bots import load_agent
@@ -21,6 +22,12 @@ def server(tmp_path_factory):
         "messages_per_minute": 12,
         "embed_origins": ["https://shop.example"],
         "metrics_token": METRICS_TOKEN,
+        "chatwoot": {
+            "url": "http://127.0.0.1",
+            "account_id": 1,
+            "access_token": "a" * 16,
+            "url_token": "t" * 16,
+        },
     }
     with Server(load_agent(desk_bot()), settings, [RestInput()], cors="*") as server:
         yield server
@@ -154,6 +161,16 @@ def test_health_is_public_and_metrics_need_their_token(server, agent):
         'ssa_cases{state="waiting"}',
     )
     assert all(float(values[name]) > 0 for name in (*names, "ssa_longest_wait_seconds"))
+
+
+def test_chatwoot_is_asked_to_repeat_an_event_that_could_not_be_stored(server, monkeypatch):
+    def fail(_):
+        raise sa.exc.OperationalError("", None, OSError("database or disk is full"))
+
+    monkeypatch.setattr(server.desk.outbox, "post", fail)
+    event = {"event": "conversation_opened", "id": 1, "status": "open"}
+    response = new_session().post(f"{server.url}/webhooks/chatwoot/webhook?token={'t' * 16}", json=event)
+    assert response.status_code == 500 and "database is unavailable" in response.text
 
 
 def test_a_long_poll_ends_with_its_agents_session(server):

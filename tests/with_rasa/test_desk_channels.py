@@ -2,14 +2,25 @@
 
 import asyncio
 import queue
+import threading
 import uuid
 from types import SimpleNamespace
 
 import pytest
+import requests
 import socketio
-from rasa.core.channels import botframework, mattermost, slack, telegram, twilio, webexteams
+from rasa.core.channels import (
+    botframework,
+    facebook,
+    mattermost,
+    rocketchat,
+    slack,
+    telegram,
+    twilio,
+    webexteams,
+)
 from rasa.core.channels.callback import CallbackInput
-from rasa.core.channels.channel import OutputChannel, UserMessage
+from rasa.core.channels.channel import InputChannel, OutputChannel, UserMessage
 from rasa.core.channels.socketio import SocketIOInput
 from rasa.utils.endpoints import EndpointConfig
 
@@ -60,9 +71,8 @@ def test_a_socket_customer_alone_gets_the_replies_even_after_reconnecting(server
     agent.do("claim", customer.sender)
     agent.reply(customer.sender, "First")
     eventually(lambda: "First" in customer.texts)
-    rooms = server.app.ctx.input_channels[-1].sio.manager.rooms
-    customer.client.disconnect()
-    eventually(lambda: customer.sender not in rooms["/"])
+    # From the server's end: the client's own farewell can be lost, which only a ping's timeout would show.
+    server.run(server.app.ctx.input_channels[-1].sio.disconnect(customer.client.get_sid()))
     agent.reply(customer.sender, "Second")
     returned = Socket(server.url, customer.sender)
     eventually(lambda: returned.texts == ["Second"])
@@ -89,7 +99,19 @@ def test_a_callback_reply_shows_as_delivered_or_failed(server, agent, callback):
 
 
 class Custom(OutputChannel):
-    pass
+    def __init__(self):
+        self.sent = []
+
+    async def send_text_message(self, recipient_id, text, **_):
+        self.sent.append((recipient_id, text))
+
+
+def reply_on(channel, output, custom_channels=()):
+    """Answer a message that came with `output`, and return the result."""
+    route = replies.route_of(UserMessage("Hi", output, "42", input_channel=channel.name()), custom_channels)
+    assert route.reachable
+    row = SimpleNamespace(sender="42", payload={"route": vars(route), "text": "Hello"})
+    return asyncio.run(replies.Replies([channel]).destination.deliver(row))
 
 
 def teams(**conversation):
@@ -117,7 +139,43 @@ def test_a_shared_room_or_an_unknown_channel_is_not_reachable(output, sender):
 
 
 def test_a_custom_channel_is_reachable_once_it_is_listed():
-    assert replies.route_of(UserMessage("Hi", Custom(), "u1"), ["Custom"]).reachable
+    output = Custom()
+
+    class Kiosk(InputChannel):
+        def get_output_channel(self):
+            return output
+
+    assert (reply_on(Kiosk(), Custom(), ["Kiosk"]), output.sent) == ("unconfirmed", [("42", "Hello")])
+
+
+@pytest.mark.parametrize(
+    ("channel", "path", "expected"),
+    [
+        (
+            facebook.FacebookInput("verify", "secret", "token"),
+            "/me/messages",
+            {"recipient": {"id": "42"}, "message": {"text": "Hello"}},
+        ),
+        (
+            rocketchat.RocketChatInput("bot", "password", "http://127.0.0.1"),
+            "/chat.postMessage",
+            {"roomId": "42", "text": "Hello"},
+        ),
+    ],
+    ids=["facebook", "rocketchat"],
+)
+def test_a_client_that_blocks_posts_its_reply_off_the_event_loop(monkeypatch, channel, path, expected):
+    calls = []
+
+    def request(_, method, url, json=None, **__):
+        calls.append((url, json, threading.current_thread()))
+        return SimpleNamespace(status_code=200, json=lambda: {"status": "success", "data": {}})
+
+    monkeypatch.setattr(requests.Session, "request", request)
+    assert reply_on(channel, channel.get_output_channel()) == "unconfirmed"
+    url, body, thread = calls[-1]
+    assert url.endswith(path) and body.items() >= expected.items()
+    assert thread is not threading.current_thread()
 
 
 @pytest.mark.parametrize(
@@ -158,9 +216,4 @@ def test_a_reply_is_addressed_to_the_customer_not_the_shared_room(
         sent.append((aimed_at_customer(self), recipient_id, text))
 
     monkeypatch.setattr(type(original), "send_text_message", send_text_message)
-    route = replies.route_of(UserMessage("Hi", original, "42"), ())
-    row = SimpleNamespace(sender="42", payload={"route": vars(route), "text": "Hello"})
-    assert (
-        route.reachable and asyncio.run(replies.Replies([channel]).destination.deliver(row)) == "unconfirmed"
-    )
-    assert sent == [(True, "42", "Hello")]
+    assert (reply_on(channel, original), sent) == ("unconfirmed", [(True, "42", "Hello")])

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import sqlalchemy as sa
-from rasa.core.tracker_store import InMemoryTrackerStore
+from rasa.core.channels.rest import RestInput
 from rasa.shared.core.events import AgentUttered
 
 from rasa_ssa.desk import schema
@@ -19,7 +19,7 @@ from tests.support.receivers import WEBHOOK_SECRET, Receiver, eventually
 FURIOUS = "You useless piece of junk, this is the worst service I have ever had!"
 HOURS = "We open at nine."
 QUEUED = 'You\'re in the queue. Send "bot" if you would rather go back to the assistant.'
-NOBODY = "Nobody is online right now. Your chat is saved for our team to follow up."
+NOBODY = "Nobody is online, so a reply may take a while."
 BACK = "You're back with the assistant."
 UNAVAILABLE = "Sorry, I can't reach our team just now. Please ask again in a few minutes."
 
@@ -32,8 +32,6 @@ def receiver():
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, receiver):
-    from rasa.core.channels.rest import RestInput
-
     settings = {
         "database": str(tmp_path_factory.mktemp("desk") / "desk.db"),
         "webhooks": [{"url": receiver.url, "secret": WEBHOOK_SECRET}],
@@ -171,7 +169,7 @@ def test_an_agent_who_has_gone_loses_the_chat_and_the_bot_takes_over(server, cus
     monkeypatch.setattr(server.desk, "_reachable_since", 0)  # as if it had been up for long
     with server.desk.database.write() as connection:
         connection.execute(schema.agents.update().values(seen_at=0))
-    eventually(lambda: customer.texts()[-1] == NOBODY)
+    eventually(lambda: "nobody could take your chat" in customer.texts()[-1])
     assert "back in the queue" in customer.texts()[-2]
     assert customer.say("when do you open?") == [HOURS]
 
@@ -261,9 +259,7 @@ def test_the_gate_survives_a_model_reload_and_shadow_mode_opens_no_case(server, 
     before, shadow = server.app.ctx.agent, train_bot(tmp_path, policy={"shadow": True})
     assert new_session().put(f"{server.url}/model", json={"model_file": str(shadow)}).status_code == 204
     try:
-        assert isinstance(
-            server.app.ctx.agent.tracker_store._tracker_store, InMemoryTrackerStore
-        )  # and empty
+        assert server.tracker(customer.sender) is None  # so only the desk knows that it is paused
         assert customer.say("hello") == []
         agent.do("hand_back", customer.sender)
         assert customer.say("when do you open?") == [HOURS]

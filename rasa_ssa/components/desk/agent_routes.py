@@ -106,9 +106,8 @@ async def _sign_in(request: Request, desk: Desk) -> HTTPResponse:
         refusal = "This link has been used or has expired. Sign in with a password, or ask for a new link."
     else:
         given = (field(data, "name", str), field(data, "password", str), web.address_of(request))
-        token = await asyncio.to_thread(
-            desk.accounts.sign_in, *given
-        )  # slow by design, so not on the desk's threads
+        # Slow by design, so not on the desk's threads.
+        token = await asyncio.to_thread(desk.accounts.sign_in, *given)
         refusal = "That name and password don't match."
     if token is None:
         raise Problem(401, refusal)

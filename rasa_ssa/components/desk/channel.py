@@ -55,7 +55,8 @@ class DeskChannel(InputChannel):
         if self.settings.metrics_token:
             web.add_route(blueprint, "GET", "/desk/metrics", monitoring.metrics)
         if self.settings.chatwoot_bot:
-            web.add_route(blueprint, "POST", "/webhooks/chatwoot/webhook", self._chatwoot_event)
+            # Chatwoot sends an event again after a 500, but not after a 503.
+            web.add_route(blueprint, "POST", "/webhooks/chatwoot/webhook", self._chatwoot_event, outage=500)
         blueprint.listener("before_server_start")(self._before_start)
         blueprint.listener("before_server_stop")(lambda app, _: app.ctx.desk.stop())
         blueprint.listener("after_server_stop")(self._after_stop)

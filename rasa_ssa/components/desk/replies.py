@@ -17,7 +17,9 @@ from rasa_ssa.desk.courier import TIMEOUT_SECONDS, Destination, Undelivered, is_
 from rasa_ssa.desk.routes import Route
 from rasa_ssa.desk.transcripts import Line, outgoing_parts
 
-_BY_SENDER_ID = ("socketio", "callback", "facebook", "twilio", "rocketchat", "webexteams")
+# Rasa's clients for these wait on the network without yielding, which would hold up every chat.
+_BLOCKING = ("facebook", "twilio", "rocketchat", "webexteams")
+_BY_SENDER_ID = ("socketio", "callback", *_BLOCKING)
 # A reply that comes much later confuses more than it helps, and the agent should learn that it failed.
 _PATIENCE_SECONDS = 60
 _CHATS_AT_ONCE = 16
@@ -51,7 +53,9 @@ def route_of(message: UserMessage, custom_channels: Collection[str]) -> Route:
         service_url = output.global_uri.removesuffix("v3/")
         address = {"conversation": output.conversation, "bot": output.bot, "service_url": service_url}
         return Route(name, not output.conversation.get("isGroup"), address)
-    return Route(name, name in _BY_SENDER_ID or name in custom_channels)
+    if message.input_channel in custom_channels:  # its output channel may have another name
+        return Route(message.input_channel)
+    return Route(name, name in _BY_SENDER_ID)
 
 
 class Replies:
@@ -67,23 +71,23 @@ class Replies:
         return bool(self._channels["socketio"].sio.manager.rooms.get("/", {}).get(row.sender))
 
     async def _deliver(self, row: Any) -> str:
-        route, message = (
-            Route(**row.payload["route"]),
-            {"text": row.payload["text"], **outgoing_parts(row.payload)},
-        )
+        route = Route(**row.payload["route"])
+        message = {"text": row.payload["text"], **outgoing_parts(row.payload)}
         if route.channel not in self._channels:
             raise Undelivered(f"credentials.yml has no {route.channel} channel", retry=False)
         if not self._is_connected(row):
             raise Undelivered("the customer is not connected")
         channel = self._channels[route.channel]
+        sending = self._send(channel, route, row.sender, message)
+        if route.channel in _BLOCKING:
+            sending = asyncio.to_thread(asyncio.run, sending)
+        return await asyncio.wait_for(sending, TIMEOUT_SECONDS)
+
+    async def _send(self, channel: InputChannel, route: Route, sender: str, message: dict[str, Any]) -> str:
         if route.channel == "callback":
-            await asyncio.wait_for(
-                _call_back(channel, {"recipient_id": row.sender, **message}), TIMEOUT_SECONDS
-            )
+            await _call_back(channel, {"recipient_id": sender, **message})
             return schema.DELIVERED
-        await asyncio.wait_for(
-            self._output(channel, route).send_response(row.sender, message), TIMEOUT_SECONDS
-        )
+        await self._output(channel, route).send_response(sender, message)
         return schema.UNCONFIRMED
 
     def _output(self, channel: InputChannel, route: Route) -> OutputChannel:

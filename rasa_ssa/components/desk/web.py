@@ -47,7 +47,7 @@ class Problem(Exception):
         self.status = status
 
 
-def add_route(blueprint: Blueprint, method: str, path: str, handler: Handler) -> None:
+def add_route(blueprint: Blueprint, method: str, path: str, handler: Handler, *, outage: int = 503) -> None:
     """`handler(request, desk, **parameters)` returns a response, or what to send as JSON."""
 
     async def guarded(request: Request, **parameters: Any) -> HTTPResponse:
@@ -61,7 +61,7 @@ def add_route(blueprint: Blueprint, method: str, path: str, handler: Handler) ->
             result = _error(429, refusal)
         except sa.exc.SQLAlchemyError as error:
             logger.error("The desk's database failed: %s", getattr(error, "orig", error))
-            result = _error(503, "The desk's database is unavailable. Try again shortly.")
+            result = _error(outage, "The desk's database is unavailable. Try again shortly.")
         answer = result if isinstance(result, HTTPResponse) else as_json(result)
         for name, value in _HEADERS.items():
             answer.headers.setdefault(name, value)
