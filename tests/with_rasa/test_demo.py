@@ -1,8 +1,10 @@
 """The real `rasa-ssa demo`, from an empty folder. All share one server, which the last tests restart."""
 
 import os
+import re
 import signal
 import socket
+import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,7 +15,8 @@ from playwright.sync_api import expect
 from rasa_ssa.desk.accounts import Accounts
 from rasa_ssa.desk.database import opened
 from rasa_ssa.desk.export import read_desk
-from rasa_ssa.project.processes import HOST
+from rasa_ssa.errors import SsaError
+from rasa_ssa.project.processes import HOST, free_port
 from tests.support.demo import RunningDemo, chromium
 from tests.support.desk_clients import DeskUser, PageUser, RestUser, new_session
 from tests.support.receivers import eventually
@@ -25,6 +28,9 @@ SOURING = [
     "You useless piece of junk, this is the worst service I have ever had!",
 ]
 MARKUP = '<img src=x onerror="document.title=1"> 你们的服务太差了'
+# A toast is gone after a few seconds.
+REMEMBER_FIRST_CHILD = """node => new MutationObserver(
+    ([change]) => node.dataset.first ??= change.addedNodes[0].textContent).observe(node, {childList: true})"""
 
 expect.set_options(timeout=60_000)
 
@@ -87,6 +93,7 @@ def test_over_rest_an_empty_or_huge_message_is_answered(demo, text):
 
 def open_page(browser, url, problems):
     page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
+    page.set_default_timeout(60_000)
     page.on("pageerror", lambda error: problems.append(str(error)))
     page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
     page.goto(url)
@@ -110,6 +117,7 @@ def test_in_the_browser_a_chat_sours_reaches_an_agent_twice_and_is_rated(demo):
     with chromium() as browser:
         agent = open_page(browser, demo.sign_in_link, problems)
         expect(agent.get_by_text("Nobody is waiting.")).to_be_visible()
+        agent.locator("#toasts").evaluate(REMEMBER_FIRST_CHILD)
         customer = open_page(browser, demo.url, problems)
         chat, transcript = customer.get_by_role("log"), agent.get_by_label("Transcript")
         write(customer, "hello")
@@ -120,7 +128,7 @@ def test_in_the_browser_a_chat_sours_reaches_an_agent_twice_and_is_rated(demo):
         expect(customer.get_by_text("Waiting for a person…")).to_be_visible()
         expect(customer.locator("#scores")).to_contain_text("Escalated.")
 
-        expect(agent.locator("#toasts")).to_contain_text("Waiting")
+        expect(agent.locator("#toasts")).to_have_attribute("data-first", re.compile("Waiting"))
         agent.keyboard.press("j")
         expect(transcript.locator(".negative").last).to_contain_text(SOURING[-1])
         expect(agent.get_by_role("img", name="Satisfaction by turn")).to_be_visible()
@@ -182,15 +190,21 @@ def test_kill_9_in_mid_handoff_loses_and_repeats_nothing_and_a_restart_does_not_
         with pytest.raises(requests.RequestException):
             while True:
                 sent[role].append(uuid.uuid4().hex)
-                senders[role](sent[role][-1], sent[role][-1])
+                while senders[role](sent[role][-1], sent[role][-1]).status_code == 429:
+                    time.sleep(0.1)
+                time.sleep(0.01)
 
     with ThreadPoolExecutor(2) as pool:
         writers = [pool.submit(write_until_cut_off, role) for role in senders]
-        eventually(lambda: min(map(len, sent.values())) > 5)
-        demo.kill()
+        try:
+            eventually(lambda: min(map(len, sent.values())) > 5)
+        finally:
+            demo.kill()
     assert not any(writer.exception() for writer in writers)
 
+    eventually(lambda: free_port(demo.port), ignoring=SsaError)  # a killed process takes a moment to go
     demo.start()
+    agent.get("queue")  # as their page would, or their claim lapses
     assert "Training" not in demo.output and "Building" not in demo.output
     for role, texts in sent.items():
         assert talking.texts(role)[-len(texts) :][-1] in texts[-2:]  # the last was never acknowledged
