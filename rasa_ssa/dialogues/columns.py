@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from rasa_ssa.dialogues.labels import ROLES, keyword
@@ -31,7 +32,7 @@ _NAMES = {
     "rating": _Names(
         "rating csat csat_score csat_rating stars star_rating customer_rating satisfaction_rating "
         "satisfaction_score rating_1_5 评分",
-        "满意度",
+        "csat_1_5 conversation_rating chat_rating customer_satisfaction 满意度 满意度评价",
     ),
     "satisfaction": _Names("satisfaction"),
     "sentiment": _Names("sentiment"),
@@ -41,15 +42,26 @@ _NAMES = {
         "turn", "turn_id turn_number turn_index turn_no message_number message_index seq sequence"
     ),
     "timestamp": _Names(
-        "timestamp", "sent_at created_at datetime date_time timestamp_utc created sent time ts 时间 发送时间"
+        "timestamp",
+        "message_time message_timestamp message_created_at sent_at sent_time time_sent created_at datetime "
+        "date_time created sent time ts 消息时间 发送时间 时间",
     ),
-    "date": _Names("date 日期"),
+    "date": _Names("date 日期", "message_date sent_date date_sent"),
+    "message_id": _Names("message_id", "msg_id comment_id id 消息id"),
+    "private": _Names("private", "is_private internal"),
+    "public": _Names("public", "is_public"),
 }
 REQUIRED = ("conversation", "role", "text")
+# Chats can be read without these two, so a name that is not known would go unnoticed.
+_LOOKS_LIKE = {
+    "timestamp": re.compile(r"(^|_)(time|timestamp|date|datetime|created|when)(_|$)|时间"),
+    "rating": re.compile(r"(^|_)(rating|csat|satisfaction|score)(_|$)|满意|评分|评价"),
+}
+_ZONE = re.compile(r"_(utc|gmt)[\d_]*$")
 
 
 def _bare(name: str) -> str:
-    return name.replace("_", "")
+    return _ZONE.sub("", name).replace("_", "")
 
 
 KNOWN = frozenset(
@@ -62,7 +74,7 @@ KNOWN = frozenset(
 
 def has_message_columns(keys: Collection[str]) -> bool:
     present = set(map(_bare, keys))
-    return all(present & set(_bare(" ".join(_NAMES[field])).split()) for field in REQUIRED)
+    return all(present & set(map(_bare, " ".join(_NAMES[field]).split())) for field in REQUIRED)
 
 
 def find_columns(row: Row) -> dict[str, str]:
@@ -72,10 +84,12 @@ def find_columns(row: Row) -> dict[str, str]:
         SsaError: A required column is missing, or two could be the same thing.
     """
     present = {_bare(key): key for key in row.values}
-    columns = {}
+    columns: dict[str, str] = {}
     for field, names in _NAMES.items():
         best = names.usual.split()[0]
-        usual, loose = ([present[name] for name in _bare(tier).split() if name in present] for tier in names)
+        usual, loose = (
+            [present[name] for name in map(_bare, tier.split()) if name in present] for tier in names
+        )
         if field == "role":  # "type" or "from" may as well hold something else
             loose.sort(key=lambda key: keyword(row.values[key]) not in ROLES)
         if len(usual) > 1 and _bare(best) not in present:
@@ -83,6 +97,7 @@ def find_columns(row: Row) -> dict[str, str]:
                 f'{row.path}: both "{usual[0]}" and "{usual[1]}" could be the {field}. '
                 f'Rename the right one to "{best}".'
             )
+        loose = [key for key in loose if key not in columns.values()]
         if usual or loose:
             columns[field] = (usual or loose)[0]
         elif field in REQUIRED:
@@ -91,3 +106,12 @@ def find_columns(row: Row) -> dict[str, str]:
                 f'Name one "{best}". An export needs a header, then a row for each message.'
             )
     return columns
+
+
+def overlooked(row: Row, columns: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Each column that was not read and whose name suggests a field that is missing, with that field."""
+    for field, pattern in _LOOKS_LIKE.items():
+        if field not in columns and not (field == "rating" and "satisfaction" in columns):
+            yield from (
+                (key, field) for key in row.values if pattern.search(key) and key not in columns.values()
+            )

@@ -2,31 +2,44 @@
 
 from __future__ import annotations
 
+import html
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from rasa_ssa.cells import DAY_FIRST, MONTH_FIRST, date_order, read_moment
-from rasa_ssa.dialogues.columns import find_columns
+from rasa_ssa.dialogues.columns import KNOWN, find_columns, overlooked
 from rasa_ssa.dialogues.labels import (
     BOT_NAMES,
     PERSON_NAMES,
+    ROLES,
     filled,
     keyword,
     read_label,
     read_role,
     read_verdict,
 )
+from rasa_ssa.dialogues.order import Placed, in_order, is_newest_first
 from rasa_ssa.dialogues.scratch import Groups, scratch_database
 from rasa_ssa.dialogues.turns import AGENT, CUSTOMER, MAX_TURNS, SENTIMENTS, Dialogue, Turn, check_length
 from rasa_ssa.errors import SsaError
 from rasa_ssa.tables import Row
 
+logger = logging.getLogger(__name__)
+
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d\d")
-_CLOCK_ONLY = re.compile(r"\d\d?:\d\d(:\d\d([.,]\d+)?)?\s*([ap]m)?", re.IGNORECASE)
+_CLOCK_ONLY = re.compile(r"([上下]午\s*)?\d\d?:\d\d(:\d\d([.,]\d+)?)?\s*([ap]m)?", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(\d{1,18})([.,]0)?")
 _TOTALS = {"total", "totals", "grand_total", "sum", "average", "合计", "总计"}
+_HTML = re.compile(r"<(p|div)[ >]")
+_TAG = re.compile(r"<[^<>]*>")
+_NOTE_ROLES = {"note", "private_note", "internal_note", "activity"}
+_YES, _NO = {"true", "t", "yes", "1"}, {"false", "f", "no", "0"}
+_SAMPLED_TURNS = 5000
 
 
 class _Message(NamedTuple):
@@ -39,6 +52,7 @@ class _Message(NamedTuple):
     sentiment: str | None
     name: str | None
     number: int | None
+    id: str
     time: str
     verdict: str | None
 
@@ -49,42 +63,39 @@ def read_export(first: Row, rest: Iterable[Row]) -> Iterator[Dialogue]:
     with scratch_database() as database:
         chats = Groups(database, filter(None, map(export.message, chain([first], rest))))
         export.check_columns(chats)
-        order = export.date_order()
-        for name, messages in chats:
-            rows = list(islice(messages, MAX_TURNS + 1))
-            check_length(len(rows), f"{first.path}, line {rows[-1].line}")
-            if (dialogue := export.dialogue(name, rows, order)).turns:
-                yield dialogue
+        yield from export.dialogues(chats)
 
 
 class _Export:
     """One file's columns, and what its rows have shown so far."""
 
     def __init__(self, first: Row) -> None:
-        self._path, self._columns = first.path, find_columns(first)
-        self._roles: set[str] = set()
-        self._has_bot = self._has_text = False
+        self._path, self._sample, self._columns = first.path, first, find_columns(first)
+        self._roles: dict[str, str] = {}
+        self._has_text = False
         self._date_examples: dict[str | None, tuple[int, str]] = {}
 
     def message(self, row: Row) -> tuple[str, _Message] | None:
+        if (row.values.keys() - self._sample.values.keys()) & KNOWN:  # JSON may leave out empty keys
+            self._sample = replace(row, values=row.values | self._sample.values)
+            self._columns = find_columns(self._sample) | self._columns
         raw = {field: row.values.get(column) for field, column in self._columns.items()}
         cells = {field: filled(value) for field, value in raw.items()}
-        text, place = "" if raw["text"] is None else str(raw["text"]), row.place
-        rating, is_message = cells.get("satisfaction") or cells.get("rating"), cells["role"] or cells["text"]
+        speaker, place = keyword(cells["role"]), row.place
+        text = _text(raw["text"], place)
+        is_message = (cells["role"] or cells["text"]) and not _is_note(cells, speaker, place)
+        rating = cells.get("satisfaction") or cells.get("rating")
         if not is_message and (not rating or _TOTALS & set(map(keyword, row.values.values()))):
             return None
         verdict = read_verdict(rating, place)
         role = read_role(cells["role"], place) if is_message else None
         if role:
-            self._roles.add(role)
+            self._roles[speaker] = role
         self._has_text |= bool(text)
-        speaker = keyword(cells["role"])
-        self._has_bot |= speaker in BOT_NAMES
         time = _time(cells.get("date", ""), cells.get("timestamp", ""))
         if time and read_moment(time, DAY_FIRST) is None:
             raise SsaError(f'{place}: cannot read the time "{time[:40]}". Write it like 2024-01-31 14:05:00.')
         self._date_examples.setdefault(date_order(time), (row.line, time))
-        number = _WHOLE_NUMBER.fullmatch(cells.get("turn", ""))
         return self._chat_name(cells["conversation"], place), _Message(
             row.line,
             # Many exports give the rating a row of its own, with a role and no words.
@@ -93,7 +104,8 @@ class _Export:
             text,
             read_label(cells.get("sentiment"), SENTIMENTS, "sentiment", place),
             cells.get("intent" if role == CUSTOMER else "response") or None,
-            int(number[1]) if number else None,
+            _whole_number(cells.get("turn", "")),
+            cells.get("message_id", ""),
             time,
             verdict,
         )
@@ -115,14 +127,23 @@ class _Export:
             raise SsaError(
                 f'{self._path}: "{self._columns["text"]}" is empty. Name the messages\' column "text".'
             )
+        if {"contact", "user"} <= self._roles.keys():  # as in Chatwoot, whose users are its agents
+            raise SsaError(
+                f'{self._path}: "{self._columns["role"]}" has both Contact and User, so User could be either '
+                'side. Replace it with "customer" or "agent".'
+            )
         has_both_sides = (len({one.role for one in messages if one.role}) > 1 for _, messages in chats)
-        if len(self._roles) > 1 and not any(has_both_sides):
+        if len(set(self._roles.values())) > 1 and not any(has_both_sides):
             raise SsaError(
                 f'{self._path}: no value of "{self._columns["conversation"]}" has both sides, '
                 'so it does not identify chats. Name the column that does "conversation_id".'
             )
+        for column, field in overlooked(self._sample, self._columns):
+            logger.warning(
+                '%s: "%s" was not read. If it is the %s, name it "%s".', self._path, column, field, field
+            )
 
-    def date_order(self) -> str | None:
+    def _date_order(self) -> str | None:
         """Whether days or months come first. One date such as 31/01/2024 settles it for the file."""
         shown = [order for order in (DAY_FIRST, MONTH_FIRST) if order in self._date_examples]
         if len(shown) == 2:
@@ -138,7 +159,52 @@ class _Export:
             f'{self._path}, line {line}: "{time}" {problem}. Format the column as yyyy-mm-dd hh:mm:ss.'
         )
 
-    def dialogue(self, name: str, rows: Sequence[_Message], order: str | None) -> Dialogue:
+    def dialogues(self, chats: Groups[_Message]) -> Iterator[Dialogue]:
+        order = self._date_order()
+        newest_first = self._is_newest_first(self._placed(rows, order) for _, rows in self._bounded(chats))
+        repeats, example = 0, 0
+        for name, rows in self._bounded(chats):
+            if lines := _repeated_lines(rows):
+                repeats, example = repeats + len(lines), example or lines[0]
+            verdict = self._verdict(name, rows)
+            if turns := in_order(self._placed(rows, order), newest_first):
+                yield Dialogue(name, turns, verdict)
+        if repeats:
+            logger.warning(
+                "%s: rows that repeat an earlier one, the first on line %d: %d. They were read as further "
+                "messages. If two exports overlap, remove the duplicates.",
+                self._path,
+                example,
+                repeats,
+            )
+
+    def _bounded(self, chats: Groups[_Message]) -> Iterator[tuple[str, list[_Message]]]:
+        for name, messages in chats:
+            rows = list(islice(messages, MAX_TURNS + 1))
+            check_length(len(rows), f"{self._path}, line {rows[-1].line}")
+            yield name, rows
+
+    def _is_newest_first(self, chats: Iterable[list[Placed]]) -> bool:
+        """Which way the file runs, by its first chats. That settles a chat that took less than a minute."""
+        sample, turns = [], 0
+        for chat in chats:
+            if len(chat) > 1:
+                sample.append(chat)
+                turns += len(chat)
+            if turns > _SAMPLED_TURNS:
+                break
+        newest_first = is_newest_first(sample, ("number", "time", "serial"))
+        column = self._columns.get("timestamp") or self._columns.get("date")
+        if newest_first is None and sample and column:
+            logger.warning(
+                '%s: "%s" does not show the order within a chat, so rows were read from the top. '
+                'If the newest is first, give each its date and time in a column "timestamp".',
+                self._path,
+                column,
+            )
+        return bool(newest_first)
+
+    def _verdict(self, name: str, rows: Sequence[_Message]) -> str | None:
         verdicts = {row.verdict: row.line for row in rows if row.verdict}
         if len(verdicts) > 1:
             (one, line), (other, other_line), *_ = verdicts.items()
@@ -146,20 +212,55 @@ class _Export:
                 f'{self._path}, line {other_line}: chat "{name}" is rated {other} here '
                 f"and {one} on line {line}. Keep one rating for each chat."
             )
-        numbered = [(row.number, self._turn(row, row.role, order)) for row in rows if row.role]
-        return Dialogue(name, _in_order(numbered), next(iter(verdicts), None))
+        return next(iter(verdicts), None)
 
-    def _turn(self, row: _Message, role: str, order: str | None) -> Turn:
-        return Turn(
-            role,
-            row.text,
-            row.sentiment,
-            # On its own, "agent" is also a common name for a bot.
-            (AGENT,) if row.by_person and self._has_bot else (),
-            intent=row.name if role == CUSTOMER else None,
-            response=None if role == CUSTOMER else row.name,
-            timestamp=read_moment(row.time, order) if row.time else None,
+    def _placed(self, rows: Sequence[_Message], order: str | None) -> list[Placed]:
+        # On its own, "agent" is also a common name for a bot.
+        has_bot = not BOT_NAMES.isdisjoint(self._roles)
+        return [
+            Placed(
+                Turn(
+                    row.role,
+                    row.text,
+                    row.sentiment,
+                    (AGENT,) if row.by_person and has_bot else (),
+                    intent=row.name if row.role == CUSTOMER else None,
+                    response=None if row.role == CUSTOMER else row.name,
+                    timestamp=read_moment(row.time, order) if row.time else None,
+                ),
+                row.number,
+                _whole_number(row.id),
+            )
+            for row in rows
+            if row.role
+        ]
+
+
+def _is_note(cells: dict[str, str], speaker: str, place: str) -> bool:
+    """Whether a row is one that the customer never saw."""
+    is_private = cells.get("private", "").lower() in _YES or cells.get("public", "").lower() in _NO
+    if is_private and ROLES.get(speaker) == CUSTOMER:
+        raise SsaError(
+            f"{place}: a customer's message is marked private, which is taken to mean an agent's note. "
+            "Remove the row or, if the column means something else, rename it."
         )
+    return is_private or speaker in _NOTE_ROLES
+
+
+def _text(cell: Any, place: str) -> str:
+    if isinstance(cell, dict | list):
+        raise SsaError(f"{place}: the text is a list or an object. Give the message's words alone.")
+    text = "" if cell is None else str(cell)
+    if _HTML.match(text):  # help desks keep messages as their editors wrote them
+        text = _TAG.sub(" ", text)
+        with suppress(ValueError):  # an entity with more digits than int() takes
+            text = " ".join(html.unescape(text).split())
+    return text
+
+
+def _whole_number(cell: str) -> int | None:
+    match = _WHOLE_NUMBER.fullmatch(cell)
+    return int(match[1]) if match else None
 
 
 def _time(date: str, time: str) -> str:
@@ -169,12 +270,8 @@ def _time(date: str, time: str) -> str:
     return time or date
 
 
-def _in_order(numbered: Sequence[tuple[int | None, Turn]]) -> tuple[Turn, ...]:
-    """By number, then time, where every turn has one. Ties keep the file's direction."""
-    by_number = all(number is not None for number, _ in numbered)
-    by_time = all(turn.timestamp is not None for _, turn in numbered)
-    keys = [((number or 0) * by_number, (turn.timestamp or 0) * by_time) for number, turn in numbered]
-    indexes = list(range(len(keys)))
-    if keys and keys[0] > keys[-1] and all(one >= following for one, following in pairwise(keys)):
-        indexes.reverse()  # the export lists the newest first
-    return tuple(numbered[index][1] for index in sorted(indexes, key=keys.__getitem__))
+def _repeated_lines(rows: Sequence[_Message]) -> list[int]:
+    """Without a time or an id, the same words twice are only a customer or a bot repeating themselves."""
+    first: dict[tuple[object, ...], int] = {}
+    marked = (row for row in rows if row.role and (row.time or row.id))
+    return [row.line for row in marked if first.setdefault(row[1:], row.line) != row.line]

@@ -50,7 +50,7 @@ def read_dialogues(paths: Iterable[Path | str], *, keep_repeats: bool = False) -
 def _stores(source: Path | str) -> list[Iterator[Dialogue]]:
     if not is_database(source):
         path = Path(source)
-        return [read_sessions(logged_events(path)) if path.suffix == ".log" else _read_file(path)]
+        return [read_sessions(logged_events(path)) if path.suffix.lower() == ".log" else _read_file(path)]
     from rasa_ssa.dialogues.databases import stores_in  # SQLAlchemy is slow to import
 
     return stores_in(source)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from typing import Any
 
 from rasa_ssa.cells import NOT_A_VALUE, read_rating
-from rasa_ssa.dialogues.turns import CUSTOMER, SATISFACTIONS, SERVER, satisfaction_of
+from rasa_ssa.dialogues.turns import CUSTOMER, SERVER, satisfaction_of
 from rasa_ssa.errors import SsaError
 from rasa_ssa.tables import column_key
 
-BOT_NAMES = frozenset(("bot", "chatbot", "assistant", "ai", "virtual_agent", "机器人"))
+BOT_NAMES = frozenset(("bot", "chatbot", "assistant", "ai", "virtual_agent", "agentbot", "机器人"))
 PERSON_NAMES = frozenset(
     ("agent", "operator", "human_agent", "live_agent", "staff", "admin", "人工", "人工客服")
 )
@@ -21,6 +22,7 @@ _CUSTOMER_NAMES = (
     "visitor",
     "guest",
     "caller",
+    "lead",
     "contact",
     "inbound",
     "incoming",
@@ -30,14 +32,16 @@ ROLES = {
     **dict.fromkeys((SERVER, "system", "support", "outbound", "outgoing", "客服", "卖家"), SERVER),
     **dict.fromkeys(BOT_NAMES | PERSON_NAMES, SERVER),
 }
-_VERDICTS = {
-    **{label: label for label in SATISFACTIONS},
-    **dict.fromkeys(("dissatisfied", "bad", "不满意"), "unsatisfied"),
-    **dict.fromkeys(("neutral", "一般"), "met"),
-    **dict.fromkeys(("good", "满意"), "satisfied"),
+_RATING_WORDS = {
+    "unsatisfied": "dissatisfied not_satisfied bad poor terrible negative thumbs_down 👎 不满意 差评",
+    "met": "neutral ok okay fair 一般 中评",
+    "satisfied": "good great excellent amazing positive thumbs_up 👍 满意 好评",
 }
-_WIDE_DIGITS = str.maketrans("０１２３４５６７８９．，／", "0123456789.,/")
-_NO_VALUE = NOT_A_VALUE | {"", "na", "-", "–", "—", "\\n", "unrated", "offered", "unoffered"}
+_VERDICTS = {word: label for label, words in _RATING_WORDS.items() for word in (label, *words.split())}
+# As in "5 - Very satisfied", "Good with comment" and "非常满意".
+_AROUND_A_WORD = re.compile(r"^(\d_)?(very_|somewhat_|extremely_|非常|比较|很)?|_with_comment$")
+_NO_VALUE = NOT_A_VALUE | {"", "na", "-", "–", "—", "\\n"}
+_NO_VALUE |= {"unrated", "not rated", "offered", "unoffered", "not offered", "未评价"}
 
 
 def filled(value: Any) -> str:
@@ -66,11 +70,12 @@ def read_label(value: Any, choices: tuple[str, ...], name: str, place: str) -> s
 
 def read_verdict(value: Any, place: str) -> str | None:
     """The satisfaction for a rating such as 4, "4,5", "8/10", "★★" or "good". None if there is no rating."""
-    text = filled(value).lower().translate(_WIDE_DIGITS)
-    if not text or text in _VERDICTS:
-        return _VERDICTS.get(text)
-    number, top = read_rating(text) or (0, None)
-    # A 0 or a 7 shows another scale, on which the other ratings would be misread.
-    if not 1 <= number <= (top or 5):
+    text = filled(value)
+    word = _AROUND_A_WORD.sub("", keyword(text)) or text
+    if not text or word in _VERDICTS:
+        return _VERDICTS.get(word)
+    number, top = read_rating(text.rstrip("分星")) or (0, None)
+    # A bare 0 or 7 shows another scale, on which the other ratings would be misread.
+    if not (0 <= number <= top if top and top > 5 else 1 <= number <= 5):
         raise SsaError(f"{place}: the rating is {value!r}. Use a number from 1 to 5, or leave it out.")
     return satisfaction_of(5 * number / (top or 5))

@@ -97,14 +97,20 @@ def read_sessions(events: Iterable[SentEvent]) -> Iterator[Dialogue]:
 
 def _steps(events: Iterable[SentEvent]) -> Iterator[tuple[str, _Step]]:
     bad_ratings, example = 0, None
+    latest, forwards = 0.0, 0
     for sender, event, place in events:
         try:
             if step := _step(event, place):
+                if step.timestamp:
+                    forwards += bool(latest) * ((step.timestamp > latest) - (step.timestamp < latest))
+                    latest = step.timestamp
                 yield sender, step
         except SsaError as error:  # a customer typed it, and nobody can correct a tracker
             bad_ratings, example = bad_ratings + 1, example or error
         except (AttributeError, KeyError, TypeError, RecursionError) as error:
             raise SsaError(f"{place}: this is not an event as Rasa writes them. Export it again.") from error
+    if forwards < 0:
+        raise SsaError(f"{place}: the events up to here run from newest to oldest. Export them oldest first.")
     if bad_ratings:
         logger.warning("Ratings left out: %d. The first is at %s", bad_ratings, example)
 

@@ -62,6 +62,9 @@ def read(folder, text, name="chats.csv"):
         saved(dates="%b %d, %Y %H:%M:%S"),
         "Chat export\n\n" + saved() + ",,,,,\nTotal,,,,,6\n",
         saved(header=["ConversationId", "Sent At", "Speaker", "Message", "Action", "CSAT"]),
+        saved(
+            ROWS[-2::-1] + ROWS[-1:], ["Chat ID", "Created At (UTC)", "Role", "Body", "Action", "CSAT (1-5)"]
+        ),
         saved([[float(row[0]), *row[1:]] for row in ROWS]),
     ],
 )
@@ -80,7 +83,8 @@ def test_a_workbook_gives_the_same_chats(tmp_path):
 
 
 def test_json_with_an_object_a_message_gives_the_same_chats(tmp_path):
-    lines = (json.dumps(dict(zip(HEADER, row, strict=True)), default=str) for row in ROWS)
+    messages = ({key: cell for key, cell in zip(HEADER, row, strict=True) if cell} for row in ROWS)
+    lines = (json.dumps(message, default=str) for message in messages)
     assert read(tmp_path, "\n".join(lines), "messages.jsonl") == EXPECTED
 
 
@@ -100,6 +104,15 @@ def test_the_order_of_rows_does_not_matter(tmp_path_factory, rows):
         "chat,time,role,text\n1,23:58,user,a\n1,23:59,bot,b\n1,00:01,user,c",
         # Newest first, with the seconds dropped.
         "chat,time,role,text\n1,2024-01-31 9:01,user,c\n1,2024-01-31 9:00,bot,b\n1,2024-01-31 9:00,user,a",
+        # Only the second chat shows that the newest is first.
+        "chat,time,role,text\n1,1/31/24 9:05,user,c\n1,1/31/24 9:05,bot,b\n1,1/31/24 9:05,user,a\n"
+        "2,1/31/24 9:01,bot,y\n2,1/31/24 9:00,user,x",
+        "chat,time,role,text\n1,2024-01-31 9:02,user,c\n1,,bot,b\n1,2024-01-31 9:00,user,a",
+        "id,chat,role,text\n13,1,user,c\n12,1,bot,b\n11,1,user,a",
+        # Ids that are random, and numbers that start again, say nothing.
+        "id,chat,role,text\n9,1,user,a\n5,1,bot,b\n2,1,user,c\n3,2,user,x\n8,2,bot,y",
+        "chat,turn,role,text\n1,1,user,a\n1,2,bot,b\n1,1,user,c",
+        "会话ID,日期,时间,角色,内容\n1,2024/1/31,下午2:02,用户,c\n1,2024/1/31,上午9:00,用户,a\n1,2024/1/31,下午2:01,客服,b",
     ],
 )
 def test_turns_are_put_in_order(tmp_path, text):
@@ -109,6 +122,52 @@ def test_turns_are_put_in_order(tmp_path, text):
 def test_a_rating_on_a_row_of_its_own_is_not_a_turn(tmp_path):
     chats = read(tmp_path, "chat,role,text,rating\n1,user,hi,N/A\n2,user,hi,\n1,,,8/10\n2,user,,bad\n3,,,5")
     assert [(len(chat.turns), chat.satisfaction) for chat in chats] == [(1, "satisfied"), (1, "unsatisfied")]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "ratings"),
+    [
+        (
+            "unsatisfied",
+            ["Very Dissatisfied", "1 - Terrible", "Bad with comment", "👎", "差评", "0/10", "２分"],
+        ),
+        ("met", ["Okay", "3 out of 5", "一般"]),
+        ("satisfied", ["4/5", "Good", "Thumbs up", "非常满意", "5星"]),
+        (None, ["Not rated", "Unoffered", "未评价"]),
+    ],
+)
+def test_ratings_as_help_desks_word_them(tmp_path, verdict, ratings):
+    rows = "".join(f"{number},user,hi,{rating}\n" for number, rating in enumerate(ratings))
+    chats = read(tmp_path, f"chat,role,text,rating\n{rows}")
+    assert [chat.satisfaction for chat in chats] == [verdict] * len(ratings)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "chat,role,text\n1,lead,<p>I can&#39;t pay</p>\n1,note,Rude\n1,admin,<div>Try<br>again</div>",
+        "chat,role,private,text\n1,incoming,false,I can't pay\n1,outgoing,TRUE,Rude\n1,outgoing,,Try again",
+        "chat,role,public,text\n1,end-user,1,I can't pay\n1,agent,0,Rude\n1,agent,1,Try again",
+    ],
+)
+def test_only_the_words_that_the_customer_saw_are_read(tmp_path, text):
+    assert [turn.text for turn in read(tmp_path, text)[0].turns] == ["I can't pay", "Try again"]
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("chat,when,role,text\n1,2024-01-31,user,a", '"when" was not read. If it is the timestamp'),
+        ("chat,role,text,Rating (1-10)\n1,user,a,4", '"rating_1_10" was not read'),
+        ("chat,time,role,text\n1,9:01,bot,b\n1,9:00,user,a", '"time" does not show the order'),
+        ("chat,message_id,role,text\n1,m1,user,a\n1,m2,user,a\n1,m1,user,a", "the first on line 4: 1."),
+    ],
+)
+def test_a_doubt_gets_a_warning(tmp_path, caplog, text, doubt):
+    read(tmp_path, saved())
+    assert not caplog.text
+    read(tmp_path, text)
+    assert doubt in caplog.text
 
 
 def test_an_agent_is_a_person_only_where_there_is_also_a_bot(tmp_path):
@@ -128,6 +187,8 @@ def test_an_agent_is_a_person_only_where_there_is_also_a_bot(tmp_path):
             "line 3: .* unsatisfied here and satisfied on line 2",
         ),
         ("chat,role,text,rating\n1,user,a,2\n2,user,b,9", "line 3: the rating is '9'"),
+        ("chat,sender_type,text\n1,Contact,a\n1,User,b", "User could be either side"),
+        ("chat,role,text,private\n1,user,a,true", "line 2: a customer's message is marked private"),
         ("chat,role,text\n1,Maria,hi", "line 2: the role is 'Maria'"),
         ("chat,role,text\n1,user,a\n,bot,b", 'line 3: "chat" is empty'),
         ("chat,role,text\n1.23457E+15,user,hi", "line 2: a spreadsheet has rounded"),

@@ -166,6 +166,7 @@ def test_a_rating_slot_off_the_scale_is_left_out_with_a_warning(tmp_path, caplog
         ({"sender_id": "x", "events": ["user"]}, "line 1, event 1: this is not an event"),
         ({"sender_id": "x", "events": None}, "include_events=ALL"),
         ({"sender_id": "x", "events": SESSION}, "no dialogues"),
+        ({"sender_id": "x", "events": TRACKERS["bob"][::-1]}, "Export them oldest first"),
         ({"text": "hi"}, '"turns" is missing'),
     ],
 )

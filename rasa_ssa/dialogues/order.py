@@ -1,0 +1,45 @@
+"""Puts the messages of an export's chat in order, by their numbers and times and the way the file runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from rasa_ssa.dialogues.turns import Turn
+
+
+class Placed(NamedTuple):
+    """A turn, with what its row says about its place."""
+
+    turn: Turn
+    number: int | None
+    serial: int | None
+    """A message's id that is a number. It may be random, so it only shows which way a whole file runs."""
+
+    @property
+    def time(self) -> float | None:
+        return self.turn.timestamp
+
+
+def is_newest_first(chats: Sequence[Sequence[Placed]], clues: Iterable[str]) -> bool | None:
+    """Whether the first of `clues` that changes within a chat only ever falls. None if none changes."""
+    for clue in clues:
+        columns = ([value for one in chat if (value := getattr(one, clue)) is not None] for chat in chats)
+        if falls := {a > b for values in columns for a, b in pairwise(values) if a != b}:
+            return all(falls)
+    return None
+
+
+def in_order(chat: Sequence[Placed], newest_first: bool) -> tuple[Turn, ...]:
+    """By number, then time. Ties run as the rest of the chat does or, failing that, by `newest_first`."""
+    own = is_newest_first([chat], ("number", "time"))
+    if own or (own is None and newest_first):
+        chat = chat[::-1]
+    # Numbers that start again, as in a customer's second session, would shuffle the two together.
+    by_number = len({(one.number, one.turn.role) for one in chat if one.number is not None}) == len(chat)
+    keys, time = [], 0.0
+    for one in chat:
+        time = one.time or time  # a row without one stays behind the row before it
+        keys.append((one.number if by_number else 0, time))
+    return tuple(chat[index].turn for index in sorted(range(len(chat)), key=keys.__getitem__))
