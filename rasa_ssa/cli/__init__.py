@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import errno
+import io
+import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -13,6 +16,8 @@ from rasa_ssa.errors import SsaError
 
 class _OneLineErrors(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a customer's script
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except SsaError as error:
@@ -20,11 +25,24 @@ class _OneLineErrors(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:  # click ends quietly when the reader, such as `head`, has left
                 raise
-            if error.errno in (errno.ENOSPC, errno.EDQUOT):
-                raise click.ClickException(f"{error.strerror}. Make room, and run this again.") from error
-            raise click.ClickException(str(error)) from error
+            _drop_unwritable_output()
+            message = (
+                f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+            )
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                message += " Make room, and run this again."
+            raise click.ClickException(message) from error
         except MemoryError as error:
             raise click.ClickException("Out of memory. Split the input into smaller files.") from error
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would try it again on its way out, and print a second error."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()
 
 
 @click.group(cls=_OneLineErrors, context_settings={"help_option_names": ["-h", "--help"]})

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rasa_ssa.cli.options import json_option, model_option
+from rasa_ssa.cli.options import json_option, model_option, sources_argument, with_progress
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("sources", nargs=-1, required=True)
+@sources_argument
 @model_option
 @json_option
 def evaluate(sources: tuple[str, ...], model_folder: Path | None, as_json: bool) -> None:
@@ -29,17 +29,12 @@ def evaluate(sources: tuple[str, ...], model_folder: Path | None, as_json: bool)
         rasa-ssa evaluate last-month.jsonl --model satisfaction-model
     """
     from rich.console import Console
-    from rich.progress import track
 
     from rasa_ssa.dialogues.files import read_dialogues
     from rasa_ssa.reports import evaluation
     from rasa_ssa.satisfaction import Model
 
-    errors = Console(stderr=True)
-    chats = track(
-        read_dialogues(sources), "Scoring", console=errors, transient=True, disable=not errors.is_terminal
-    )
-    result = evaluation.evaluate(Model.load(model_folder), chats)
+    result = evaluation.evaluate(Model.load(model_folder), with_progress(read_dialogues(sources)))
     if as_json:
         click.echo(json.dumps(result.to_dict()))
         return

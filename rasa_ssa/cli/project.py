@@ -32,7 +32,7 @@ def init(folder: Path, config: Path | None, domain: Path | None, dry_run: bool) 
 
     Example: rasa-ssa init my-bot
     """
-    from rasa_ssa.project.init import create_assistant, monitoring_edits
+    from rasa_ssa.project.init import apply_edits, create_assistant, monitoring_edits
     from rasa_ssa.project.layout import Project
 
     project = Project(folder, config=config, domain=domain)
@@ -46,11 +46,11 @@ def init(folder: Path, config: Path | None, domain: Path | None, dry_run: bool) 
         click.echo(f"\nNext, in {folder}:\n  rasa-ssa guide build reviews.csv --db guide.db\n  rasa train")
         click.echo("  SANIC_HOST=127.0.0.1 rasa run actions &\n  rasa run --interface 127.0.0.1")
     elif edits := monitoring_edits(project):
+        if not dry_run:
+            apply_edits(edits)
         for edit in edits:
             for line in edit.diff():
                 click.secho(line, fg=_DIFF_COLOURS.get(line[:1]))
-            if not dry_run:
-                edit.apply()
         click.echo("\nNothing was changed." if dry_run else "\nMonitoring is added. Next: rasa train")
     else:
         click.echo("This assistant is monitored already. Nothing was changed.")

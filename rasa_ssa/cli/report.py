@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from rasa_ssa.cli.options import model_option
+from rasa_ssa.cli.options import model_option, sources_argument, with_progress
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _NAMED_IN_TERMINAL = 3
 
 
 @click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@sources_argument
 @click.option("--out", required=True, type=_FILE, metavar="FILE.html", help="The page to write.")
 @click.option("--csv", type=_FILE, metavar="FILE.csv", help="Also write a row for each chat.")
 @model_option
@@ -26,9 +26,6 @@ def report(sources: tuple[str, ...], out: Path, csv: Path | None, model_folder: 
 
     Example: rasa-ssa report rasa.db --out report.html
     """
-    from rich.console import Console
-    from rich.progress import track
-
     from rasa_ssa.dialogues.addresses import public_name
     from rasa_ssa.dialogues.files import read_dialogues
     from rasa_ssa.reports.scoring import score_dialogues
@@ -36,9 +33,7 @@ def report(sources: tuple[str, ...], out: Path, csv: Path | None, model_folder: 
     from rasa_ssa.satisfaction import Model
 
     check_outputs(out, csv, sources)
-    console, model = Console(stderr=True), Model.load(model_folder)
-    scored = score_dialogues(read_dialogues(sources), model)
-    chats = track(scored, "Scoring", console=console, transient=True, disable=not console.is_terminal)
+    chats = with_progress(score_dialogues(read_dialogues(sources), Model.load(model_folder)))
     names = ", ".join(Path(public_name(source)).name for source in sources)
     scorer = f"the model {model_folder.resolve().name}" if model_folder else "the bundled model"
     data = write_report(chats, out, origin=f"{names}, scored by {scorer}", csv=csv)

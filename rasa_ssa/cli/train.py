@@ -6,9 +6,11 @@ from pathlib import Path
 
 import click
 
+from rasa_ssa.cli.options import sources_argument
+
 
 @click.command()
-@click.argument("sources", nargs=-1, required=True)
+@sources_argument
 @click.option(
     "--out",
     required=True,
@@ -17,7 +19,10 @@ import click
     help="The model folder to write. A model that is already there is replaced.",
 )
 @click.option(
-    "--dev", multiple=True, metavar="SOURCE", help="Chats to tune and compare on. Default: some of SOURCES."
+    "--dev",
+    multiple=True,
+    metavar="SOURCE",
+    help="Chats to tune and compare on. Default: some of the training chats.",
 )
 @click.option(
     "--encoder",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from rasa_ssa.cli.options import model_option, sources_argument
+from rasa_ssa.cli.options import model_option, sources_argument, with_progress
 
 _BUDGETS = (1.0, 2.0, 5.0, 10.0, 20.0)
 _CALM_CHATS_PER_ALARM = 3
@@ -39,9 +39,8 @@ def tune(sources: tuple[str, ...], model_folder: Path | None, budget: float) -> 
     from rasa_ssa.reports.tuning import Tuner, is_upset
     from rasa_ssa.satisfaction import Model
 
-    with Console(stderr=True).status("Scoring the chats"):
-        labelled = (dialogue for dialogue in read_dialogues(sources) if is_upset(dialogue) is not None)
-        tuner = Tuner(score_dialogues(labelled, Model.load(model_folder)), Escalator())
+    labelled = (dialogue for dialogue in read_dialogues(sources) if is_upset(dialogue) is not None)
+    tuner = Tuner(with_progress(score_dialogues(labelled, Model.load(model_folder))), Escalator())
     settings = {f"{percent:g}%": tuner.best(percent / 100) for percent in sorted({*_BUDGETS, budget})}
     chosen = settings[f"{budget:g}%"]
     table = Table(

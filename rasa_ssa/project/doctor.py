@@ -7,13 +7,19 @@ import importlib.util
 import os
 import sys
 import tarfile
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rasa_ssa.desk.database import Database
+from rasa_ssa.desk.settings import CHANNEL, DeskSettings, check_credentials
+from rasa_ssa.dialogues.addresses import local_path
 from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT, SLOTS
 from rasa_ssa.errors import SsaError
+from rasa_ssa.guide import Guide
 from rasa_ssa.project.layout import Project, yaml_paths
 from rasa_ssa.project.processes import require_rasa
 from rasa_ssa.project.settings import POLICY, SCORER, PolicySettings, ScorerSettings
@@ -44,6 +50,20 @@ def diagnose(project: Project) -> list[Finding]:
     return list(dict.fromkeys(findings))  # an unreadable file fails several checks alike
 
 
+def _local(project: Project, address: str) -> Path | None:
+    """The file that a setting names, with ${VARIABLES} filled in as Rasa does. None for a server."""
+    path = local_path(os.path.expandvars(address))
+    return path and project.folder / path
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (AttributeError, TypeError) as error:
+        raise SsaError(f"{path}: not laid out as Rasa expects. `rasa data validate` shows where.") from error
+
+
 def _installation(project: Project) -> Iterator[Finding]:
     require_rasa()
     if (version := importlib.metadata.version("python-socketio")) != _SOCKETIO_VERSION:
@@ -66,10 +86,10 @@ def _scorer(project: Project) -> Iterator[Finding]:
         if importlib.util.find_spec("torch") is None:
             yield Finding("`train_from` needs torch. Install rasa-ssa with its `train` extra.")
         for source in settings.training_sources:
-            if "://" not in source and not (project.folder / source).exists():
+            if (path := _local(project, source)) and not path.exists():
                 yield Finding(f"`train_from` names {source}, which does not exist. Correct the path.")
         return
-    Monitor(Model.load(project.folder / settings.model if settings.model else None))
+    Monitor(Model.load(_local(project, settings.model) if settings.model else None))
     if not settings.model and str(language := project.config.get("language", "en"))[:2] not in ("en", "zh"):
         yield Finding(
             f"The bundled model reads English and Chinese, and leaves `{language}` unscored. "
@@ -104,6 +124,10 @@ def _policy(project: Project) -> Iterator[Finding]:
     sys.path.insert(0, str(project.folder))  # as Rasa does, so that the project's own rules import
     try:
         settings.escalator()
+    except SsaError:
+        raise
+    except Exception as error:  # the user's module can raise anything
+        raise SsaError(f"One of your own `rules` fails to load: {error}. Fix its module.") from error
     finally:
         sys.path.remove(str(project.folder))
 
@@ -112,15 +136,18 @@ def _slots(project: Project) -> Iterator[Finding]:
     emits = bool((project.options_of("pipeline", SCORER) or {}).get("entities"))
     slots, entities = project.declared("slots"), project.declared("entities")
     for name in _ENTITY_SLOTS if emits else ():
-        if (entities.get(name) or {}).get("influence_conversation") is not False:
+        with _reading(project.domain_path):
+            influences = (entities.get(name) or {}).get("influence_conversation")
+        if influences is not False:
             yield Finding(
                 f"With `entities: true`, list `- {name}: {{influence_conversation: false}}` under entities."
             )
-    in_rules = _slots_used(project, "rules")
+    in_rules = _slots_in_rules(project)
     for name in SLOTS:
-        slot = slots.get(name) or {"type": "any"}
-        featurised = slot.get("influence_conversation", slot.get("type") != "any")
-        from_entity = any(mapping.get("type") == "from_entity" for mapping in slot.get("mappings") or ())
+        with _reading(project.domain_path):
+            slot = slots.get(name) or {"type": "any"}
+            featurised = slot.get("influence_conversation", slot.get("type") != "any")
+            from_entity = any(mapping.get("type") == "from_entity" for mapping in slot.get("mappings") or ())
         if name in in_rules and name not in _ENTITY_SLOTS:
             yield Finding(
                 f"A rule tests {name}, which rules never see in time. Use the policy's `action` instead."
@@ -141,25 +168,34 @@ def _slots(project: Project) -> Iterator[Finding]:
             )
 
 
-def _slots_used(project: Project, section: str) -> set[str]:
+def _slots_in_rules(project: Project) -> set[str]:
     names: set[str] = set()
     for path in yaml_paths(project.folder / "data"):
-        for rule in read_yaml(path).get(section) or ():
-            steps: list[dict[str, Any]] = [*(rule.get("condition") or ()), *(rule.get("steps") or ())]
-            for slot in (slot for step in steps for slot in step.get("slot_was_set") or ()):
-                names |= set(slot) if isinstance(slot, dict) else {slot}
+        with _reading(path):
+            for rule in read_yaml(path).get("rules") or ():
+                steps: list[dict[str, Any]] = [*(rule.get("condition") or ()), *(rule.get("steps") or ())]
+                for slot in (slot for step in steps for slot in step.get("slot_was_set") or ()):
+                    names |= set(slot) if isinstance(slot, dict) else {slot}
     return names
 
 
 def _desk(project: Project) -> Iterator[Finding]:
-    from rasa_ssa.desk.settings import check_credentials
-
-    yield from map(Finding, check_credentials(read_yaml(project.folder / "credentials.yml")))
+    credentials = read_yaml(project.folder / "credentials.yml")
+    if problems := check_credentials(credentials):
+        yield from map(Finding, problems)
+    elif CHANNEL in credentials:
+        path = _local(project, str((credentials[CHANNEL] or {}).get("database", DeskSettings.database)))
+        if path and path.is_file() and path.stat().st_size:  # or else the desk creates it
+            Database(path, create=False).close()
 
 
 def _guide(project: Project) -> Iterator[Finding]:
+    if "action_restaurant_guide" not in project.declared("actions"):
+        return
     database = Path(os.environ.get("RASA_SSA_GUIDE_DB", "guide.db"))
-    if "action_restaurant_guide" in project.declared("actions") and not (project.folder / database).exists():
+    if (project.folder / database).exists():
+        Guide(project.folder / database)
+    else:
         message = (
             f"The restaurant guide has no {database}. Run `rasa-ssa guide build reviews.csv --db {database}`."
         )
@@ -173,9 +209,9 @@ def _trained_model(project: Project) -> Iterator[Finding]:
     if newest is None:
         return
     try:
-        with tarfile.open(newest) as archive:
-            monitored = any("SentimentScorer" in member.name for member in archive)
-    except (tarfile.TarError, EOFError) as error:
+        with tarfile.open(newest, "r:gz") as archive:
+            monitored = any("SentimentScorer" in name for name in archive.getnames())
+    except (tarfile.TarError, EOFError, zlib.error) as error:
         raise SsaError(f"{newest} is damaged ({error}). Run `rasa train`.") from error
     if not monitored:
         yield Finding(

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import difflib
 import importlib.util
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from rasa_ssa.dialogues.events import ESCALATION_SLOT, SLOTS
+from rasa_ssa.drafts import draft_of
 from rasa_ssa.errors import SsaError
 from rasa_ssa.project.layout import Project
 from rasa_ssa.project.processes import require_rasa
-from rasa_ssa.project.reference import reference_files, write_files, write_whole
+from rasa_ssa.project.reference import reference_files, write_files
 from rasa_ssa.project.settings import FLAGGED_RESPONSE, HANDOFF_RESPONSE, POLICY, SCORER
 from rasa_ssa.project.yaml_files import read_text, read_yaml, with_entries
 
@@ -41,8 +43,12 @@ class Edit:
         lines = (self.before.splitlines(), self.after.splitlines())
         return list(difflib.unified_diff(*lines, str(self.path), str(self.path), n=1, lineterm=""))
 
-    def apply(self) -> None:
-        write_whole(self.path, self.after.encode())
+
+def apply_edits(edits: list[Edit]) -> None:
+    """Every draft is written before any file is replaced, so a full disk changes none."""
+    with ExitStack() as drafts:
+        for edit in edits:
+            drafts.enter_context(draft_of(edit.path)).write_bytes(edit.after.encode())
 
 
 def create_assistant(folder: Path) -> tuple[list[Path], list[Path]]:

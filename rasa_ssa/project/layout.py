@@ -43,7 +43,7 @@ class Project:
         """The entries of `pipeline` or `policies`."""
         entries = self.config.get(section) or []
         if not isinstance(entries, list) or not all(
-            isinstance(one, dict) and "name" in one for one in entries
+            isinstance(one, dict) and isinstance(one.get("name"), str) for one in entries
         ):
             raise SsaError(f"{self.config_path}: `{section}` must be a list of `- name: ...` entries.")
         return entries
@@ -51,7 +51,7 @@ class Project:
     def options_of(self, section: str, component: str) -> dict[str, Any] | None:
         """A component's settings, or None if it is not in `section`. Any import path to it counts."""
         for entry in self.components(section):
-            if str(entry["name"]).rpartition(".")[2] == component.rpartition(".")[2]:
+            if entry["name"].rpartition(".")[2] == component.rpartition(".")[2]:
                 return {key: value for key, value in entry.items() if key != "name"}
         return None
 
@@ -65,7 +65,7 @@ class Project:
         for data in self._domain_files:
             entries = data.get(section) or []
             for entry in entries if isinstance(entries, list) else [entries]:
-                names |= entry if isinstance(entry, dict) else {entry: None}
+                names |= entry if isinstance(entry, dict) else {str(entry): None}
         return names
 
 

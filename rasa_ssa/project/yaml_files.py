@@ -24,7 +24,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     """A file's top-level mapping. Empty if there is no such file."""
     try:
         data = YAML(typ="safe", pure=True).load(read_text(path)) if path.is_file() else None
-    except YAMLError as error:
+    except (YAMLError, ValueError, RecursionError) as error:  # 2024-13-45 is a ValueError
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
         raise SsaError(

@@ -39,7 +39,7 @@ class ScoredDialogue:
         return {"id": self.dialogue.id, "satisfaction": satisfaction, "turns": turns}
 
 
-def score_dialogue(dialogue: Dialogue, model: Model, escalator: Escalator) -> ScoredDialogue:
+def _scored(dialogue: Dialogue, model: Model, escalator: Escalator) -> ScoredDialogue:
     scores = score_turns(model, dialogue.turns)
     last = next(filter(None, reversed(scores)), None)
     satisfaction = last.satisfaction if last else Satisfaction(*model.config.prior)
@@ -59,16 +59,14 @@ def escalations(
     return decisions
 
 
-def score_dialogues(
-    dialogues: Iterable[Dialogue], model: Model, escalator: Escalator | None = None
-) -> Iterator[ScoredDialogue]:
+def score_dialogues(dialogues: Iterable[Dialogue], model: Model) -> Iterator[ScoredDialogue]:
     """Score many dialogues on several cores, in order, holding only a few at a time."""
-    rules, threads = escalator or Escalator(), min(os.cpu_count() or 1, _MOST_THREADS)
+    rules, threads = Escalator(), min(os.cpu_count() or 1, _MOST_THREADS)
     pending: deque[Future[list[ScoredDialogue]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
 
         def submit(chunk: list[Dialogue]) -> None:
-            pending.append(pool.submit(lambda: [score_dialogue(one, model, rules) for one in chunk]))
+            pending.append(pool.submit(lambda: [_scored(one, model, rules) for one in chunk]))
 
         chunk: list[Dialogue] = []
         bad_input = None

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from rasa_ssa.dialogues.addresses import local_path
+from rasa_ssa.drafts import draft_of
 from rasa_ssa.errors import SsaError
 from rasa_ssa.reports.document import html_page
 from rasa_ssa.reports.scoring import ScoredDialogue
@@ -31,27 +31,10 @@ def write_report(
 ) -> dict[str, Any]:
     """Write the page, and optionally a CSV with a row for each chat. Returns the page's data."""
     with ExitStack() as files:
-        page = files.enter_context(_whole_file(out))
+        page = files.enter_context(draft_of(out))
         if csv:
-            chats = listed_in(files.enter_context(_whole_file(csv)), chats)
+            sheet = files.enter_context(draft_of(csv)).open("w", encoding="utf-8", newline="")
+            chats = listed_in(files.enter_context(sheet), chats)
         report = summarise(chats, origin=origin)
-        page.write(html_page(report))
-        page.flush()  # a full disk must show before the CSV replaces the last one
+        page.write_bytes(html_page(report).encode(errors="replace"))  # JSON can carry half a surrogate pair
     return report
-
-
-@contextmanager
-def _whole_file(path: Path) -> Iterator[IO[str]]:
-    target = path.resolve()
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".report-", dir=target.parent) as scratch:
-            draft = Path(scratch, target.name)
-            # JSON can carry half of a surrogate pair, which UTF-8 cannot.
-            with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
-                yield file
-            if target.exists():  # it quotes customers, so someone may have restricted it
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-    except OSError as error:
-        raise SsaError(f"Cannot write {path}: {error.strerror}. Make room, or name another place.") from error

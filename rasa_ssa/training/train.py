@@ -73,7 +73,12 @@ def train_model(
             console.print(f"Warning: {warning}", style="yellow")
         console.print(f"Training the {encoder} encoder on {_material(splits)}.")
         network = learn(recipe, splits.train, splits.dev, seed)
-        export.save(network, folder, "", quantize=encoder == "pretrained")
+        try:
+            export.save(network, folder, "", quantize=encoder == "pretrained")
+        except Exception as error:  # tokenizers and safetensors do not raise OSError
+            raise SsaError(
+                f"Cannot write the model to {out}: {error}. Check that its disk has room."
+            ) from error
         with console.status("Comparing it with the bundled model"):
             comparison = compare(Model(folder), Model.load(), splits.test)
         summary = _summary(comparison, tuned_on_them=bool(dev))

@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from rasa_ssa.cli import main
+from rasa_ssa.satisfaction.folder import BUNDLED
 
 SCORER_LINE = "  - name: rasa_ssa.components.SentimentScorer\n"
 POLICY_LINE = "  - name: rasa_ssa.components.EscalationPolicy\n"
@@ -63,6 +64,9 @@ def test_the_reference_assistant_lacks_only_its_guide_or_rasa(bot):
         ("domain.yml", SLOT, SLOT.replace("any", "text"), "no rule uses it"),
         ("data/rules.yml", "rules:\n", UPSET_RULE, "only by opting in"),
         ("endpoints.yml", "action_endpoint:", "action_endpoint: [", "endpoints.yml, line"),
+        ("endpoints.yml", "action_endpoint:", "since: 2024-13-45\naction_endpoint:", "not valid YAML"),
+        ("domain.yml", SLOT, "  ssa_sentiment: any\n  other:\n", "domain.yml: not laid out"),
+        ("data/rules.yml", "rules:\n", "rules:\n  - greet\n", "rules.yml: not laid out"),
     ],
 )
 def test_each_misconfiguration_is_named(bot, file, old, new, message):
@@ -71,6 +75,21 @@ def test_each_misconfiguration_is_named(bot, file, old, new, message):
     result = doctor(bot)
     assert message in result.output
     assert result.exit_code == 1
+
+
+def test_a_rule_whose_module_is_broken_is_named(bot):
+    (bot / "unfinished.py").write_text("def (")
+    config = (bot / "config.yml").read_text()
+    (bot / "config.yml").write_text(config.replace("components.safety", "unfinished"))
+    assert "unfinished.py, line 1" in doctor(bot).output
+
+
+def test_a_variable_in_a_path_is_filled_in(bot, monkeypatch):
+    config = (bot / "config.yml").read_text()
+    (bot / "config.yml").write_text(config.replace(SCORER_LINE, SCORER_LINE + "    model: ${OUR_MODEL}\n"))
+    assert "not a model folder" in doctor(bot).output
+    monkeypatch.setenv("OUR_MODEL", str(BUNDLED))
+    assert "not a model folder" not in doctor(bot).output
 
 
 def test_a_language_that_the_bundled_model_cannot_read_is_pointed_out(bot):

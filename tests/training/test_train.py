@@ -152,6 +152,20 @@ def test_a_folder_that_is_not_a_model_is_refused(train, make_chats, tmp_path, na
     assert contents(tmp_path) == dict.fromkeys(names, b"mine")
 
 
+def test_a_full_disk_leaves_the_old_model(torch, trained, run, write, make_chats, tmp_path, monkeypatch):
+    resource = pytest.importorskip("resource")
+    out, chats = shutil.copytree(trained[1], tmp_path / "model"), write(make_chats(20))
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)  # the limit would cut .pyc files short
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))
+    try:
+        result = run("train", chats, "--out", out, "--encoder", "words")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (result.exit_code, "disk has room" in result.output.splitlines()[-1]) == (1, True)
+    assert (list(tmp_path.iterdir()), contents(out)) == ([out], contents(trained[1]))
+
+
 def test_an_interrupted_write_leaves_nothing(torch, tmp_path):
     from rasa_ssa.training.destination import replacing
 
