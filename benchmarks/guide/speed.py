@@ -21,10 +21,10 @@ from typing import NamedTuple
 import click
 
 from rasa_ssa.guide import Guide
+from rasa_ssa.guide.english import folded
 from rasa_ssa.guide.filter import split_sentences
 from rasa_ssa.guide.parse import find_model
 from rasa_ssa.guide.read import ImportOptions, Source
-from rasa_ssa.guide.summarise import folded
 from recipes.guide import corpora
 
 LONDON = "reviews/measure/tripadvisor-london.jsonl.gz"

@@ -1,4 +1,4 @@
-"""Step 6: answer a question, given what was said before."""
+"""Step 6: settle what a question asks for, given what was said before, or else ask back."""
 
 from __future__ import annotations
 
@@ -7,35 +7,18 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
-from rasa_ssa.guide import wording as verdicts
-from rasa_ssa.guide.english import folded_words, terms
-from rasa_ssa.guide.question import (
-    COMPARE,
-    DESCRIBE,
-    DISHES,
-    LIST,
-    PROS_CONS,
-    RANK,
-    WHY,
-    Question,
-    Reader,
-    Subject,
-    as_topic,
-)
-from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, Restaurant, Store, Summary
+from rasa_ssa.errors import SsaError
+from rasa_ssa.guide.english import folded, folded_words
+from rasa_ssa.guide.names import is_spelled_out
+from rasa_ssa.guide.question import COMPARE, DESCRIBE, DISHES, LIST, PROS_CONS, RANK, WHY, Question, Subject
+from rasa_ssa.guide.reader import Reader
+from rasa_ssa.guide.report import Reporter
+from rasa_ssa.guide.store import Restaurant, Store
+from rasa_ssa.guide.tokens import DETERMINERS
 from rasa_ssa.guide.wording import Wording
 
-MAX_CHOICES, MAX_RANKED, MAX_COMPARED = 5, 3, 4
-# Ranks closer than this are a tie.
-CLEAR_LEAD = 0.15
-# Words that ask for the score itself. Others, such as "spicy", need reviews that use them.
-_PLAIN_VERDICTS = frozenset(
-    terms(
-        "good great nice decent fine excellent amazing bad poor terrible awful worth tasty delicious "
-        "worthwhile"
-    )
-)
-_ONE_DIMENSION = ("price", "noise", "portion")
+MAX_CHOICES, MAX_COMPARED = 5, 4
+_YES, _NO = ("yes", "yeah", "yep", "sure", "ok", "okay"), ("no", "nope")
 
 
 class Choice(NamedTuple):
@@ -86,7 +69,7 @@ class Answerer:
     def __init__(self, store: Store, wording: Wording) -> None:
         self._store, self._say = store, wording
         self._reader = Reader(store)
-        self._ids = {restaurant.label: key for key, restaurant in store.restaurants.items()}
+        self._reporter = Reporter(store, self._reader.vocabulary, wording)
 
     def answer(self, text: str, context: Any, choice: str | None) -> Answer:
         last = self._restored(context)
@@ -100,7 +83,9 @@ class Answerer:
             if not question.subject or last.waiting:
                 return self._resume(last, picked)
             last = replace(last, kind=DESCRIBE, places=[picked])
-        answer = self._reply(question, last)
+        elif last.waiting and last.offered and question.outline in _NO:
+            return self._ask_which(last)
+        answer = self._with_guesses(self._reply(question, last), question)
         names_one = any(mention.is_known for mention in question.mentions)
         short = len(question.tokens) <= 4 and not (question.subject.word or question.kind == RANK)
         fits = question.is_a_question or (short and (last.waiting or bool(question.subject and last.places)))
@@ -108,15 +93,28 @@ class Answerer:
 
     def named(self, name: str) -> list[Restaurant]:
         """The restaurants that a bare name fits."""
-        keys = [self._ids[name]] if name in self._ids else self._reader.restaurants(name)
-        return sorted((self._store.restaurants[key] for key in keys), key=lambda found: found.label)
+        if name in self._store.ids:
+            return [self._store.restaurants[self._store.ids[name]]]
+        mentions = self._reader.read(f"at {name}", expects_name=True).mentions
+        if keys := {key for mention in mentions if mention.is_known for key in mention.candidates}:
+            return sorted((self._store.restaurants[key] for key in keys), key=lambda found: found.label)
+        raise SsaError(self._say.unknown(name, self._labels(mentions[0].candidates, 3) if mentions else []))
+
+    def _with_guesses(self, answer: Answer, question: Question) -> Answer:
+        """A short or misspelt name could be another restaurant's, so the answer owns up to it."""
+        notes = []
+        for mention in question.mentions if answer.restaurants else ():
+            place = self._store.restaurants[min(mention.candidates)]
+            if not is_spelled_out(place.name_words, question.tokens[mention.start : mention.end]):
+                notes.append(self._say.taken_for(question.typed(mention.indices), place.label))
+        return replace(answer, text="\n".join([answer.text, *dict.fromkeys(notes)]))
 
     def _restored(self, context: Any) -> _State:
         """The context comes back from a slot, perhaps after a rebuild, so nothing in it is taken on trust."""
         try:
             state = _State(**{**context, "subject": Subject(**context["subject"])})
-            state.places = [label for label in state.places if label in self._ids]
-            state.offered = [label for label in state.offered if label in self._ids]
+            state.places = [label for label in state.places if label in self._store.ids]
+            state.offered = [label for label in state.offered if label in self._store.ids]
             texts = (state.kind, state.cuisine, state.city, state.subject.topic, state.subject.word)
             known = set(state.subject.aspects) <= set(self._reader.vocabulary.aspects)
         except (TypeError, KeyError):
@@ -124,7 +122,7 @@ class Answerer:
         return state if known and all(isinstance(text, str) for text in texts) else _State()
 
     def _picked(self, question: Question, last: _State) -> str | None:
-        """ "The second one", or "Leeds" for one of the branches on offer."""
+        """The place that "the second one", "2", "yes", "Leeds" or "the Thai one" picks."""
         options = last.offered or last.places
         if question.ordinal is not None and not question.mentions and question.ordinal < len(options) > 0:
             return options[question.ordinal]
@@ -132,14 +130,18 @@ class Answerer:
         if not last.waiting or not question.tokens:
             return None
         if not words:
-            return last.offered[0] if len(last.offered) == 1 and question.tokens[0].text == "yes" else None
-        fitting = [label for label in last.offered if words <= set(folded_words(label))]
+            return last.offered[0] if len(last.offered) == 1 and question.tokens[0].text in _YES else None
+        fitting = []
+        for number, label in enumerate(last.offered, 1):
+            place = self._store.restaurants[self._store.ids[label]]
+            if words == {str(number)} or words <= set(folded_words(f"{label} {place.city} {place.cuisines}")):
+                fitting.append(label)
         return fitting[0] if len(fitting) == 1 else None
 
     def _resume(self, last: _State, label: str) -> Answer:
         others = [place for place in last.places if place != label] if last.waiting else []
         kind = DESCRIBE if last.kind == RANK or (last.kind == COMPARE and not last.waiting) else last.kind
-        return self._report(_State(kind, last.subject, [*others, label]))
+        return self._report(_State(kind, last.subject, [*others, label], worst=last.worst))
 
     def _reply(self, question: Question, last: _State) -> Answer:
         known = [self._labels(m.candidates) for m in question.mentions if m.is_known]
@@ -151,15 +153,14 @@ class Answerer:
             question.kind,
             question.subject,
             places,
-            [],
-            False,
-            question.cuisine,
-            question.city,
-            question.worst,
+            cuisine=question.cuisine,
+            city=question.city,
+            worst=question.worst,
         )
         refers_back = question.is_elliptical or last.waiting or question.kind in (WHY, COMPARE)
         if refers_back and not question.subject and not (question.kind == COMPARE and len(known) > 1):
             state.subject = last.subject
+            state.worst = state.worst if question.subject.word else last.worst
             if question.kind == DESCRIBE and last.kind in (PROS_CONS, DISHES, WHY) and question.mentions:
                 state.kind = last.kind
         if last.waiting and last.places and question.kind == DESCRIBE and not question.subject:
@@ -167,12 +168,10 @@ class Answerer:
 
         for mention in question.mentions:
             if not mention.is_known:
-                return self._unknown(question.typed(mention), state, mention.candidates)
-            cities = {
-                " ".join(folded_words(self._store.restaurants[k].city)) for k in list(mention.candidates)[:50]
-            }
+                return self._unknown(question.typed(mention.indices), state, mention.candidates)
+            cities = {folded(self._store.restaurants[k].city) for k in list(mention.candidates)[:50]}
             if question.city and not cities & {"", question.city}:
-                name = f"{question.typed(mention)} in {question.city.title()}"
+                name = f"{question.typed(mention.indices)} in {question.city.title()}"
                 return self._unknown(name, state, mention.candidates)
         if question.is_named or (question.stranger and state.kind == COMPARE and len(known) < 2):
             return self._unknown(question.stranger, state)
@@ -188,9 +187,7 @@ class Answerer:
 
     def _with_places(self, question: Question, state: _State, last: _State) -> Answer:
         if question.stranger and not question.subject and state.kind == DESCRIBE:
-            state.subject = Subject(
-                topic=as_topic(question.stranger), topic_as_typed=question.stranger.lower()
-            )
+            state.subject = Subject.unlisted(question.stranger)
         if state.kind == COMPARE and len(state.places) == 1:
             state.places = list(dict.fromkeys(last.places[:1] + state.places))
         return self._report(state)
@@ -203,6 +200,7 @@ class Answerer:
                 return self._rank(state)
             offered = self._labels(keys, 10)
             return self._answer(self._say.known(offered, len(keys)), _State(offered=offered[:MAX_CHOICES]))
+        has_pronoun = any(token.text in ("it", "they", "their", "them") for token in question.tokens)
         filtered = bool(question.cuisine or question.city) and not question.points_back
         if last.kind == RANK and question.is_elliptical and not question.points_back and state.kind != WHY:
             state = replace(
@@ -210,16 +208,18 @@ class Answerer:
             )
             state.worst = state.worst if question.subject.word else last.worst
         elif state.kind == RANK and question.points_back and last.places and not question.city:
-            there = any(token.text in ("it", "they", "their", "them") for token in question.tokens)
-            state.kind = DESCRIBE if there or question.tokens[-1].text == "there" else RANK
+            state.kind = DESCRIBE if has_pronoun or question.tokens[-1].text == "there" else RANK
         elif filtered and state.kind == DESCRIBE and (question.city or not last.places):
             state.kind = RANK
 
         if question.stranger:
-            topic = Subject(topic=as_topic(question.stranger), topic_as_typed=question.stranger.lower())
+            topic = Subject.unlisted(question.stranger)
             of_food = question.subject.aspects[:1] in ([], ["food"]) and not question.subject.topic
-            reviewed = not question.subject and any(self._summary(place, topic) for place in last.places)
-            if (state.kind == RANK and of_food) or reviewed:
+            reviewed = not question.subject and any(
+                self._reporter.summary(place, topic) for place in last.places
+            )
+            of_it = has_pronoun and last.places and state.kind == DESCRIBE and not question.subject
+            if (state.kind == RANK and of_food) or reviewed or of_it:
                 state.subject = topic
             elif state.kind != RANK:
                 answer = self._unknown(question.stranger, state)
@@ -228,10 +228,9 @@ class Answerer:
                 )
         if state.kind == RANK:
             return self._rank(state)
-        typed = question.subject.topic_as_typed
-        is_odd = any(not token.is_plain and token.text in question.subject.topic for token in question.tokens)
-        if is_odd and last.places and not any(self._summary(p, question.subject) for p in last.places):
-            return self._unknown(typed, replace(state, subject=Subject()))  # "zorblax pizza" may be a place
+        reviewed = any(self._reporter.summary(place, question.subject) for place in last.places)
+        if self._may_be_a_name(question, last) and not reviewed:
+            return self._unknown(question.subject.topic_as_typed, replace(state, subject=Subject()))
         wanted = question.subject or question.subject.word or question.stranger or state.kind != DESCRIBE
         if not wanted and not (question.points_back and question.is_a_question and last.places):
             return replace(self._answer(self._say.help, last, aspect=False), understood=False)
@@ -239,6 +238,17 @@ class Answerer:
         if not state.places or (last.waiting and not last.offered and state.kind != COMPARE):
             return replace(self._ask_which(replace(state, places=[])), understood=state.kind != WHY)
         return self._report(state)
+
+    def _may_be_a_name(self, question: Question, last: _State) -> bool:
+        """Whether the topic could be a place, as "zorblax pizza" and a bare "olive garden" could."""
+        topic, vocabulary = question.subject.topic, self._reader.vocabulary
+        *kinds, noun = topic.split() or [""]
+        if any(not token.is_plain and token.text in (*kinds, noun) for token in question.tokens):
+            return bool(last.places)
+        is_listed = topic in vocabulary.topics or noun in vocabulary.dishes
+        if not kinds or is_listed or question.points_back or question.is_elliptical:
+            return False
+        return not any(f" {word} {kinds[0]} " in f" {question.outline}" for word in DETERMINERS)
 
     def _labels(self, keys: Collection[int], limit: int = MAX_CHOICES) -> list[str]:
         """The most reviewed first."""
@@ -251,16 +261,16 @@ class Answerer:
     def _answer(
         self, text: str, state: _State, reported: Sequence[str] = (), *, aspect: bool = True
     ) -> Answer:
-        choices = [Choice(label, str(self._ids[label])) for label in state.offered]
+        choices = [Choice(label, str(self._store.ids[label])) for label in state.offered]
         asked = next(iter(state.subject.aspects), None) if aspect else None
         return Answer(text, list(reported), asked, choices if aspect else [], asdict(state))
 
     def _ask_which(self, state: _State) -> Answer:
-        few = len(self._ids) <= MAX_CHOICES
+        few = len(self._store.ids) <= MAX_CHOICES
         text = (
             self._say.compare_with if state.places and state.kind == COMPARE else self._say.which_restaurant
         )
-        offered = [label for label in self._ids if label not in state.places] if few else []
+        offered = [label for label in self._store.ids if label not in state.places] if few else []
         return self._answer(text, replace(state, offered=offered, waiting=True))
 
     def _unknown(self, name: str, state: _State, similar: Collection[int] = ()) -> Answer:
@@ -279,25 +289,12 @@ class Answerer:
         ]
         return (chosen[0] & chosen[1] if len(chosen) > 1 else chosen[0]) if chosen else None
 
-    def _about(self, subject: Subject) -> str:
-        if subject.topic:
-            return f"the {subject.topic_as_typed}"
-        return self._say.about(subject.aspects[0] if subject.aspects else OVERALL)
-
-    def _summary(self, place: str, subject: Subject) -> Summary | None:
-        return self._store.summary(self._ids[place], *_key(subject))
-
     def _rank(self, state: _State) -> Answer:
         subject, scope = state.subject, self._say.scope(state.cuisine, state.city)
-        found = self._store.ranking(*_key(subject), self._among(state), worst=state.worst, limit=MAX_RANKED)
-        if not found and subject.topic in self._reader.by_cuisine and not state.cuisine:
+        text, places = self._reporter.ranking(subject, self._among(state), scope, state.worst)
+        if not places and subject.topic in self._reader.by_cuisine and not state.cuisine:
             return self._rank(replace(state, subject=Subject(subject.aspects), cuisine=subject.topic))
-        about = subject.topic_as_typed if subject.topic else self._about(subject) if subject else ""
-        if not found:
-            return self._answer(self._say.nothing_ranked(about, scope), state)
-        ranked = [(self._store.restaurants[summary.restaurant].label, summary) for summary in found]
-        state.places = [place for place, _ in ranked]
-        return self._answer(self._say.ranking(about, scope, state.worst, ranked), state, state.places)
+        return self._answer(text, replace(state, places=places), places)
 
     def _report(self, state: _State) -> Answer:
         state = replace(state, places=state.places[:MAX_COMPARED], offered=[], waiting=False)
@@ -305,85 +302,5 @@ class Answerer:
             state.kind = COMPARE if len(state.places) > 1 else DESCRIBE
         if state.kind == COMPARE and len(state.places) < 2:
             return self._ask_which(state)
-        subject = state.subject
-        subjects = (
-            [subject] if subject.topic else [replace(subject, aspects=[name]) for name in subject.aspects]
-        )
-        if state.kind == COMPARE:
-            parts = [self._compare(state.places, each) for each in subjects or [subject]]
-        else:
-            parts = [
-                self._tell(state.kind, place, each)
-                for place in state.places
-                for each in subjects or [subject]
-            ]
-        return self._answer("\n".join(dict.fromkeys(parts)), state, state.places)
-
-    def _compare(self, places: list[str], subject: Subject) -> str:
-        about = self._about(subject) if subject else ""
-        found = [(place, summary) for place in places if (summary := self._summary(place, subject))]
-        if len(found) < len(places):
-            return "\n".join(
-                self._tell(DESCRIBE, place, replace(subject, is_yes_or_no=False)) for place in places
-            )
-        found.sort(key=lambda pair: -pair[1].rank)
-        (leader, best), (_, second) = found[:2]
-        is_clear = min(best.rank - second.rank, best.score - second.score) >= CLEAR_LEAD
-        return self._say.comparison(about, leader if is_clear else None, found)
-
-    def _tell(self, kind: str, place: str, subject: Subject) -> str:
-        key, say = self._ids[place], self._say
-        if kind == DISHES:
-            return say.dishes(place, self._store.dishes(key, MAX_RANKED))
-        if kind == PROS_CONS:
-            subject = Subject()
-        about, summary = self._about(subject), self._summary(place, subject)
-        if summary is None:
-            missing = say.unmentioned(place, about)
-            if not subject.topic:
-                return missing
-            # From "pork dumplings" to "dumplings", and from there to the food.
-            topic, typed = subject.topic.partition(" ")[2], subject.topic_as_typed.partition(" ")[2]
-            while topic and not self._summary(place, Subject(topic=topic)):
-                topic, typed = topic.partition(" ")[2], typed.partition(" ")[2]
-            wider = Subject(subject.aspects, topic, typed)
-            return (
-                f"{missing} {self._tell(kind, place, wider)}"
-                if wider and self._summary(place, wider)
-                else missing
-            )
-        if kind == WHY:
-            return say.quotes(place, about, summary)
-        if kind == PROS_CONS:
-            return say.pros_and_cons(place, summary, self._store.aspects(key))
-        told = (
-            say.summary(place, about, summary)
-            if subject
-            else say.overview(place, summary, self._store.aspects(key))
-        )
-        return f"{self._yes_or_no(subject, summary)} {told}" if subject.is_yes_or_no else told
-
-    def _yes_or_no(self, subject: Subject, summary: Summary) -> str:
-        word, vocabulary = subject.word, self._reader.vocabulary
-        agrees = (self._reader.score(subject) > 3) == (summary.score > 3)
-        unsure = summary.is_thin or summary.is_split
-        affirm, deny = summary.words.get(word, (0, 0))
-        if word in _PLAIN_VERDICTS or summary.subject in _ONE_DIMENSION:
-            verdict = verdicts.MIXED if unsure else verdicts.YES if agrees else verdicts.NO
-        elif affirm > max(1, 2 * deny) and (agrees or word not in vocabulary.scores) and not unsure:
-            verdict = verdicts.YES
-        elif affirm > deny:
-            verdict = verdicts.SOME
-        elif unsure:
-            verdict = verdicts.MIXED
-        else:
-            verdict = (
-                verdicts.NO
-                if deny > affirm or (word in vocabulary.scores and not agrees)
-                else verdicts.UNSAID
-            )
-        return self._say.yes_or_no(verdict, word, affirm)
-
-
-def _key(subject: Subject) -> tuple[str, str]:
-    return (TOPIC, subject.topic) if subject.topic else (ASPECT, next(iter(subject.aspects), OVERALL))
+        text = self._reporter.report(state.kind, state.places, state.subject, state.worst)
+        return self._answer(text, state, state.places)

@@ -75,10 +75,6 @@ class Guide:
             chosen = (
                 self._answerer.named(restaurant) if restaurant else list(self._store.restaurants.values())
             )
-        if not chosen:
-            raise SsaError(
-                f'{self.path} has no restaurant called "{restaurant}". `guide show` lists them all.'
-            )
         return map(self._scores, chosen)
 
     def _scores(self, restaurant: Restaurant) -> dict[str, Any]:

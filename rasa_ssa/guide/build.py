@@ -21,12 +21,13 @@ from rasa_ssa.errors import SsaError
 from rasa_ssa.guide import store
 from rasa_ssa.guide.aspects import Aspects
 from rasa_ssa.guide.clauses import BUNDLED_MODEL
+from rasa_ssa.guide.english import folded
 from rasa_ssa.guide.lexicon import BUNDLED_TABLES, Lexicon
 from rasa_ssa.guide.mine import decode, mine
 from rasa_ssa.guide.opinions import Judge
 from rasa_ssa.guide.read import Listing, Review, Source, read_reviews
 from rasa_ssa.guide.score import CON, PRO, Use
-from rasa_ssa.guide.summarise import Summariser, folded, group_listings
+from rasa_ssa.guide.summarise import Summariser, group_listings
 
 # Raise this with any change to what mining finds: the next build then mines the stored reviews again.
 MINING_VERSION = 1

@@ -42,6 +42,10 @@ def folded_words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(letter for letter in text if not unicodedata.combining(letter)))
 
 
+def folded(text: str) -> str:
+    return " ".join(folded_words(text))
+
+
 def terms(text: str) -> list[str]:
     """Split a word list in which _ stands for the space inside a term."""
     return [term.replace("_", " ") for term in text.lower().split()]

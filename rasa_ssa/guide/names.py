@@ -36,6 +36,10 @@ class Mention(NamedTuple):
     is_known: bool = True
     is_complete: bool = False
 
+    @property
+    def indices(self) -> range:
+        return range(self.start, self.end)
+
 
 class _Reading(NamedTuple):
     words: tuple[str, ...]
@@ -52,6 +56,12 @@ def _core(words: Iterable[str]) -> str:
     """A name without spaces or optional words."""
     words = list(words)
     return _stem("".join([word for word in words if word not in _OPTIONAL] or words))
+
+
+def is_spelled_out(name_words: str, typed: Iterable[Token]) -> bool:
+    """Whether all of a name was typed, whatever its spaces and articles."""
+    name = "".join(word for word in name_words.split() if word not in _ARTICLES)
+    return name in "".join(token.text for token in typed if token.text not in _ARTICLES)
 
 
 def follows_at(tokens: Sequence[Token], start: int) -> bool:
@@ -100,7 +110,9 @@ class Names:
             match = self._longest(tokens, start)
             if match and self._is_meant(tokens, match, expects_name):
                 floor = mentions[-1].end if mentions else 0
-                mentions.append(self._with_neighbours(tokens, self._with_branch(tokens, match), floor))
+                is_telling = match.is_complete or self._is_short_form(tokens, match)
+                match = self._with_neighbours(tokens, self._with_branch(tokens, match), floor)
+                mentions.append(match if is_telling else match._replace(is_known=False))
                 start = mentions[-1].end
             else:
                 start += 1
@@ -208,6 +220,18 @@ class Names:
             or (as_subject and (match.is_complete or alone))
         )
 
+    def _is_short_form(self, tokens: Sequence[Token], match: Mention) -> bool:
+        """ "Koji" is short for Koji Counter, but "The Yard" and "Olive" are as likely other restaurants."""
+        if len(match.candidates) > 1:  # the user will be asked which
+            return True
+        [key] = match.candidates
+        name = [word for word in self._restaurants[key].name_words.split() if word not in _OPTIONAL]
+        span = [token for token in tokens[match.start : match.end] if token.text not in _OPTIONAL]
+        if not (name and span):
+            return False
+        leads = OSA.distance(_stem(span[0].text), _stem(name[0])) <= len(name[0]) // 4
+        return leads and (len(span) > 1 or not span[0].is_plain)
+
     def _with_branch(self, tokens: Sequence[Token], match: Mention) -> Mention:
         """Narrow a chain down by the street or city that follows: "Pret in Leeds"."""
         if len(match.candidates) > 500:
@@ -217,13 +241,16 @@ class Names:
             there = [key for key in match.candidates if word in self._restaurants[key].branch_words.split()]
             if there and not tokens[end - 1].is_grammar:
                 match = match._replace(end=end, candidates=frozenset(there))
-            elif word in ("restaurant", "branch") or (word in _KINDS_OF_PLACE and self._has_no_kind(match)):
+            elif word in ("restaurant", "branch") or self._is_its_kind(tokens[end - 1], match):
                 match = match._replace(end=end)
             elif not there and word not in ("in", "on", "at"):
                 break
         return match
 
-    def _has_no_kind(self, match: Mention) -> bool:
+    def _is_its_kind(self, token: Token, match: Mention) -> bool:
+        """ "The Madison bar" describes Madison. "Madison Bar" is a name, and perhaps of another place."""
+        if token.text not in _KINDS_OF_PLACE or token.is_capital or not match.is_complete:
+            return False
         return any(
             _KINDS_OF_PLACE.isdisjoint(self._restaurants[k].name_words.split()) for k in match.candidates
         )

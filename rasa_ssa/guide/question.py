@@ -1,45 +1,48 @@
-"""Read a question: what kind of answer it wants, about which places and which subject."""
+"""A question as it was understood, and the cues that show what kind of answer it wants."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from rasa_ssa.guide.english import base_form, folded_words, singular, terms
-from rasa_ssa.guide.names import Mention, Names, follows_at, sole_place
-from rasa_ssa.guide.store import Store
-from rasa_ssa.guide.tokens import Token, Vocabulary
+from rasa_ssa.guide.english import folded_words, singular, terms
+from rasa_ssa.guide.names import Mention
+from rasa_ssa.guide.tokens import Token
 
 DESCRIBE, COMPARE, RANK = "describe", "compare", "rank"
 PROS_CONS, WHY, DISHES, LIST = "pros and cons", "why", "dishes", "list"
 
-# These are matched against a question's outline: its folded words, with NAME for each restaurant.
+# These are matched against a question's outline, in order.
 _DECLINED = {
     "allergies": r"allerg|intoleran|gluten|co?eliac|\b(pea)?nuts?\b|lactose|dairy|halal|kosher|anaphyla"
     r"|safe (for|to)|\bcontains?\b|^(is|are|do|does|can) (?!there an? ).*\b(vegan|vegetarian)",
     "hours": r"\bopen(s|ing)?\b(?! (kitchen|air))|\bclos(es|ed|ing)\b|\bclose\b(?! (to|by|together))"
     r"|\bhours\b|what time",
     "bookings": r"\bbook(ing|ings)?\b|\breserv(e|ation|ations)\b|\btable for\b|availab",
-    "contact": r"\baddress\b|\bphone\b|\bdirections\b|\bwebsite\b|^where is NAME$|how do i get",
+    "contact": r"\baddress\b|\bphone\b|\bdirections\b|\bwebsite\b"
+    r"|^where(s| is| are) (NAME|it|they)$|how do i get",
+    "exclusions": r"\b(top|where|\w+where|best|worst|\w{3,}est)\b"
+    r".*\b(not in|other than|apart from|except|besides|outside of)\b",
 }
 _KINDS = {
     WHY: r"\b(why|quotes?|examples?|evidence)\b|how come|says who|what makes you|based on|tell me more$"
-    r"|^what do (the )?\w+ (actually )?say$",
+    r"|^what do (the )?\w+ (actually )?say$|^(really|are you sure)$",
     PROS_CONS: r"\b(pros|cons|strengths|weaknesses|downsides|upsides|drawbacks|complain\w*)\b"
-    r"|good and (the |whats )?bad|like and dislike",
+    r"|good and (the |whats )?bad|^wh.*\b(dislike|hate|avoid)\b.* (NAME|it|there)\b|like and dislike"
+    r"|\b(bad|wrong|worst things?) (about|with)\b",
     DISHES: r"\bwhat( should| can| do| to)( i| we)? (order|try|eat|get|have)\b|(what|which) dish"
     r"|\b(best|signature|top|popular|favou?rite) (dish|dishes|things?)\b|whats good (at|there)"
     r"|what do (you|people) recommend (at|there)",
-    COMPARE: r"\bcompar|\b(vs|versus|than)\b"
+    COMPARE: r"\bcompar|\b(vs|versus|than|difference)\b"
     r"|\bwhich (one |of them |of the two )?(is|has) (the )?(better|worse|more|\w+er)\b",
     LIST: r"\b(which|what) (restaurants|places) (do|can|are there|are in)\b"
-    r"|\blist (the |all |your )*(restaurants|places)\b",
+    r"|\blist (the |all |your )*(restaurants|places)\b|how many (restaurants|places)",
     RANK: r"\b(best|worst|top|most|least|highest|lowest|recommend|suggest|where|somewhere|anywhere)\b"
     r"|\b(which|what|an?|any|find)( \w+){0,2} (restaurant|place|spot|hotel)s?\b"
-    r"|\bwho (has|does|makes)|\b(looking for|find me)\b",
+    r"|\bwho (has|does|makes)|\b(looking for|find me|ideas)\b"
+    r"|^(good|nice|great|decent)( \w+)? (restaurant|place|spot)s?\b",
 }
 _OPENS_A_QUESTION = frozenset(
     terms(
@@ -47,21 +50,9 @@ _OPENS_A_QUESTION = frozenset(
         "compare recommend suggest find show give somewhere cheapest top reviews pros"
     )
 )
-_OPENS_YES_OR_NO = re.compile(
-    r"^(?:(?:and|but|so|ok) )?(?:is|isnt|are|arent|was|were|does|do|will|would|can)\b"
-)
+_ELLIPTICAL = r"^(and|or|now)\b|\b(what|how) about\b|^(at |the |no |i meant? )*NAME( please)?$"
+_POINTS_BACK = r"\b(it|its|there|they|their|them|(this|that) \w+|how many reviews)\b"
 _ORDINALS = {"first": 0, "former": 0, "second": 1, "latter": 1, "third": 2, "last": -1}
-# Topics that are just another word for their aspect.
-_WHOLE_ASPECT = frozenset(
-    terms(
-        "meal cuisine cooking dish taste quality staff server waiter waitress waitstaff wait_staff team "
-        "pricing cost value money bill ambience ambiance vibe setting environment serving size portion_size "
-        "helping noise_level volume acoustics sound hygiene cleanliness wait"
-    )
-)
-_ANY_PLACE = frozenset(terms("place restaurant spot venue hotel somewhere anywhere"))
-_MEALTIMES = frozenset(terms("lunch dinner supper"))
-_SETS_A_SCENE = frozenset(terms("on for during with when in if by after before near around to"))
 
 
 @dataclass
@@ -77,238 +68,68 @@ class Subject:
     def __bool__(self) -> bool:
         return bool(self.aspects or self.topic)
 
+    @classmethod
+    def unlisted(cls, words: str) -> Subject:
+        """Words from a question as a topic, spelled as the summaries would."""
+        *kinds, noun = folded_words(words) or [""]
+        return cls(topic=" ".join([*kinds, singular(noun)]), topic_as_typed=words.lower())
+
 
 @dataclass
 class Question:
-    """`stranger` is a name-like run of words that matches nothing; `is_named` if it is surely a name."""
+    """What a question asks for.
 
-    kind: str = DESCRIBE
+    Attributes:
+        outline: Its folded words, with NAME for each restaurant.
+        stranger: A name-like run of words that matches nothing.
+        is_named: The stranger is surely a name.
+    """
+
+    tokens: list[Token]
+    mentions: list[Mention]
+    outline: str
+    kind: str
+    declined: str
+    ordinal: int | None
+    is_elliptical: bool
+    points_back: bool
+    is_a_question: bool
     subject: Subject = field(default_factory=Subject)
-    mentions: list[Mention] = field(default_factory=list)
-    tokens: list[Token] = field(default_factory=list)
     stranger: str = ""
     is_named: bool = False
     cuisine: str = ""
     city: str = ""
     worst: bool = False
-    ordinal: int | None = None
-    declined: str = ""
-    is_elliptical: bool = False
-    points_back: bool = False
-    is_a_question: bool = False
 
-    def typed(self, mention: Mention) -> str:
-        return _typed(self.tokens[mention.start : mention.end])
-
-
-def _typed(tokens: Sequence[Token]) -> str:
-    return " ".join(token.typed for token in tokens)
-
-
-class Reader:
-    """Reads questions against one build of the guide."""
-
-    def __init__(self, store: Store) -> None:
-        self.by_cuisine: dict[str, set[int]] = defaultdict(set)
-        self.by_city: dict[str, set[int]] = defaultdict(set)
-        spelled: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for key, restaurant in store.restaurants.items():
-            spelled[restaurant.city, restaurant.cuisines].append(key)
-        folded: dict[str, str] = {}
-        for (city, cuisines), keys in spelled.items():
-            for index, name in ((self.by_city, city), *((self.by_cuisine, c) for c in cuisines.split(", "))):
-                if name and name not in folded:
-                    folded[name] = " ".join(folded_words(name))
-                if name and folded[name] not in ("restaurants", "food"):
-                    index[folded[name]].update(keys)
-        self.vocabulary = Vocabulary(store.vocabulary, {*self.by_cuisine, *self.by_city})
-        self._names = Names(store.restaurants)
-
-    def restaurants(self, name: str) -> frozenset[int]:
-        question = self.read(f"at {name}", expects_name=True)
-        return frozenset().union(*(mention.candidates for mention in question.mentions if mention.is_known))
-
-    def read(self, text: str, *, expects_name: bool) -> Question:
-        tokens = self.vocabulary.tokens(text, self._names.has_word)
-        question = Question(tokens=tokens, mentions=self._names.find(tokens, expects_name=expects_name))
-        named = {index for mention in question.mentions for index in range(mention.start, mention.end)}
+    @classmethod
+    def from_cues(cls, text: str, tokens: list[Token], mentions: list[Mention]) -> Question:
+        """All that the outline shows. `Reader` fills in what the question is about."""
+        named = {index for mention in mentions for index in mention.indices}
         outline = " ".join(
             w for w, _ in groupby("NAME" if i in named else t.text for i, t in enumerate(tokens))
         )
-        question.declined = next((name for name, cue in _DECLINED.items() if re.search(cue, outline)), "")
-        question.kind = next((kind for kind, cue in _KINDS.items() if re.search(cue, outline)), DESCRIBE)
-        question.is_elliptical = bool(
-            re.search(
-                r"^(and|or|now)\b|\b(what|how) about\b|^(at |the |no |i meant? )*NAME( please)?$", outline
-            )
-        )
-        question.points_back = bool(re.search(r"\b(it|its|there|they|their|them|(this|that) \w+)\b", outline))
+        declined = next((name for name, cue in _DECLINED.items() if re.search(cue, outline)), "")
+        ordinal = re.search(rf"\b({'|'.join(_ORDINALS)})( one\b| place\b|$)", outline)
         asks = "?" in text or outline.partition(" ")[0] in _OPENS_A_QUESTION or "looking for" in outline
-        # "Why is your service so slow?" is about the assistant.
-        question.is_a_question = asks and not re.search(r"\b(your|my)\b", outline)
-        if match := re.search(rf"\b({'|'.join(_ORDINALS)})( one\b| place\b|$)", outline):
-            question.ordinal = _ORDINALS[match[1]]
-
-        free = [index for index in range(len(tokens)) if index not in named]
-        self._take_strange_name(question, free)
-        self._take_filters(question, free)
-        self._take_subject(question, free, outline)
-        self._take_leftovers(question, free)
-        return question
-
-    def _take_strange_name(self, question: Question, free: list[int]) -> None:
-        """Words after "at", or in capitals, are a name even if the guide has never heard it."""
-        tokens = question.tokens
-        for run in _runs(tokens, free):
-            capitals = [index for index in run if tokens[index].is_capital]
-            after_in = run[0] > 0 and tokens[run[0] - 1].text in ("in", "on", "near", "for")
-            all_known = all(tokens[index].is_asked_about for index in capitals)
-            several = len(capitals) > 1 and not all(tokens[index].is_filter for index in capitals)
-            owners = [index for index in run if tokens[index].typed[-2:] in ("'s", "’s")]
-            if follows_at(tokens, run[0]):
-                name = capitals or run
-            elif owners and not tokens[owners[0]].is_asked_about:
-                name = run[: run.index(owners[0]) + 1]
-            elif capitals and (several or not all_known) and not after_in and question.kind != RANK:
-                name = list(range(0 if capitals[0] == 1 == run[0] + 1 else capitals[0], capitals[-1] + 1))
-            else:
-                continue
-            if not follows_at(tokens, run[0]) and sole_place(tokens, question.mentions):
-                continue  # "the Peking Duck at Madison"
-            question.stranger, question.is_named = _typed([tokens[index] for index in name]), True
-            free[:] = [index for index in free if index not in name]
-
-    def _take_filters(self, question: Question, free: list[int]) -> None:
-        for name, span in _terms(question.tokens, free):
-            is_topic = base_form(name, "noun", self.vocabulary.topics)
-            after_in = span[0] and question.tokens[span[0] - 1].text == "in"
-            if name in self.by_city and (after_in or not (is_topic or name in self.vocabulary.opinions)):
-                question.city = name
-            elif name in self.by_cuisine and not (question.cuisine or is_topic):
-                question.cuisine = name
-            else:
-                continue
-            free[:] = [index for index in free if index not in span]
-
-    def _take_subject(self, question: Question, free: list[int], outline: str) -> None:
-        vocabulary, tokens, subject = self.vocabulary, question.tokens, question.subject
-        for name, span in _terms(tokens, free):
-            if len(span) == 1 and tokens[span[0]].is_grammar:
-                continue
-            word = base_form(name, "adjective", vocabulary.opinions)
-            if topic := base_form(name, "noun", vocabulary.topics):
-                self._add_topic(question, topic, span, free)
-            elif word:
-                if word != name and name.endswith("est") and question.kind == DESCRIBE:
-                    question.kind = RANK
-                if not subject.word or word in vocabulary.implies:
-                    subject.word = word
-            else:
-                continue
-            free[:] = [index for index in free if index not in span]
-
-        if re.search(r"\bfor a date\b|\bdate night\b", outline) and "romantic" in vocabulary.implies:
-            subject.word = "romantic"
-            free[:] = [index for index in free if tokens[index].text not in ("date", "night")]
-        word = subject.word
-        if re.search(r"\bhow much\b(?! do (people|they))", outline) and "price" in vocabulary.aspects:
-            subject.aspects, subject.topic = ["price"], ""
-        of_dish = (
-            vocabulary.of_dishes.get(word) if subject.topic.rpartition(" ")[2] in vocabulary.dishes else None
+        return cls(
+            tokens,
+            mentions,
+            outline,
+            kind=next((kind for kind, cue in _KINDS.items() if re.search(cue, outline)), DESCRIBE),
+            declined="language" if _is_in_another_script(tokens, mentions) else declined,
+            ordinal=_ORDINALS[ordinal[1]] if ordinal else None,
+            is_elliptical=bool(re.search(_ELLIPTICAL, outline)),
+            points_back=bool(re.search(_POINTS_BACK, outline)),
+            # "Why is your service so slow?" is about the assistant.
+            is_a_question=asks and not re.search(r"\b(your|my)\b", outline),
         )
-        has_sense = any(word in vocabulary.senses[aspect] for aspect in subject.aspects[:1])
-        implied = of_dish or (None if has_sense else vocabulary.implies.get(word))
-        if implied and implied not in subject.aspects:
-            if question.kind == RANK and subject.topic:  # "cheap pizza" is still a search for pizza
-                subject.word = ""
-            else:
-                subject.aspects, subject.topic = [implied], ""
-        elif word and not subject and word not in vocabulary.scores and question.kind != WHY:
-            subject.aspects = [name for name in vocabulary.aspects if word in vocabulary.senses[name]][:1]
-        subject.is_yes_or_no = bool(subject.word and _OPENS_YES_OR_NO.match(outline))
-        question.worst = (self.score(subject) < 3) != bool(
-            re.search(r"\b(least|less|not|isnt|lowest)\b", outline)
-        )
-        if "lowest" in outline and subject.aspects[:1] in (["price"], ["noise"]):
-            question.worst = False
 
-    def _add_topic(self, question: Question, topic: str, span: list[int], free: list[int]) -> None:
-        vocabulary, tokens, subject = self.vocabulary, question.tokens, question.subject
-        aspect = vocabulary.topics[topic]
-        before = next((token.text for token in tokens[: span[0]][::-1] if token.text != "the"), "")
-        if topic in _ANY_PLACE or (before in ("at", "for") and topic in _MEALTIMES):
-            return
-        if subject.topic and before in ("at", "for", "from", "on", "in", "with"):
-            return  # "the view from the terrace" is about the view
-        if topic not in vocabulary.aspects and topic not in _WHOLE_ASPECT:
-            first = span[0]
-            # "Pork dumplings" and "black cod" are named by the words in front.
-            while first and not (tokens[first].follows_pause or tokens[first - 1].is_grammar):
-                token = tokens[first - 1]
-                if not (token.is_topic or (first - 1 in free and not token.is_opinion)):
-                    break
-                if any(mention.start < first <= mention.end for mention in question.mentions):
-                    break
-                first -= 1
-            subject.topic = " ".join([*(token.text for token in tokens[first : span[0]]), topic])
-            subject.topic_as_typed = _typed(tokens[first : span[-1] + 1]).lower()
-            subject.aspects = [aspect]
-            free[:] = [index for index in free if not first <= index < span[0]]
-        elif subject.topic and aspect not in subject.aspects:  # "the price of the wine", "pizza portions"
-            subject.aspects, subject.topic = [aspect], ""
-        elif aspect not in subject.aspects:
-            subject.aspects.append(aspect)
-
-    def score(self, subject: Subject) -> float:
-        """How good it would be if the word in the question were true."""
-        senses = self.vocabulary.senses[subject.aspects[0]] if subject.aspects else {}
-        return senses.get(subject.word) or self.vocabulary.scores.get(subject.word, 4.0)
-
-    def _take_leftovers(self, question: Question, free: list[int]) -> None:
-        """What remains may be an unlisted dish or an unknown place. It is never just ignored as a subject."""
-        tokens = question.tokens
-        has_place = question.mentions or (question.points_back and question.kind != RANK)
-        for run in _runs(tokens, free):
-            before = [token.text for token in tokens[: run[0]] if token.text not in ("the", "a", "an", "my")]
-            words = [tokens[index] for index in run if tokens[index].text not in _ANY_PLACE]
-            if not words or question.stranger:
-                continue
-            if before[-1:] in (["in"], ["near"]) and (question.kind == RANK or words[0].is_capital):
-                question.city = question.city or " ".join(token.text for token in words)
-            elif before and before[-1] in _SETS_A_SCENE and (question.subject or has_place):
-                question.subject.is_yes_or_no = (
-                    False  # the score cannot say whether it is good "for children"
-                )
-                if question.kind == COMPARE and before[-1] in ("with", "to"):
-                    question.stranger = _typed(words)
-            elif not (
-                before[-1:] == ["at"] or (question.mentions and question.subject and words[0].is_plain)
-            ):
-                question.stranger = _typed(words)
+    def typed(self, indices: Iterable[int]) -> str:
+        return " ".join(self.tokens[index].typed for index in indices)
 
 
-def as_topic(words: str) -> str:
-    """Words from a question as the summaries spell a topic."""
-    *kinds, noun = folded_words(words) or [""]
-    return " ".join([*kinds, singular(noun)])
-
-
-def _runs(tokens: Sequence[Token], free: list[int]) -> list[list[int]]:
-    """Unbroken runs of the free words that are not grammar."""
-    runs: list[list[int]] = []
-    for index in free:
-        if not tokens[index].is_grammar:
-            if runs and runs[-1][-1] == index - 1 and not tokens[index].follows_pause:
-                runs[-1].append(index)
-            else:
-                runs.append([index])
-    return runs
-
-
-def _terms(tokens: Sequence[Token], free: list[int]) -> Iterator[tuple[str, list[int]]]:
-    """Runs of up to three words, the longest first, that are still free when they are reached."""
-    for start in list(free):
-        for size in (3, 2, 1):
-            span = list(range(start, start + size))
-            if all(index in free for index in span):
-                yield " ".join(tokens[index].text for index in span), span
+def _is_in_another_script(tokens: Sequence[Token], mentions: Sequence[Mention]) -> bool:
+    """An English question can still name a restaurant in Chinese."""
+    known = {index for mention in mentions if mention.is_known for index in mention.indices}
+    rest = [token for index, token in enumerate(tokens) if index not in known and token.text != "the"]
+    return any(not token.text.isascii() for token in rest) and not any(token.is_grammar for token in rest)

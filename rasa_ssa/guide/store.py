@@ -164,6 +164,7 @@ class Store:
         self.vocabulary: dict[str, Any] = setting(self._connection, "vocabulary")
         rows = self._connection.execute("select * from restaurants order by label")
         self.restaurants = {row[0]: Restaurant._make(row) for row in rows}
+        self.ids = {restaurant.label: key for key, restaurant in self.restaurants.items()}
 
     def close(self) -> None:
         self._connection.close()

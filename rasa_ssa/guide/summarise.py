@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from rasa_ssa.guide import scope
 from rasa_ssa.guide.cluster import Clusters
-from rasa_ssa.guide.english import folded_words
+from rasa_ssa.guide.english import folded
 from rasa_ssa.guide.opinions import Analysis, Opinion
 from rasa_ssa.guide.read import Listing
 from rasa_ssa.guide.score import MIDDLE
@@ -20,10 +20,6 @@ from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, Restaurant
 RANK_PRIOR_WEIGHT = 5
 _PHRASES, _QUOTES, _WORDS = 3, 3, 40
 _MAX_QUOTE_CHARACTERS = 200
-
-
-def folded(text: str) -> str:
-    return " ".join(folded_words(text))
 
 
 def group_listings(listings: Mapping[int, Listing]) -> Iterator[tuple[Restaurant, list[int]]]:

@@ -32,9 +32,13 @@ GRAMMAR = frozenset(
         "recommendations suggest order try eat eating serve serves served make makes quote quotes example "
         "examples evidence top town area if whether up out mean meant kind sort bit thing things way level "
         "levels wise info information details visit visiting seem seems tend first second third last former "
-        "latter points sides come based ranked rank highest lowest let lets oh um hmm"
+        "latter points sides come based ranked rank highest lowest let lets oh um hmm yeah yep sure nope "
+        "wat wot ppl abt others difference hate avoid ideas hungry"
     )
 )
+DETERMINERS = frozenset(terms("the their its a an any some those these"))
+# Cues that a question turns on, and that are worth mending.
+_CUES = terms("restaurant worst recommend compare")
 
 
 class Token(NamedTuple):
@@ -75,7 +79,13 @@ class Vocabulary:
         self.opinions = frozenset(self.scores).union(*self.senses.values())
         self._filter_words = {word for name in filters for word in name.split()}
         self._common = frozenset(stored["common"])
-        self._spellings = sorted({*self.topics, *self.implies})
+        long_filters = (word for word in self._filter_words if len(word) > 5)  # "thali" is no slip for Thai
+        self._spellings = sorted({*self.topics, *self.implies, *_CUES, *long_filters})
+
+    def score(self, word: str, aspects: list[str]) -> float:
+        """How good it would be if a question's word were true of the first of its aspects."""
+        senses = self.senses[aspects[0]] if aspects else {}
+        return senses.get(word) or self.scores.get(word, 4.0)
 
     def tokens(self, question: str, is_in_a_name: Callable[[str], bool]) -> list[Token]:
         question = question[:MAX_QUESTION_CHARACTERS]
@@ -86,11 +96,14 @@ class Vocabulary:
             for text in folded_words(typed):
                 opens = not tokens or pause in ("?", "!") or (pause == "." and len(tokens[-1].text) > 2)
                 is_capital = typed[0].isupper() and not (opens or shouts or text in ("i", "im", "id", "ive"))
-                token = self._token(text, typed, is_capital, pause in tuple(",;:?!"))
-                may_be_a_name = is_capital or is_in_a_name(text) or (tokens and tokens[-1].text == "at")
-                tokens.append(token if token.is_plain or may_be_a_name else self._respelled(token))
+                tokens.append(self._token(text, typed, is_capital, pause in tuple(",;:?!")))
             pause = "" if typed[0].isalnum() else typed
-        return tokens
+        return [
+            self._respelled(token)
+            if _may_be_a_slip(tokens, index) and not is_in_a_name(token.text)
+            else token
+            for index, token in enumerate(tokens)
+        ]
 
     def _respelled(self, token: Token) -> Token:
         near = process.extractOne(token.text, self._spellings, scorer=OSA.distance, score_cutoff=1)
@@ -107,3 +120,20 @@ class Vocabulary:
         )
         is_plain = is_grammar or any(kinds) or text in self._common
         return Token(text, typed, is_capital, follows_pause, is_grammar, *kinds, is_plain)
+
+
+def _may_be_a_slip(tokens: list[Token], index: int) -> bool:
+    token = tokens[index]
+    if (
+        token.is_capital
+        or token.is_grammar
+        or token.is_asked_about
+        or (index and tokens[index - 1].text == "at")
+    ):
+        return False
+    if token.is_plain:  # long words are misspelt so often that "resturant" is a common word
+        return len(token.text) >= 9
+    # Two strange words together are a name: "bella italia" is not "belly italian".
+    return (
+        sum(near.text.isalpha() and not near.is_plain for near in tokens[max(0, index - 1) : index + 2]) < 2
+    )

@@ -8,7 +8,9 @@ from typing import ClassVar
 
 from rasa_ssa.guide.store import OVERALL, TOPIC, Summary
 
-YES, NO, MIXED, SOME, UNSAID = "yes", "no", "mixed", "some", "unsaid"
+YES, NO, BETWEEN, MIXED, SOME, UNSAID = "yes", "no", "between", "mixed", "some", "unsaid"
+# The lowest score that earns each grade.
+EXCELLENT, GOOD, FAIR, MIDDLING = 4.2, 3.7, 3.2, 2.7
 _MAX_QUOTE_CHARACTERS = 220
 
 
@@ -38,12 +40,11 @@ class Wording:
         "place": "the place itself",
         OVERALL: "the whole experience",
     }
-    # The lowest score that earns each grade.
     grades: ClassVar[dict[float, str]] = {
-        4.2: "excellent",
-        3.7: "good",
-        3.2: "fair",
-        2.7: "middling",
+        EXCELLENT: "excellent",
+        GOOD: "good",
+        FAIR: "fair",
+        MIDDLING: "middling",
         0: "poor",
     }
     declined: ClassVar[dict[str, str]] = {
@@ -51,6 +52,8 @@ class Wording:
         "hours": "Reviews don't tell me opening hours. Please check with the restaurant.",
         "bookings": "Reviews can't tell me about bookings or free tables. Please contact the restaurant.",
         "contact": "I only know what reviews say, and have no addresses or phone numbers to give.",
+        "exclusions": "I can't leave places out of a ranking. Try the best in a city, or of a cuisine.",
+        "language": "Sorry, I can only read questions about restaurants in English.",
     }
     help = (
         "I can tell you what reviews say about a restaurant. "
@@ -100,6 +103,7 @@ class Wording:
         return {
             YES: "Yes.",
             NO: "No.",
+            BETWEEN: "It's in between.",
             MIXED: "It's hard to say.",
             SOME: f'{counted(saying_so)} {"says" if saying_so == 1 else "say"} "{word}".',
             UNSAID: f'No review says "{word}".',
@@ -138,10 +142,13 @@ class Wording:
         lines = [self._bullet(dish, dish.praised) for dish in dishes]
         return "\n".join([f"The best liked at {place}, with scores out of 5:", *lines])
 
-    def comparison(self, about: str, winner: str | None, places: Sequence[tuple[str, Summary]]) -> str:
-        """`about` is empty when they are compared as a whole, as it is in `ranking`."""
+    def comparison(
+        self, about: str, leader: str | None, worst: bool, places: Sequence[tuple[str, Summary]]
+    ) -> str:
+        """`about` is empty for the places as a whole, as in `ranking`. With `worst`, the lowest leads."""
         respect = f"on {about}" if about else "overall"
-        head = f"{winner} comes out ahead {respect}." if winner else f"It's too close to call {respect}."
+        side = "behind" if worst else "ahead"
+        head = f"{leader} comes out {side} {respect}." if leader else f"It's too close to call {respect}."
         if any(summary.is_thin for _, summary in places):
             head = f"There are too few reviews to call it {respect}."
         return "\n".join([head, *(f"- {self._entry(place, summary)}" for place, summary in places)])
@@ -192,6 +199,9 @@ class Wording:
         return f'I don\'t know "{name}", so I have no reviews to go on.' + (
             f" Did you mean {listed(similar, 'or')}?" if similar else ""
         )
+
+    def taken_for(self, name: str, place: str) -> str:
+        return f'I took "{name}" to mean {place}.'
 
     def known(self, places: Sequence[str], total: int) -> str:
         lead = ", such as" if total > len(places) else ":"

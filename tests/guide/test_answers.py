@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rasa_ssa.errors import SsaError
 from rasa_ssa.guide import Guide
 from rasa_ssa.guide.english import terms
 
@@ -87,7 +88,21 @@ def awkward(tmp_path_factory):
         ("how is the service?|koji counter", [KOJI], "service", ""),
         ("how is the service at Lantern?|garden", [GARDEN], "service", ""),
         ("how is the service at Lantern?|the second one", [GARDEN], "service", ""),
-        ("how is the service at Lantern Gardn Palace?|yes", [GARDEN], "service", ""),
+        ("how is the service at Lantern Gardn Palace?|yeah", [GARDEN], "service", ""),
+        ("how is the service at Lantern?|the thai one", [GARDEN], "service", ""),
+        ("how is the service at Lantern?|2", [GARDEN], "service", ""),
+        ("is Koji more expensive than Saffron Door?", [KOJI, SAFFRON], "price", "Counter comes out behind"),
+        (
+            "the difference between Lantern House and Lantern Garden",
+            [HOUSE, GARDEN],
+            None,
+            "Garden comes out",
+        ),
+        ("what's bad about the Copper Heron?", [HERON], None, "Cons:"),
+        ("how is Saffron Door?|do they deliver?", [SAFFRON], None, 'opinion on "deliver"'),
+        ("how is Saffron Door?|服务怎么样？|and the service?", [SAFFRON], "service", ""),
+        ("top 5 itallian resturant", [LUCIA], None, "Rated best"),
+        ("which Thai place should I avoid?", [GARDEN], None, "Rated lowest"),
     ],
 )
 def test_a_question_is_answered(guide, chat, questions, restaurants, aspect, said):
@@ -109,6 +124,9 @@ def test_a_question_is_answered(guide, chat, questions, restaurants, aspect, sai
         "is Saffron Door Express any good?",
         "how is Saffron Door in York?",
         "is it better than Zorblax?",
+        "is olive garden any good?",
+        "is bella italia any good?",
+        "how is the food at Saffron Door and Zorblax?",
         "best pizza in Paris",
         "best ethiopian food",
     ],
@@ -116,6 +134,28 @@ def test_a_question_is_answered(guide, chat, questions, restaurants, aspect, sai
 def test_an_unknown_place_is_never_answered_with_anothers_data(guide, chat, question):
     answer = chat(guide, "how is Koji Counter?", question)
     assert (answer.restaurants, "out of 5" in answer.text) == ([], False)
+
+
+@pytest.mark.parametrize(
+    ("name", "offered"),
+    [("The Heron", HERON), ("Olive", "Olive & Ember"), ("koji bar", KOJI), ("Saffron Door Cafe", SAFFRON)],
+)
+def test_a_name_that_only_shares_a_part_gets_a_question_back(guide, name, offered):
+    answer = guide.ask(f"how is the food at {name}?")
+    assert (answer.restaurants, answer.text.endswith(f"Did you mean {offered}?")) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_a_guess"), [("Koji", True), ("Lantern Horse", True), ("copper heron", False)]
+)
+def test_an_answer_owns_up_to_a_short_or_misspelt_name(guide, name, is_a_guess):
+    answer = guide.ask(f"how is the food at {name}?")
+    assert answer.text.endswith(f'I took "{name}" to mean {answer.restaurants[0]}.') == is_a_guess
+
+
+def test_show_suggests_a_similar_name(guide):
+    with pytest.raises(SsaError, match=f"Did you mean {HERON}"):
+        guide.show("Heron")
 
 
 def test_a_follow_up_to_an_unknown_place_does_not_go_back_to_the_one_before(guide, chat):
@@ -129,10 +169,18 @@ def test_an_ambiguous_name_offers_choices_that_resume_the_question(guide):
     assert (answer.restaurants, answer.text[:3]) == ([GARDEN], "No.")
 
 
-def test_a_question_that_the_score_cannot_settle_gets_no_yes(guide, chat):
-    assert chat(guide, "how is Saffron Door?", "is it good for families?").text.startswith(
-        "Saffron Door scores"
-    )
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        ("is Saffron Door good for families?", "Saffron Door scores"),
+        ("is the food not good at Saffron Door?", "Reviewers rate"),
+        ("is the food good and the service bad at Lantern House?", "Reviewers rate"),
+        ("is Koji expensive?", "It's in between. Reviewers rate value for money at Kōji Counter as middling"),
+        ("is the food at Lantern Garden excellent?", "It's in between."),
+    ],
+)
+def test_a_question_that_the_score_cannot_settle_gets_no_yes(guide, question, opening):
+    assert guide.ask(question).text.startswith(opening)
 
 
 def test_a_ranking_of_poor_places_says_so(guide):
@@ -152,9 +200,11 @@ def test_why_quotes_real_sentences(guide, chat, demo_rows):
         ("is the food at Saffron Door safe for a nut allergy?", "allergies"),
         ("when does Koji Counter close?", "opening hours"),
         ("book a table at Lantern House", "bookings"),
+        ("best restaurant not in Leeds", "can't leave places out"),
+        ("Saffron Door 服务好吗？", "in English"),
     ],
 )
-def test_what_reviews_cannot_settle_is_declined(guide, question, said):
+def test_what_the_guide_cannot_settle_is_declined(guide, question, said):
     answer = guide.ask(question)
     assert (answer.restaurants, answer.aspect, said in answer.text) == ([], None, True)
 
