@@ -53,7 +53,7 @@ def _settings(db: str | None, credentials: Path) -> DeskSettings:
     channels = read_yaml(credentials)
     if CHANNEL not in channels:
         raise SsaError(
-            f"{credentials} does not set up `{CHANNEL}`. Run this in the assistant's folder, or pass --db."
+            f"{credentials} has no `{CHANNEL}:` line. Add it, go to the assistant's folder, or pass --db."
         )
     return DeskSettings.parse(channels[CHANNEL])
 

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+import redis
 import requests
 from rasa.core.lock_store import LockStore
 from rasa.core.tracker_store import TrackerStore
@@ -131,6 +132,14 @@ def test_a_lock_left_by_a_replica_that_died_holds_up_its_chat_only_until_it_expi
     customer = PageUser(replicas[0].url)
     replicas[1].app.ctx.agent.lock_store.issue_ticket(customer.sender, lock_lifetime=0.3)
     assert customer.say("hello") == ["Hello!"]
+
+
+def test_while_redis_is_away_the_page_is_told_to_send_again(replicas, monkeypatch):
+    def refuse(*_):
+        raise redis.ConnectionError
+
+    monkeypatch.setattr(replicas[0].app.ctx.agent.lock_store.red, "execute_command", refuse)
+    assert PageUser(replicas[0].url).send("hello").status_code == 503
 
 
 def test_restarting_postgresql_under_load_loses_nothing_acknowledged_and_strands_nobody(replicas, postgres):

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import logging
 from functools import partial
 from typing import Any
 
 from rasa.core.channels.channel import UserMessage
+from rasa.core.lock_store import LockError
+from redis import RedisError
 from sanic import Blueprint
 from sanic.request import Request
 from sanic.response import HTTPResponse
@@ -20,6 +23,8 @@ from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.transcripts import storable
 from rasa_ssa.desk.views import public_message
+
+logger = logging.getLogger(__name__)
 
 _CHATS_PER_ADDRESS = 20  # an office, or a mobile network, is one address
 
@@ -79,7 +84,11 @@ class CustomerRoutes:
         message = UserMessage(
             storable(text), output, customer.sender, input_channel=routes.PAGE, message_id=f"page:{key}"
         )
-        await self._on_new_message(message)
+        try:
+            await self._on_new_message(message)
+        except (LockError, RedisError) as error:  # after a 503, the page sends the message again
+            logger.error("Rasa's lock store failed: %s", error)
+            raise Problem(503, "The assistant is unavailable. Try again shortly.") from error
         unstored = [public_message(line) for line in output.unstored]
         return web.as_json({"unstored": unstored}, 202 if unstored else 200)
 
