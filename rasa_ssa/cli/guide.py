@@ -16,26 +16,7 @@ from rasa_ssa.cli.options import existing_file, files_argument, json_option
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from rich.table import Table
-
 MAX_DEFAULT_WORKERS = 8
-
-_SUMMARY = {
-    "rows": "Rows read",
-    "new": "New reviews",
-    "duplicate": "Skipped: duplicates, or already in the guide",
-    "no text": "Skipped: no text",
-    "no restaurant": "Skipped: no restaurant",
-    "not a restaurant": "Skipped: businesses that serve no food",
-    "junk rating": "Kept without their unreadable rating",
-    "unreadable date": "Kept without their unreadable date",
-    "HTML cleaned": "Cleaned of HTML",
-    "cut short": "Cut to 20,000 characters",
-    "other language": "Not in English, and left out of the guide",
-    "reviews": "Reviews in the guide",
-    "restaurants": "Restaurants in the guide",
-    "branches": "Of those, branches of chains",
-}
 
 
 def _columns(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -75,28 +56,6 @@ def _executor(workers: int | None, scheduler: str | None = None) -> AbstractCont
     if scheduler:
         return dask_cluster(scheduler)
     return local_pool(workers or min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS))
-
-
-def _table(title: str, header: list[str], rows: Iterable[Iterable[object]]) -> Table:
-    """Cells are `Text`, so that brackets in a review are never read as markup."""
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
-
-    def cell(value: object) -> Text:
-        if isinstance(value, float):
-            return Text(f"{value:.1f}", "green" if value >= 3.5 else "red" if value < 2.8 else "yellow")
-        return Text(f"{value:,}" if isinstance(value, int) else str(value))
-
-    table = Table(
-        box=box.SIMPLE_HEAD, show_header=any(header), title_justify="left", min_width=min(len(title), 72)
-    )
-    table.title = Text(title, "bold")
-    for name in header:
-        table.add_column(Text(name), overflow="fold")
-    for row in rows:
-        table.add_row(*map(cell, row))
-    return table
 
 
 def _print_json(records: Iterable[dict[str, Any]]) -> None:
@@ -139,6 +98,7 @@ def build(
     from rich.console import Console
     from rich.progress import Progress
 
+    from rasa_ssa.cli.guide_tables import print_summary
     from rasa_ssa.guide.aspects import Aspects
     from rasa_ssa.guide.build import build as build_guide
     from rasa_ssa.guide.read import ImportOptions, Source
@@ -165,8 +125,7 @@ def build(
     if as_json:
         _print_json([counts])
     else:
-        rows = [(label, counts[name]) for name, label in _SUMMARY.items() if name in counts]
-        Console().print(_table(f"Built {db}", ["", ""], rows))
+        print_summary(f"Built {db}", counts)
 
 
 @guide.command()
@@ -203,31 +162,18 @@ def show(db: Path, restaurant: str | None, as_json: bool) -> None:
     \b
     rasa-ssa guide show --db guide.db "Saffron Door"
     """
+    from rasa_ssa.cli.guide_tables import print_restaurant, print_scores
     from rasa_ssa.guide import Guide
 
     opened = Guide(db)
     entries = opened.show(restaurant)
     if as_json:
-        return _print_json(entries)
-
-    from rich.console import Console
-
-    if restaurant:
+        _print_json(entries)
+    elif restaurant:
         for entry in entries:
-            found = entry["aspects"].items()
-            rows = [(name, a["score"], a["mentions"], "; ".join(a["phrases"])) for name, a in found]
-            title = f"{entry['restaurant']}: {entry['reviews']:,} reviews"
-            Console().print(_table(title, ["Aspect", "Score", "Reviews", "Typical phrases"], rows))
-        return None
-    names = opened.aspects
-    scores = [
-        (e["restaurant"], e["reviews"], *(e["aspects"].get(name, {}).get("score", "") for name in names))
-        for e in entries
-    ]
-    header = ["Restaurant", "Reviews", *(name.capitalize() for name in names)]
-    console = Console()
-    console.width = max(console.width, 30 + sum(len(name) + 3 for name in header[1:]))
-    return console.print(_table("Scores from 1 to 5", header, scores))
+            print_restaurant(entry)
+    else:
+        print_scores(entries, opened.aspects)
 
 
 @guide.command()
@@ -250,28 +196,11 @@ def analyze(
     \b
     rasa-ssa guide analyze reviews.csv --json
     """
-    from rich.console import Console
-
+    from rasa_ssa.cli.guide_tables import print_analyses
     from rasa_ssa.guide import Guide
     from rasa_ssa.guide.read import ImportOptions, Source
 
     texts = Source(file, ImportOptions(columns), text_only=True).texts()
     with _executor(workers) as executor:
         results = Guide.analyze(texts, aspects=aspects, rules_only=rules_only, executor=executor)
-        if as_json:
-            return _print_json(results)
-        console = Console()
-        for number, result in enumerate(results, 1):
-            rows = [
-                (
-                    name,
-                    score,
-                    "; ".join(
-                        f"{p['text']} ({p['score']:.1f})" for p in result["phrases"] if p["aspect"] == name
-                    ),
-                )
-                for name, score in result["aspects"].items()
-            ]
-            note = "" if rows else f": {result.get('skipped', 'no opinion')}"
-            console.print(_table(f"Review {number}{note}", ["", "", ""], rows))
-    return None
+        (_print_json if as_json else print_analyses)(results)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
-from rasa_ssa.guide import scope, targets
-from rasa_ssa.guide.english import base_form, singular, terms
+from rasa_ssa.guide import scope, spotting, targets
+from rasa_ssa.guide.english import singular, terms
 from rasa_ssa.guide.lexicon import Lexicon
 from rasa_ssa.guide.parse import Word
+from rasa_ssa.guide.spotting import Spot
 
 NB, LING, COMB = "nb", "ling", "comb"
 
@@ -19,15 +19,6 @@ LONG_WAIT = re.compile(
     r"(?:\b(?:hours?|hrs?|forever|ages|an eternity)|\b(?:[2-9]\d|twenty|thirty|forty|fifty)\D{0,7}min\w*)\b"
 )
 _NO_WAIT = re.compile(r"\b(?:not|no|never|without|only|worth|if)\b|n[’']t\b")
-# Set phrases whose adjective judges nothing.
-_SET_PHRASES = frozenset(
-    tuple(pair.split())
-    for pair in terms(
-        "happy_hour late_night fine_dining at_best for_good pretty_much good_luck good_thing good_news "
-        "fair_enough be_fair even_better even_worse matters_worse their_best too_bad good_friend best_friend "
-        "on_average fresh_air as_long a_little very_little good_sign good_enough_to better_off"
-    )
-)
 _NAMES_NO_KIND = frozenset(
     terms(
         "other same only whole entire overall first second last next many few several much own such usual "
@@ -48,14 +39,6 @@ class Phrase(NamedTuple):
     word_span: tuple[int, int]
     topic_span: tuple[int, int]
     sentence_span: tuple[int, int]
-
-
-class _Opinion(NamedTuple):
-    entry: str
-    kind: str
-    head: Word
-    first: int
-    last: int
 
 
 def extract(
@@ -80,12 +63,15 @@ class _Sentence:
         self.judging: set[int] = set()
         self.long_topics = {
             index: (entry, first, last)
-            for entry, first, last in self._find(lexicon.long_topics)
+            for entry, first, last in spotting.find_terms(words, lexicon.long_topics)
             for index in range(first, last + 1)
         }
 
     def phrases(self, method: str) -> Iterator[Phrase]:
-        opinions = list(self._opinions(method))
+        if method == NB:
+            opinions = list(spotting.adjectives(self.words, self.lexicon))
+        else:
+            opinions = list(spotting.opinions(self.words, self.lexicon, self.long_topics))
         self.judging = {index for opinion in opinions for index in range(opinion.first, opinion.last + 1)}
         for opinion in opinions:
             if method == NB:
@@ -114,20 +100,6 @@ class _Sentence:
     def _span(self, start: int = 0, end: int | None = None) -> tuple[int, int]:
         return self.at + start, self.at + (len(self.text) if end is None else end)
 
-    def _find(self, index: dict[str, list[list[str]]]) -> Iterator[tuple[str, int, int]]:
-        """Terms of several words, hyphenated or not, with their first and last index."""
-        taken = -1
-        for word in self.words:
-            if word.text in index and word.index > taken:
-                rest = [w for w in self.words[word.index : word.index + 10] if w.text != "-"]
-                texts = [w.text for w in rest]
-                for term in index[word.text]:
-                    size = len(term)
-                    if texts[:size] in (term, [*term[:-1], term[-1] + "s"]):
-                        taken = rest[size - 1].index
-                        yield " ".join(term), word.index, taken
-                        break
-
     def _is_topic(self, word: Word) -> bool:
         if word.index in self.long_topics:
             return True
@@ -135,94 +107,14 @@ class _Sentence:
             self.lexicon.topic(word.text)
         )
 
-    def _opinions(self, method: str) -> Iterator[_Opinion]:
-        if method == NB:
-            for word in self.words:
-                if word.tag.startswith("JJ"):
-                    entry = base_form(word.text, "adjective", self.lexicon.opinion_words)
-                    yield _Opinion(entry or word.text, "adjective", word, word.index, word.index)
-            return
-        idioms = {first: (entry, last) for entry, first, last in self._find(self.lexicon.idioms)}
-        taken = -1
-        for word in self.words:
-            if word.index in idioms:
-                entry, taken = idioms[word.index]
-                inside = self.words[word.index : taken + 1]
-                head = next((w for w in inside if not word.index <= w.head.index <= taken), None)
-                head = head or next(w for w in inside if w.head is w)
-                yield _Opinion(entry, "idiom", head, word.index, taken)
-            elif word.index > taken and (reading := self._reading(word)) and not self._in_set_phrase(word):
-                yield self._widened(_Opinion(*reading, word, word.index, word.index))
-
-    def _widened(self, opinion: _Opinion) -> _Opinion:
-        """Take in the rest of "beautifully presented" and of "eye-pleasing"."""
-        word, words = opinion.head, self.words
-        if word.tag == "RB" and word.head.index == word.index + 1 and word.head.tag in ("VBN", "VBD"):
-            return opinion._replace(head=word.head, last=word.head.index)
-        if word.index > 1 and self._is_hyphen(word.index - 1) and words[word.index - 2].text != "non":
-            return opinion._replace(first=word.index - 2)
-        return opinion
-
-    def _is_hyphen(self, index: int) -> bool:
-        before, word, *after = self.words[index - 1 : index + 2]
-        return word.text == "-" and before.end == word.start and bool(after) and after[0].start == word.end
-
-    def _reading(self, word: Word) -> tuple[str, str] | None:
-        """The lexicon entry that a word is, given its part of speech, and the kind of entry."""
-        lexicon, tag, text = self.lexicon, word.tag, word.text
-        if tag in ("JJR", "JJS"):
-            entry = base_form(text, "adjective", lexicon.opinion_words)
-            return (entry, "adjective") if entry else None
-        if tag == "JJ":
-            # An unknown adjective can earn a score from ratings, if it is used as opinions are.
-            if text in lexicon.opinion_words or (word.dep == "acomp" and text.isalpha()):
-                return text, "adjective"
-        elif tag[0] == "R":
-            judges = word.head.is_verb and word.head.text not in lexicon.opinion_words
-            intensifies = text in lexicon.adverbs and word.head.tag in ("JJ", "RB")
-            judges = judges or word.dep in ("conj", "acomp", "amod", "ROOT")
-            if text in lexicon.opinion_words and judges and not intensifies:
-                return text, "adjective"
-        elif tag[0] == "V":
-            describes = word.dep in ("amod", "acomp") or (word.dep == "conj" and word.head.tag == "JJ")
-            if text in lexicon.opinion_words and describes:
-                return text, "adjective"
-            if text in lexicon.adjectives and tag in ("VBN", "VBG", "VBD") and not word.child("dobj"):
-                return text, "adjective"
-            if (entry := base_form(text, "verb", lexicon.verbs)) and _asserts(word, entry):
-                return entry, "verb"
-        elif tag[0] == "N":
-            if (entry := base_form(text, "noun", lexicon.nouns)) and word.dep != "compound":
-                return entry, "noun"
-            if text in lexicon.adjectives and not lexicon.topic(text):
-                return text, "adjective"
-        return None
-
-    def _in_set_phrase(self, word: Word) -> bool:
-        """Whether an opinion word is no opinion here: "hot dog", "the spicy tuna", "super tasty"."""
-        lexicon, head = self.lexicon, word.head
-        if word.index in self.long_topics:
-            return True
-        if word.dep == "amod" and word.text not in lexicon.adjectives and not word.children:
-            is_dish = lexicon.topic(head.text) in lexicon.aspects.dishes
-            is_definite = any(child.text in ("the", "their") for child in head.children)
-            if is_dish and is_definite:
-                return True
-        following = self.words[word.index + 1 : word.index + 2]
-        if word.text in lexicon.adverbs and following and following[0].text in lexicon.opinion_words:
-            return True
-        around = [w.text for w in self.words[max(0, word.index - 1) : word.index + 2]]
-        pairs = set(pairwise(around)) & _SET_PHRASES
-        return bool(pairs) and not (pairs == {("too", "bad")} and word.dep == "acomp")
-
-    def _targets(self, opinion: _Opinion) -> list[Word] | None:
+    def _targets(self, opinion: Spot) -> list[Word] | None:
         if opinion.kind == "verb":
             judges_object = opinion.entry in self.lexicon.verbs_of_object
             return targets.of_verb(opinion.head, self.words, self._is_topic, judges_object=judges_object)
         find = targets.of_noun if opinion.kind == "noun" else targets.of_adjective
         return find(opinion.head, self.words, self._is_topic)
 
-    def _adverbs(self, opinion: _Opinion) -> list[str]:
+    def _adverbs(self, opinion: Spot) -> list[str]:
         """The degree adverbs in front of the opinion, such as "really", "quite" or "a little bit"."""
         adverbs: list[str] = []
         end = opinion.first
@@ -240,7 +132,7 @@ class _Sentence:
         """A noun with the nouns that modify it, as in "duck spring rolls", and its first and last word."""
         _, first, last = self.long_topics.get(noun.index, ("", noun.index, noun.index))
         while first and last - first < 3:
-            if first > 1 and self._is_hyphen(first - 1) and first - 2 not in self.judging:
+            if first > 1 and spotting.is_hyphen(self.words, first - 1) and first - 2 not in self.judging:
                 first -= 2
                 continue
             before = self.words[first - 1]
@@ -253,7 +145,7 @@ class _Sentence:
         names[-1] = singular(names[-1], self.lexicon.aspects.topics)
         return " ".join(names), self.words[first], self.words[last]
 
-    def _phrase(self, opinion: _Opinion, mood: str, cause: Word | None, noun: Word | None) -> Phrase:
+    def _phrase(self, opinion: Spot, mood: str, cause: Word | None, noun: Word | None) -> Phrase:
         first, last = self.words[opinion.first], self.words[opinion.last]
         topic, topic_first, topic_last = self._topic(noun) if noun else ("", first, last)
         adverbs = self._adverbs(opinion)
@@ -294,18 +186,3 @@ class _Sentence:
             topic_span=self._span(topic_first.start, topic_last.end),
             sentence_span=self._span(),
         )
-
-
-def _asserts(verb: Word, entry: str) -> bool:
-    """Whether a verb judges here: "try the pie!" does; "we tried the pie" and "I'd like a table" don't."""
-    auxiliaries = {child.text for child in verb.children if child.dep == "aux"}
-    subject = verb.child("nsubj")
-    if entry in ("try", "skip", "avoid"):
-        advised = verb.dep in ("ROOT", "conj") and not subject and "to" not in auxiliaries
-        urged = auxiliaries & {"must", "should"} or verb.head.text in ("have", "sure")
-        return verb.text == entry and bool(advised or urged) and not verb.child("xcomp")
-    if entry in ("like", "love") and verb.tag == "VB" and auxiliaries & {"would", "'d"}:
-        return False
-    if entry == "recommend" and verb.tag == "VBD":  # by the waiter
-        return subject is None or subject.text in ("i", "we")
-    return not (verb.dep == "advcl" and "to" in auxiliaries)

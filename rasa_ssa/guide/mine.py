@@ -108,6 +108,11 @@ def mine(
     """Mine (key, text) pairs, in order, into (key, JSON for `decode`). With no executor, in this process."""
     settings = json.dumps(asdict(aspects)), use_model
     pending: deque[tuple[list[Key], Future[list[str]]]] = deque()
+
+    def oldest() -> Iterator[tuple[Key, str]]:
+        keys, future = pending.popleft()
+        return zip(keys, future.result(), strict=True)
+
     try:
         for keys, texts in _batches(items):
             if executor is None:
@@ -115,11 +120,9 @@ def mine(
                 continue
             pending.append((keys, executor.submit(_mine_batch, *settings, texts)))
             while pending and (len(pending) >= BATCHES_IN_FLIGHT or pending[0][1].done()):
-                done, future = pending.popleft()
-                yield from zip(done, future.result(), strict=True)
+                yield from oldest()
         while pending:
-            done, future = pending.popleft()
-            yield from zip(done, future.result(), strict=True)
+            yield from oldest()
     finally:
         for _, future in pending:
             future.cancel()
