@@ -43,7 +43,9 @@ def init(folder: Path, config: Path | None, domain: Path | None, dry_run: bool) 
         for verb, paths in (("Wrote", written), ("Kept your", kept)):
             for path in paths:
                 click.echo(f"{verb} {folder / path}")
-        click.echo(f"\nNext, in {folder}:\n  rasa-ssa guide build reviews.csv --db guide.db\n  rasa train")
+        click.echo(
+            f"\nNext, in {folder.resolve()}:\n  rasa-ssa guide build reviews.csv --db guide.db\n  rasa train"
+        )
         click.echo("  SANIC_HOST=127.0.0.1 rasa run actions &\n  rasa run --interface 127.0.0.1")
     elif edits := monitoring_edits(project):
         if not dry_run:

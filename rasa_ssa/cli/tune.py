@@ -61,5 +61,5 @@ def tune(sources: tuple[str, ...], model_folder: Path | None, budget: float) -> 
             "There are too few calm chats to measure so small a budget: expect more false alarms live."
         )
     rules = {reason: {"threshold": value} for reason, value in chosen.thresholds.items()}
-    click.echo(f"\nFor a budget of {budget:g}%, in config.yml:\n")
+    click.echo(f"\nFor a budget of {budget:g}%, merge this into config.yml:\n")
     click.echo(dump({"policies": [{"name": POLICY, "rules": rules}]}))
