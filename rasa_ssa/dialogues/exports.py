@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import html
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from rasa_ssa.cells import DAY_FIRST, MONTH_FIRST, date_order, read_moment
+from rasa_ssa.cells import DAY_FIRST, MONTH_FIRST, date_order, joined_moment, read_moment, without_html
 from rasa_ssa.dialogues.columns import KNOWN, find_columns, overlooked
 from rasa_ssa.dialogues.labels import (
     BOT_NAMES,
@@ -32,11 +30,9 @@ from rasa_ssa.tables import Row
 logger = logging.getLogger(__name__)
 
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d\d")
-_CLOCK_ONLY = re.compile(r"([上下]午\s*)?\d\d?:\d\d(:\d\d([.,]\d+)?)?\s*([ap]m)?", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(\d{1,18})([.,]0)?")
 _TOTALS = {"total", "totals", "grand_total", "sum", "average", "合计", "总计"}
 _HTML = re.compile(r"<(p|div)[ >]")
-_TAG = re.compile(r"<[^<>]*>")
 _NOTE_ROLES = {"note", "private_note", "internal_note", "activity"}
 _YES, _NO = {"true", "t", "yes", "1"}, {"false", "f", "no", "0"}
 _SAMPLED_TURNS = 5000
@@ -92,7 +88,7 @@ class _Export:
         if role:
             self._roles[speaker] = role
         self._has_text |= bool(text)
-        time = _time(cells.get("date", ""), cells.get("timestamp", ""))
+        time = joined_moment(cells.get("date", ""), cells.get("timestamp", ""))
         if time and read_moment(time, DAY_FIRST) is None:
             raise SsaError(f'{place}: cannot read the time "{time[:40]}". Write it like 2024-01-31 14:05:00.')
         self._date_examples.setdefault(date_order(time), (row.line, time))
@@ -251,23 +247,13 @@ def _text(cell: Any, place: str) -> str:
     if isinstance(cell, dict | list):
         raise SsaError(f"{place}: the text is a list or an object. Give the message's words alone.")
     text = "" if cell is None else str(cell)
-    if _HTML.match(text):  # help desks keep messages as their editors wrote them
-        text = _TAG.sub(" ", text)
-        with suppress(ValueError):  # an entity with more digits than int() takes
-            text = " ".join(html.unescape(text).split())
-    return text
+    # Help desks keep messages as their editors wrote them.
+    return " ".join(without_html(text).split()) if _HTML.match(text) else text
 
 
 def _whole_number(cell: str) -> int | None:
     match = _WHOLE_NUMBER.fullmatch(cell)
     return int(match[1]) if match else None
-
-
-def _time(date: str, time: str) -> str:
-    """One text from the two columns. A time of day alone cannot order a chat that passes midnight."""
-    if _CLOCK_ONLY.fullmatch(time):
-        return date and f"{re.sub(r'[T ]0?0:00(:00)?$', '', date)} {time}"
-    return time or date
 
 
 def _repeated_lines(rows: Sequence[_Message]) -> list[int]:

@@ -23,18 +23,18 @@ class Placed(NamedTuple):
 
 
 def is_newest_first(chats: Sequence[Sequence[Placed]], clues: Iterable[str]) -> bool | None:
-    """Whether the first of `clues` that changes within a chat only ever falls. None if none changes."""
+    """Whether the first of `clues` that changes within a chat nearly always falls. None if none changes."""
     for clue in clues:
         columns = ([value for one in chat if (value := getattr(one, clue)) is not None] for chat in chats)
-        if falls := {a > b for values in columns for a, b in pairwise(values) if a != b}:
-            return all(falls)
+        if falls := [a > b for values in columns for a, b in pairwise(values) if a != b]:
+            return sum(falls) > 0.9 * len(falls)  # the two sides' clocks can differ a little
     return None
 
 
 def in_order(chat: Sequence[Placed], newest_first: bool) -> tuple[Turn, ...]:
     """By number, then time. Ties run as the rest of the chat does or, failing that, by `newest_first`."""
-    own = is_newest_first([chat], ("number", "time"))
-    if own or (own is None and newest_first):
+    falls, rises = (is_newest_first([rows], ("number", "time")) for rows in (chat, chat[::-1]))
+    if falls or (newest_first and not rises):
         chat = chat[::-1]
     # Numbers that start again, as in a customer's second session, would shuffle the two together.
     by_number = len({(one.number, one.turn.role) for one in chat if one.number is not None}) == len(chat)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rasa_ssa.cells import date_order, read_moment
+from rasa_ssa.cells import read_moment
 from rasa_ssa.dialogues.labels import filled, read_label, read_role, read_verdict
 from rasa_ssa.dialogues.turns import SATISFACTIONS, SENTIMENTS, Dialogue, Turn, check_length
 from rasa_ssa.errors import SsaError
@@ -55,4 +55,4 @@ def _name(value: Any) -> str | None:
 
 def _moment(value: Any) -> float | None:
     """Turns are already in order, so a time that is unreadable or ambiguous is only left out."""
-    return None if value is None or date_order(value) == "" else read_moment(value, None)
+    return None if value is None else read_moment(value, None)

@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-import html
 import re
 import unicodedata
 from collections import Counter
-from contextlib import suppress
 from typing import Any
 
-from rasa_ssa.cells import NOT_A_VALUE, read_rating
+from rasa_ssa.cells import NOT_A_VALUE, read_rating, without_html
 
-_LINE_BREAK_TAG = re.compile(r"<(?:br|/p|/div|/li)\s*/?>", re.IGNORECASE)
-_TAG_OR_CONTROL = re.compile(
-    r"</?[A-Za-z][A-Za-z0-9]*(?:\s+[\w-]+=[^<>]*)?/?>|\x1b\[[0-9;]*m"
-    r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\ud800-\udfff]"
-)
+_CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\ud800-\udfff]")
 _TRANSLATED = re.compile(r"\(Translated by Google\)(.*?)(?:\(Original\)|$)", re.DOTALL)
 
 
@@ -24,9 +18,9 @@ def clean_text(value: Any) -> str:
     if value is None or isinstance(value, dict):
         return ""
     text = "\n".join(map(clean_text, value)) if isinstance(value, list) else str(value)
-    with suppress(ValueError):  # an entity with more digits than int() takes
-        text = html.unescape(html.unescape(text))  # scrapers often escape twice
-    text = _TAG_OR_CONTROL.sub("", _LINE_BREAK_TAG.sub("\n", text))
+    for _ in range(3):  # scrapers often escape it, even twice
+        text = without_html(text)
+    text = _CONTROL.sub("", text)
     if translated := _TRANSLATED.search(text):
         text = translated[1]
     lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines())

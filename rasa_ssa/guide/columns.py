@@ -54,6 +54,7 @@ ROLES = tuple(_NAMES)
 _GOOGLE_MAPS = {"placeid", "reviewerid", "reviewurl", "publishedatdate", "totalscore", "islocalguide"}
 _REVIEWER = set(terms("author authortitle authorname reviewer reviewername user username customer"))
 _KINDS_OF_PLACE = set(terms("restaurant business venue place location store shop outlet site cafe hotel"))
+_NOT_A_NAME = _REVIEWER | set(terms("response reply url link"))
 _SCALE_IN_NAME = re.compile(r"_(?:out_of_|[01]_(?:to_)?)?(5|10|100)$")
 
 _ALL = {name for groups in _NAMES.values() for group in groups for name in group.split()} | {"name", "title"}
@@ -109,10 +110,10 @@ def refuse_unread_places(path: Path, sample: Records, mapping: Mapping[str, str]
     """Stop before a survey's "Which restaurant did you visit?" is lost, and all its rows go to one place."""
     for column in sample[0]:
         words = set(column.split("_"))
-        names = {value for value in _values(sample, column) if not read_rating(value)}
+        names = {value for value in _values(sample, column) if not read_rating(value.lstrip("-"))}
         if (
             words & _KINDS_OF_PLACE
-            and not words & _REVIEWER
+            and not words & _NOT_A_NAME
             and column not in mapping.values()
             and len(names) > 1
         ):

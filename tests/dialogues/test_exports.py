@@ -60,6 +60,9 @@ def read(folder, text, name="chats.csv"):
         saved(dates="%d/%m/%y %H:%M:%S", quoting=csv.QUOTE_ALL),
         saved(dates="%Y年%m月%d日 %H:%M:%S"),
         saved(dates="%b %d, %Y %H:%M:%S"),
+        saved(dates="%H:%M:%S %d/%m/%Y"),
+        saved(dates="%d.%m.%Y %H.%M.%S"),
+        saved(dates="%Y年%m月%d日%H时%M分%S秒"),
         "Chat export\n\n" + saved() + ",,,,,\nTotal,,,,,6\n",
         saved(header=["ConversationId", "Sent At", "Speaker", "Message", "Action", "CSAT"]),
         saved(
@@ -101,6 +104,9 @@ def test_the_order_of_rows_does_not_matter(tmp_path_factory, rows):
         "chat,message_type,sender,text\n1,text,user,a\n1,text,bot,b\n1,text,user,c",
         "chat,turn,role,text\n1,10,user,c\n1,1,user,a\n1,2,bot,b",
         "chat,date,time,role,text\n1,1/31/24,11:59 PM,bot,b\n1,2/1/24,0:01,user,c\n1,1/31/24,9:00,user,a",
+        "chat,date,time,role,text\n1,31.1.24,09.03.15,user,c\n1,31.1.24,09.01.15,user,a\n1,31.1.24,9.02,bot,b",
+        "chat,date,time,role,text\n1,1/31/24 12:00 AM,9:01,bot,b\n1,1/31/24 12:00 AM,9:00,user,a\n"
+        "1,1/31/24 12:00 AM,9:02,user,c",
         "chat,time,role,text\n1,23:58,user,a\n1,23:59,bot,b\n1,00:01,user,c",
         # Newest first, with the seconds dropped.
         "chat,time,role,text\n1,2024-01-31 9:01,user,c\n1,2024-01-31 9:00,bot,b\n1,2024-01-31 9:00,user,a",
@@ -117,6 +123,14 @@ def test_the_order_of_rows_does_not_matter(tmp_path_factory, rows):
 )
 def test_turns_are_put_in_order(tmp_path, text):
     assert [turn.text for turn in read(tmp_path, text)[0].turns] == ["a", "b", "c"]
+
+
+def test_one_late_clock_does_not_hide_that_the_newest_is_first(tmp_path):
+    chats = [[(0, "b"), (0, "a")], [(5, "d"), (6, "e"), (4, "c"), (0, "b"), (0, "a")]]
+    chats += [[(1, "b"), (0, "a")]] * 20
+    rows = (f"{chat},1/31/24 9:0{at},user,{text}\n" for chat, one in enumerate(chats) for at, text in one)
+    read_chats = read(tmp_path, "chat,time,role,text\n" + "".join(rows))
+    assert ["".join(turn.text for turn in chat.turns) for chat in read_chats[:2]] == ["ab", "abcde"]
 
 
 def test_a_rating_on_a_row_of_its_own_is_not_a_turn(tmp_path):
@@ -180,6 +194,8 @@ def test_an_agent_is_a_person_only_where_there_is_also_a_bot(tmp_path):
     ("text", "cause"),
     [
         ("chat,time,role,text\n1,01/02/2024 9:00,user,hi", 'line 2: "01/02/2024 9:00" could be day or month'),
+        ("chat,time,role,text\n1,9:00 01/02/2024,user,hi", "could be day or month"),
+        ("chat,date,time,role,text\n1,2024-01-31,05:20.0,user,hi", 'cannot read the time "05:20.0"'),
         ("chat,time,role,text\n1,31/01/2024,user,a\n1,01/31/2024,bot,b", "line 3: .* other rows do not"),
         ("chat,time,role,text\n1,yesterday,user,hi", 'line 2: cannot read the time "yesterday"'),
         (
@@ -213,6 +229,16 @@ def test_an_ambiguous_export_stops_with_its_cause(tmp_path, text, cause):
         "2024/1/31 下午6:00",
         "Wed, 31 Jan 2024 18:00:00 GMT",
         "6:00 PM 1/31/2024",
+        "18:00 - 31/01/2024",
+        "Wed 31/01/2024 6 p.m.",
+        "18.00 Jan 31, 2024",
+        "31/01/2024 18h00",
+        "2024年1月31日下午6点",
+        "2024-1-31 18:0:0",
+        "2024-02-01 02:00 (UTC+8)",
+        "2024-01-31 18:00 America/Danmarkshavn",
+        "20240131 18:00",
+        "45322 18:00",
         "45322,75",
         1706724000,
         "1706724000000",
@@ -220,3 +246,27 @@ def test_an_ambiguous_export_stops_with_its_cause(tmp_path, text, cause):
 )
 def test_spellings_of_one_moment(cell):
     assert read_moment(cell, None) == 1706724000
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "01/02/2024 9:00",
+        "Thu 9:00 01/02/2024",
+        "2024-01-31 0902",
+        "2024-01-31 9.5",
+        "2024-01-31 noon",
+        "2024年1月31日 9点半",
+        "2024年1月31日 晚上9:02",
+        "2024-01-31 오후 9:02",
+        "1.7E+09",
+    ],
+)
+def test_a_moment_is_never_read_in_part(cell):
+    assert read_moment(cell, None) is None
+
+
+def test_html_loses_its_tags_and_keeps_what_was_typed(tmp_path):
+    cell = "<p dir=ltr><b>Un</b>happy<o:p></o:p>: I typed &lt;name&gt;.<br />2 < 3</p><!-- end --><p>Bye</p>"
+    (chat,) = read(tmp_path, f"chat,role,text\n1,user,{cell}")
+    assert chat.turns[0].text == "Unhappy: I typed <name>. 2 < 3 Bye"

@@ -85,6 +85,7 @@ def test_the_column_that_repeats_is_the_restaurant(read):
         ("restaurant,text,score\nA,x,1\nA,y,0\n", "from 0 to 1", {"columns": {"rating": ""}}),
         ("business_id,text\na,x\n", "business file", {"columns": {"restaurant": "business_id"}}),
         ("restaurant,text,date\nA,x,01/02/2024\n", 'line 2: "01/02/2024"', {"dates": "day-first"}),
+        ("restaurant,text,date\nA,x,9:00 01/02/2024\n", "day or month first", {"dates": "day-first"}),
         ("restaurant,text,stars\n" + "A,x,4\n" * 15 + "A,x,7\n" * 2, "scale is unclear", {"scale": 10}),
     ],
 )
@@ -92,6 +93,16 @@ def test_an_ambiguous_file_stops_until_an_option_settles_it(read, content, messa
     with pytest.raises(SsaError, match=message):
         read({"reviews.csv": content})
     assert read({"reviews.csv": content}, **options)
+
+
+def test_replies_and_scores_are_not_taken_for_the_restaurant(read):
+    reviews = read({"rosa.csv": "text,business_response,location\nGood,Thank you,-1\nBad,Sorry,-2\n"})
+    assert {review.listing.name for review in reviews} == {"Rosa"}
+
+
+@pytest.mark.parametrize("text", ["<p>A & B<p>C", "A &amp;amp; B&lt;br&gt;C", "A & B&amp;lt;br /&amp;gt;C"])
+def test_html_is_removed_however_it_was_escaped(text):
+    assert cells.clean_text(text) == "A & B\nC"
 
 
 def test_json_by_columns_is_not_read_as_one_review(read):
