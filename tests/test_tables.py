@@ -43,6 +43,11 @@ def test_a_row_knows_the_line_it_starts_on(tmp_path):
     assert [row.line for row in read(tmp_path / "a.json", json.dumps(RECORDS, indent=1))] == [2, 6]
 
 
+def test_a_code_fence_is_dropped_around_a_table_and_kept_in_a_cell(tmp_path):
+    rows = read(tmp_path / "a.csv", '```csv\nname,note\na,"See\n```\nx\n```"\nb,z\n```\n')
+    assert [(row.line, row.values["note"]) for row in rows] == [(3, "See\n```\nx\n```"), (7, "z")]
+
+
 def test_nested_json_is_left_as_it_is(tmp_path):
     record = {"name": "a", "turns": [{"Note": "x"}]}
     assert read(tmp_path / "a.jsonl", json.dumps(record))[0].values == record

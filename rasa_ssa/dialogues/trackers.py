@@ -97,13 +97,14 @@ def read_sessions(events: Iterable[SentEvent]) -> Iterator[Dialogue]:
 
 def _steps(events: Iterable[SentEvent]) -> Iterator[tuple[str, _Step]]:
     bad_ratings, example = 0, None
-    latest, forwards = 0.0, 0
+    last_sender, last_time, forwards = None, 0.0, 0
     for sender, event, place in events:
         try:
             if step := _step(event, place):
                 if step.timestamp:
-                    forwards += bool(latest) * ((step.timestamp > latest) - (step.timestamp < latest))
-                    latest = step.timestamp
+                    if sender == last_sender:  # the chats themselves may be in any order
+                        forwards += (step.timestamp > last_time) - (step.timestamp < last_time)
+                    last_sender, last_time = sender, step.timestamp
                 yield sender, step
         except SsaError as error:  # a customer typed it, and nobody can correct a tracker
             bad_ratings, example = bad_ratings + 1, example or error

@@ -26,9 +26,9 @@ def _split(path: Path, lines: Iterable[str], separator: str) -> Iterator[Cells]:
             size += len(text)
             if size > limits.MAX_LINE_CHARACTERS:  # quotes let one row span any number of lines
                 raise limits.too_long(path, line)
-            if not text.startswith("```"):
-                raw.append(text.replace("\0", ""))
-                yield raw[-1]
+            is_fence = text.startswith("```") and not raw  # around a pasted table, not within a cell
+            raw.append("" if is_fence else text.replace("\0", ""))
+            yield raw[-1]
         ended = True
 
     reader = csv.reader(watched(), delimiter=separator, skipinitialspace=True)

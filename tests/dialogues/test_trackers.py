@@ -148,6 +148,11 @@ def test_a_tracker_store_gives_the_same_and_is_left_untouched(tmp_path, monkeypa
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
 
 
+def test_the_newest_chat_may_come_first(tmp_path):
+    events = [user("hi", None, sender_id=name, timestamp=START - age) for age, name in enumerate("abc")]
+    assert len(outline(json_lines(tmp_path / "events.jsonl", events))) == 3
+
+
 def test_shadow_mode_is_told_from_a_real_escalation(tmp_path):
     shadow = slot("ssa_escalation", None, ssa={"reason": "bot_loop", "shadow": True})
     path = json_lines(tmp_path / "one.jsonl", [{"sender_id": "x", "events": [user("hm", None), shadow]}])
