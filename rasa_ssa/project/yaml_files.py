@@ -20,16 +20,23 @@ def read_text(path: Path) -> str:
         raise SsaError(f"{path}: not UTF-8 text, which Rasa needs. Save it as UTF-8.") from error
 
 
+def _load(text: str) -> Any:
+    """As Rasa does: with the C parser that comes with it, which refuses [https://x] and allows tabs."""
+    if text.isascii():  # that parser refuses an emoji that is escaped as two halves
+        text = text.encode().decode("raw_unicode_escape").encode("utf-16", "surrogatepass").decode("utf-16")
+    return YAML(typ="safe").load(text)
+
+
 def read_yaml(path: Path) -> dict[str, Any]:
     """A file's top-level mapping. Empty if there is no such file."""
     try:
-        data = YAML(typ="safe", pure=True).load(read_text(path)) if path.is_file() else None
+        data = _load(read_text(path)) if path.is_file() else None
     except (YAMLError, ValueError, RecursionError) as error:  # 2024-13-45 is a ValueError
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
-        raise SsaError(
-            f"{place}: not valid YAML ({getattr(error, 'problem', error)}). Fix it first."
-        ) from error
+        problem = getattr(error, "problem", error)
+        fix = "Put quotes around that value." if problem == "found unexpected ':'" else "Fix it first."
+        raise SsaError(f"{place}: not valid YAML ({problem}). {fix}") from error
     if not isinstance(data, dict | None):
         raise SsaError(f"{path}: expected `name: value` lines at the top level.")
     return data or {}
@@ -46,13 +53,13 @@ def dump(data: Any) -> str:
 
 def with_entries(text: str, key: str, entries: Any, path: Path) -> str:
     """`text` with `entries`, a list or mapping, first under its top-level `key`, added if need be."""
-    before = YAML(typ="safe", pure=True).load(text) or {}
+    before = _load(text) or {}
     existing = before.get(key) or type(entries)()
     if isinstance(existing, type(entries)):
-        edited = _inserted(text, key, entries)
         expected = entries + existing if isinstance(existing, list) else entries | existing
         try:
-            if YAML(typ="safe", pure=True).load(edited) == {**before, key: expected}:
+            edited = _inserted(text, key, entries)
+            if _load(edited) == {**before, key: expected}:
                 return edited
         except YAMLError:
             pass  # an unusual layout, such as an alias: refused below

@@ -77,6 +77,23 @@ def test_each_misconfiguration_is_named(bot, file, old, new, message):
     assert result.exit_code == 1
 
 
+@pytest.mark.skipif(not importlib.util.find_spec("rasa"), reason="the parser comes with Rasa")
+@pytest.mark.parametrize(
+    ("line", "is_valid"),
+    [
+        ("origins: [https://x]", False),
+        ("origins: {a: https://x}", False),
+        ("origins: ['https://x']", True),
+        ("origins:\tx", True),
+        ('origins: "\\ud83d\\ude00"', True),
+        ("origins: 'C:\\users'", False),
+    ],
+)
+def test_yaml_is_read_as_rasa_reads_it(bot, line, is_valid):
+    (bot / "credentials.yml").write_text(f"{line}\n")
+    assert ("not valid YAML" not in doctor(bot).output) == is_valid
+
+
 def test_a_rule_whose_module_is_broken_is_named(bot):
     (bot / "unfinished.py").write_text("def (")
     config = (bot / "config.yml").read_text()
