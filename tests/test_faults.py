@@ -182,7 +182,7 @@ def test_ctrl_c(tmp_path, monkeypatch, command):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
-@pytest.mark.parametrize("command", ["score chats.jsonl", "evaluate chats.jsonl", "doctor"])
+@pytest.mark.parametrize("command", ["score chats.jsonl", "evaluate chats.jsonl", "doctor", "--help"])
 def test_output_to_a_full_disk(command):
     with Path("/dev/full").open("w") as full:
         result = as_process(command, full)

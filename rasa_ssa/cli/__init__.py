@@ -5,8 +5,8 @@ from __future__ import annotations
 import errno
 import io
 import sys
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import click
 
@@ -14,26 +14,29 @@ from rasa_ssa.cli import demo, desk, evaluate, guide, project, report, score, tr
 from rasa_ssa.errors import SsaError
 
 
+@contextmanager
+def _explained() -> Iterator[None]:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a customer's script
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        yield
+    except SsaError as error:
+        raise click.ClickException(str(error)) from error
+    except OSError as error:
+        if error.errno == errno.EPIPE:  # click ends quietly when the reader, such as `head`, has left
+            raise
+        _drop_unwritable_output()
+        message = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            message += " Make room, and run this again."
+        raise click.ClickException(message) from error
+    except MemoryError as error:
+        raise click.ClickException("Out of memory. Split the input into smaller files.") from error
+
+
 class _OneLineErrors(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a customer's script
-            sys.stdout.reconfigure(errors="backslashreplace")
-        try:
-            return super().invoke(ctx)
-        except SsaError as error:
-            raise click.ClickException(str(error)) from error
-        except OSError as error:
-            if error.errno == errno.EPIPE:  # click ends quietly when the reader, such as `head`, has left
-                raise
-            _drop_unwritable_output()
-            message = (
-                f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
-            )
-            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-                message += " Make room, and run this again."
-            raise click.ClickException(message) from error
-        except MemoryError as error:
-            raise click.ClickException("Out of memory. Split the input into smaller files.") from error
+    parse_args = _explained()(click.Group.parse_args)  # where --help prints
+    invoke = _explained()(click.Group.invoke)
 
 
 def _drop_unwritable_output() -> None:

@@ -48,7 +48,7 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         from distributed import Client, KilledWorker
     except ImportError as error:
         raise SsaError(
-            '--scheduler needs Dask. Install it with `pip install "dask[distributed]"`.'
+            '--scheduler needs Dask. Install it with `uv pip install "dask[distributed]"`.'
         ) from error
     try:
         client = Client(address, timeout=10)

@@ -6,5 +6,5 @@ from rasa_ssa.errors import SsaError
 
 if _missing := [name for name in ("torch", "onnx", "safetensors") if not find_spec(name)]:
     raise SsaError(
-        f"Training needs {', '.join(_missing)}. Add the extra: pip install '/path/to/rasa-ssa[train]'"
+        f"Training needs {', '.join(_missing)}. Add the extra: uv pip install '/path/to/rasa-ssa[train]'"
     )

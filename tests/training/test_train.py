@@ -183,5 +183,5 @@ def test_without_torch_train_gives_the_install_command_and_evaluate_works(write,
 
     chats = write(make_chats(3))
     (message,) = without_torch("train", chats, "--out", tmp_path).stderr.splitlines()
-    assert "pip install '/path/to/rasa-ssa[train]'" in message
+    assert "uv pip install '/path/to/rasa-ssa[train]'" in message
     assert "Dialogue satisfaction" in without_torch("evaluate", chats).stdout
