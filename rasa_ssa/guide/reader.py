@@ -130,8 +130,8 @@ class Reader:
                 subject.aspects, subject.topic = [implied], ""
         elif word and not subject and word not in vocabulary.scores and question.kind != WHY:
             subject.aspects = [name for name in vocabulary.aspects if word in vocabulary.senses[name]][:1]
-        # One "yes" cannot answer "is it not good?", or "is the food good and the service bad?".
-        is_simple = " not " not in outline and len(subject.aspects) < 2
+        # One "yes" cannot answer "is it not good?", "is it good or bad?", or a question on two aspects.
+        is_simple = not re.search(" not | or (?!not$)", outline) and len(subject.aspects) < 2
         subject.is_yes_or_no = bool(subject.word and is_simple and _OPENS_YES_OR_NO.match(outline))
         question.worst = (vocabulary.score(subject.word, subject.aspects) < 3) != bool(
             re.search(r"\b(least|less|not|isnt|lowest|avoid|hate)\b", outline)

@@ -175,6 +175,7 @@ def test_an_ambiguous_name_offers_choices_that_resume_the_question(guide):
         ("is Saffron Door good for families?", "Saffron Door scores"),
         ("is the food not good at Saffron Door?", "Reviewers rate"),
         ("is the food good and the service bad at Lantern House?", "Reviewers rate"),
+        ("is the food at Saffron Door good or bad?", "Reviewers rate"),
         ("is Koji expensive?", "It's in between. Reviewers rate value for money at Kōji Counter as middling"),
         ("is the food at Lantern Garden excellent?", "It's in between."),
     ],
