@@ -78,7 +78,7 @@ class Baseline(Network):
         return self.camil["attention"](items, _within(batch.lengths, items.shape[1]))
 
     def forward(self, batch: Batch, vectors: Tensor | None = None) -> Outputs:
-        vectors = self.encoder.encode(batch.utterances)
+        vectors = self.encoder.encode(*batch.utterances)
         with torch.autocast(vectors.device.type, enabled=False):
             turns = vectors[batch.customers]
             satisfaction = self.judge(turns, vectors[batch.servers], batch)

@@ -94,8 +94,9 @@ class SentimentScorer(GraphComponent):
                 logger.info("%s", trained.summary)
             else:
                 source = Path(self._settings.model or files.BUNDLED)
-                Monitor(Model(source))  # refuses a model that cannot run live
-                for name in (files.CONFIG, *files.CHECKED_FILES):
+                model = Model(source)
+                Monitor(model)  # refuses a model that cannot run live
+                for name in (files.CONFIG, *model.config.files):
                     shutil.copyfile(source / name, folder / name)
         return self._resource
 

@@ -17,10 +17,11 @@ BUNDLED = Path(__file__).parent / "bundled"
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
 ENCODER_GRAPH = "encoder.onnx"
+CUSTOMER_GRAPH = "customer.onnx"  # only a `pretrained` model has it
 STEP_GRAPH = "step.onnx"
 STEP_WEIGHTS = "step.safetensors"
 CARD = "README.md"
-CHECKED_FILES = (TOKENIZER, ENCODER_GRAPH, STEP_GRAPH, STEP_WEIGHTS)
+CHECKED_FILES = (TOKENIZER, ENCODER_GRAPH, CUSTOMER_GRAPH, STEP_GRAPH, STEP_WEIGHTS)
 
 # What the step graph says about a turn besides its sentiment, in order.
 SIGNALS = ("anger", "request", "foreign")
@@ -52,6 +53,10 @@ class ModelConfig:
         return bool(self.encoder["kind"] != "pretrained")
 
     @property
+    def files(self) -> list[str]:
+        return [name for name in CHECKED_FILES if name != CUSTOMER_GRAPH or self.encoder["kind"] == "pretrained"]
+
+    @property
     def clues(self) -> str:
         """Which server turns the network reads for a customer turn."""
         return str(self.network.get("clues", EARLIER))
@@ -59,7 +64,7 @@ class ModelConfig:
 
 def write_config(folder: Path, config: ModelConfig) -> None:
     """Write the config, with the checksums of the other files. Call it last."""
-    checksums = {name: zlib.crc32((folder / name).read_bytes()) for name in CHECKED_FILES}
+    checksums = {name: zlib.crc32((folder / name).read_bytes()) for name in config.files}
     text = json.dumps({**asdict(config), "checksums": checksums}, indent=2)
     (folder / CONFIG).write_text(text + "\n", encoding="utf-8")
 
@@ -72,7 +77,7 @@ def read_folder(folder: Path) -> tuple[ModelConfig, dict[str, bytes]]:
     """
     config = _read_config(folder)
     contents = {}
-    for name in CHECKED_FILES:
+    for name in config.files:
         if not (folder / name).is_file():
             raise _damaged(folder, f"{name} is missing")
         contents[name] = (folder / name).read_bytes()

@@ -10,8 +10,9 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from rasa_ssa.dialogues.turns import CUSTOMER
 from rasa_ssa.satisfaction import folder as files
-from rasa_ssa.satisfaction.inputs import CHINESE, EARLIER, UNKNOWN, chinese_segmenter, token_ids
+from rasa_ssa.satisfaction.inputs import CHINESE, EARLIER, UNKNOWN, chinese_segmenter, token_ids, words_of
 
 _CACHED_VECTORS = 4096
 _MOST_UNKNOWN_SHARE = 0.4
@@ -29,6 +30,7 @@ class Model:
         if self.config.whole_words and any(map(CHINESE.match, self._tokenizer.get_vocab())):
             chinese_segmenter()  # it takes a second to load, which no customer should wait for
         self._encoder = _session(contents[files.ENCODER_GRAPH])
+        self._customer = _session(contents[files.CUSTOMER_GRAPH]) if files.CUSTOMER_GRAPH in contents else None
         self._step = _session(contents[files.STEP_GRAPH])
         shapes = {graph_input.name: graph_input.shape for graph_input in self._step.get_inputs()}
         self._step_inputs = tuple(shapes)  # the exporter drops those that a network does not use
@@ -51,13 +53,21 @@ class Model:
         """False for a model that reads later turns. It can score finished chats only, with `score_turns`."""
         return self.config.clues == EARLIER
 
-    def _encode(self, words: str, limit: int) -> np.ndarray | None:
-        """The vector of an utterance, or None if its script is not one that the model knows."""
+    def vector(self, text: str, role: str) -> np.ndarray | None:
+        """A turn's vector. None if it has no words, or if its script is not one that the model knows."""
+        words = words_of(text)
+        return self.encode(words, role) if words else None
+
+    def _encode(self, words: str, role: str) -> np.ndarray | None:
+        limit = self.config.customer_tokens if role == CUSTOMER else self.config.server_tokens
         ids = token_ids(self._tokenizer, words, limit, whole_words=self.config.whole_words)
         if not ids or (self.config.signals and self._mostly_unknown(ids)):
             return None
         # One utterance a call: int8 scales come from the whole input, so a batch would move the vectors.
-        vector: np.ndarray = self._encoder.run(None, {"ids": np.array([ids], np.int64)})[0][0]
+        outputs = self._encoder.run(None, {"ids": np.array([ids], np.int64)})
+        if role == CUSTOMER and self._customer:
+            outputs = self._customer.run(None, {"tokens": outputs[1]})
+        vector: np.ndarray = outputs[0][0]
         return vector
 
     def _mostly_unknown(self, ids: list[int]) -> bool:

@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
-from rasa_ssa.dialogues.turns import CUSTOMER, Turn
+from rasa_ssa.dialogues.turns import CUSTOMER, SERVER, Turn
 from rasa_ssa.errors import SsaError
-from rasa_ssa.satisfaction.inputs import closeness, full_closeness, replies, words_of
+from rasa_ssa.satisfaction.inputs import closeness, full_closeness, replies
 from rasa_ssa.satisfaction.model import Model
 
 _NEUTRAL = Sentiment(0.0, 1.0, 0.0)
@@ -63,7 +63,7 @@ class Monitor:
 
     def server(self, text: str) -> None:
         """Take what the bot or an agent said. It is context for the customer turns that follow."""
-        vector = self._vector(text, self.model.config.server_tokens)
+        vector = self.model.vector(text, SERVER)
         if vector is not None:
             self._servers.append((self.turns_seen, vector))
         self.turns_seen += 1
@@ -72,7 +72,7 @@ class Monitor:
 
     def customer(self, text: str) -> Score:
         """Score what the customer said, and update the satisfaction."""
-        vector = self._vector(text, self.model.config.customer_tokens)
+        vector = self.model.vector(text, CUSTOMER)
         score = None if vector is None else self._step(vector)
         score = score or Score(_NEUTRAL, self.satisfaction, read=False)
         self.turns_seen += 1
@@ -80,10 +80,6 @@ class Monitor:
             signals = self._signal_source.customer(text)
             score = replace(score, anger=signals.anger, request=signals.request)
         return score
-
-    def _vector(self, text: str, limit: int) -> np.ndarray | None:
-        words = words_of(text)
-        return self.model.encode(words, limit) if words else None
 
     def _clues(self) -> Sequence[tuple[int, np.ndarray]]:
         return self._servers
@@ -127,7 +123,7 @@ class _Hindsight(Monitor):
             (position, vector)
             for position, turn in enumerate(turns)
             if turn.role != CUSTOMER
-            and (vector := self._vector(turn.text, model.config.server_tokens)) is not None
+            and (vector := model.vector(turn.text, SERVER)) is not None
         ]
 
     def _clues(self) -> Sequence[tuple[int, np.ndarray]]:

@@ -72,18 +72,21 @@ class Batch:
     def __init__(
         self, examples: Sequence[Example], span: int, device: torch.device, clues: str = EARLIER
     ) -> None:
-        rows: dict[Utterance, int] = {}
+        customers: dict[Utterance, int] = {}
+        servers: dict[Utterance, int] = {}
 
-        def rows_of(turns: dict[int, Utterance]) -> np.ndarray:
-            return np.array([rows.setdefault(ids, len(rows)) for ids in turns.values()], np.int64)
+        def rows_of(turns: dict[int, Utterance], rows: dict[Utterance, int]) -> np.ndarray:
+            numbers = [rows.setdefault(ids, len(customers) + len(servers)) for ids in turns.values()]
+            return np.array(numbers, np.int64)
 
         def padded(arrays: Iterable[np.ndarray], fill: float = 0) -> Tensor:
             return torch.from_numpy(_stack(list(arrays), fill)).to(device)
 
         places = [(list(example.customers), list(example.servers)) for example in examples]
-        self.customers = padded(rows_of(example.customers) for example in examples)  # [B, T] into utterances
-        self.servers = padded(rows_of(example.servers) for example in examples)  # [B, N]
-        self.utterances = list(rows)
+        # [B, T] and [B, N]: rows of the vectors that an encoder makes of `utterances`.
+        self.customers = padded(rows_of(example.customers, customers) for example in examples)
+        self.servers = padded(rows_of(example.servers, servers) for example in examples)
+        self.utterances = list(customers), list(servers)
         self.lengths = torch.tensor([len(example.customers) for example in examples], device=device)
         self.closeness = padded(example.closeness(span, clues) for example in examples)
         self.replies = padded(replies([-1, *mine[:-1]], mine, theirs) for mine, theirs in places)

@@ -20,7 +20,7 @@ from rasa_ssa.training.words import WideConfig
 LONGEST_CHAT = 128
 """In turns. A longer one is trained on in pieces."""
 
-_FROZEN_LAYERS = 4
+_TUNED_LAYERS = 2
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ def _pretrained(dialogues: Sequence[Dialogue]) -> Network:
     network = export.load(BUNDLED)
     # Ratings do not keep up anger and requests for a person, so the monitor takes them from the original.
     network.config = replace(network.config, signals=False)
-    encoder = network.encoder
-    nn.ModuleList([encoder.positions, encoder.norm, *encoder.layers[:_FROZEN_LAYERS]]).requires_grad_(False)
+    encoder = network.encoder.requires_grad_(False)
+    nn.ModuleList([encoder.server, *[*encoder.customer.layers][-_TUNED_LAYERS:]]).requires_grad_(True)
     return network
 
 

@@ -14,8 +14,10 @@ from torch import Tensor, nn
 from rasa_ssa.satisfaction import folder as files
 from rasa_ssa.training import quantization
 from rasa_ssa.training.network import Network, with_offsets
+from rasa_ssa.training.transformer import TransformerEncoder
 
 _OPSET = 20
+_ANY_LENGTH = {1: "length"}
 
 
 class _Step(nn.Module):
@@ -41,11 +43,19 @@ def save(network: Network, folder: Path, card: str, *, quantize: bool) -> None:
     safetensors.torch.save_file(network.camil.state_dict(), folder / files.STEP_WEIGHTS)
 
     ids = {"ids": torch.ones(1, 5, dtype=torch.int64)}
-    _export(network.encoder, ids, {"ids": {1: "tokens"}}, ["vector"], folder / files.ENCODER_GRAPH)
-    if quantize:
-        quantization.quantize(folder / files.ENCODER_GRAPH)
+    encoder, graphs = network.encoder, [folder / files.ENCODER_GRAPH]
+    if isinstance(encoder, TransformerEncoder):
+        graphs.append(folder / files.CUSTOMER_GRAPH)
+        vector, tokens = encoder(ids["ids"])
+        _export(encoder, ids, {"ids": _ANY_LENGTH, "tokens": _ANY_LENGTH}, ["vector", "tokens"], graphs[0])
+        _export(encoder.customer, {"tokens": tokens}, {"tokens": _ANY_LENGTH}, ["vector"], graphs[1])
+    else:
+        vector = encoder(ids["ids"])
+        _export(encoder, ids, {"ids": _ANY_LENGTH}, ["vector"], graphs[0])
+    for graph in graphs if quantize else ():
+        quantization.quantize(graph)
 
-    width = network.encoder(ids["ids"]).shape[1]
+    width = vector.shape[1]
     step = {
         "customer": torch.ones(1, 1, width),
         "servers": torch.ones(1, 2, width),
@@ -82,6 +92,8 @@ def load(folder: Path) -> Network:
     config, contents = files.read_folder(folder)
     network = Network(Tokenizer.from_buffer(contents[files.TOKENIZER]), config)
     network.camil.load_state_dict(safetensors.torch.load(contents[files.STEP_WEIGHTS]))
-    names = network.encoder.state_dict()
-    network.encoder.load_state_dict(quantization.read_weights(contents[files.ENCODER_GRAPH], names))
+    upper = quantization.read_weights(contents[files.CUSTOMER_GRAPH], network.encoder.customer.state_dict())
+    upper = {f"customer.{name}": weight for name, weight in upper.items()}
+    lower = quantization.read_weights(contents[files.ENCODER_GRAPH], network.encoder.state_dict().keys() - upper)
+    network.encoder.load_state_dict(lower | upper)
     return network

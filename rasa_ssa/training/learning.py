@@ -101,13 +101,15 @@ class _HeldEncoder(nn.Module):
     def __init__(self, network: Network) -> None:
         super().__init__()
         self._encode, self._device = network.encoder.encode, network.device
-        self._vectors: dict[Utterance, Tensor] = {}
+        self._vectors: dict[tuple[int, Utterance], Tensor] = {}  # by side and utterance
 
-    def encode(self, utterances: Sequence[Utterance]) -> Tensor:
-        if new := [utterance for utterance in utterances if utterance not in self._vectors]:
+    def encode(self, *sides: Sequence[Utterance]) -> Tensor:
+        keys = [(side, ids) for side, utterances in enumerate(sides) for ids in utterances]
+        if new := [key for key in keys if key not in self._vectors]:
             with torch.no_grad(), reduced_precision(self._device):
-                self._vectors.update(zip(new, self._encode(new), strict=True))
-        return torch.stack([self._vectors[utterance] for utterance in utterances])
+                vectors = self._encode(*([ids for side, ids in new if side == one] for one in (0, 1)))
+            self._vectors.update(zip(new, vectors, strict=True))
+        return torch.stack([self._vectors[key] for key in keys])
 
 
 @contextmanager

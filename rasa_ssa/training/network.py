@@ -59,7 +59,7 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch, vectors: Tensor | None = None) -> Outputs:
         """Score a batch. `vectors` are those of `batch.utterances`, if the caller has them already."""
-        vectors = self.encoder.encode(batch.utterances) if vectors is None else vectors
+        vectors = self.encoder.encode(*batch.utterances) if vectors is None else vectors
         state = vectors.new_zeros(len(batch.lengths), self.camil.state_size)
         with torch.autocast(vectors.device.type, enabled=False):  # small, and its sums need the precision
             outputs: Outputs = self.camil(

@@ -24,8 +24,9 @@ class LstmEncoder(nn.Module):
         vector: Tensor = self.lstm(self.words(ids))[0][:, -1]
         return vector
 
-    def encode(self, utterances: Sequence[Sequence[int]]) -> Tensor:
-        """Many utterances to [utterances, width]."""
+    def encode(self, customers: Sequence[Sequence[int]], servers: Sequence[Sequence[int]]) -> Tensor:
+        """Many utterances to [customers + servers, width]."""
+        utterances = [*customers, *servers]
         order: list[int] = []
         vectors = []
         for members, states, lengths in self._buckets(utterances):

@@ -48,38 +48,66 @@ class Layer(nn.Module):
         return self.output_norm(x + self.down(functional.gelu(self.up(x))))
 
 
+class Layers(nn.ModuleList):
+    def forward(self, tokens: Tensor, mask: Tensor | None = None) -> Tensor:
+        for layer in self:
+            tokens = layer(tokens, mask)
+        return tokens
+
+
+class CustomerLayers(nn.Module):
+    """The upper layers. A server turn is only context, and goes without them: it is most of a chat's text."""
+
+    def __init__(self, layers: Layers) -> None:
+        super().__init__()
+        self.layers = layers
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        vector: Tensor = self.layers(tokens).mean(1)
+        return vector
+
+
 class TransformerEncoder(nn.Module):
     kind = "pretrained"
 
-    def __init__(self, *, vocabulary: int, width: int, layers: int, heads: int, positions: int) -> None:
+    def __init__(
+        self, *, vocabulary: int, width: int, layers: int, server_layers: int, heads: int, positions: int
+    ) -> None:
         super().__init__()
-        self.sizes = dict(vocabulary=vocabulary, width=width, layers=layers, heads=heads, positions=positions)  # noqa: C408
         # Frozen: words that training never saw then stay comparable with those that it did.
         self.words = nn.Embedding(vocabulary, width).requires_grad_(False)
         self.positions = nn.Embedding(positions, width)
         self.norm = nn.LayerNorm(width, eps=1e-12)
-        self.layers = nn.ModuleList(Layer(width, heads) for _ in range(layers))
+        self.layers = Layers(Layer(width, heads) for _ in range(server_layers))
+        self.customer = CustomerLayers(Layers(Layer(width, heads) for _ in range(layers - server_layers)))
+        self.server = Dense(width, width)  # into the space of the customer's vectors, to be compared with them
 
-    def forward(self, ids: Tensor) -> Tensor:
-        """One unpadded utterance, [1, tokens], to its vector, [1, width]. This is what is exported."""
-        return self._transform(ids, torch.arange(ids.shape[1]), None).mean(1)
+    def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
+        """One unpadded utterance, [1, tokens], to its vector as a server turn and the input of `customer`."""
+        tokens = self.layers(self._embed(ids, torch.arange(ids.shape[1])))
+        return self.server(tokens.mean(1)), tokens
 
-    def encode(self, utterances: Sequence[Sequence[int]]) -> Tensor:
-        """Many utterances to [utterances, width]. Short ones share a row, so little is spent on padding."""
+    def encode(self, customers: Sequence[Sequence[int]], servers: Sequence[Sequence[int]]) -> Tensor:
+        """Many utterances to [customers + servers, width]."""
+        deep = self._pooled(customers, Layers([*self.layers, *self.customer.layers]))
+        return torch.cat([deep, self.server(self._pooled(servers, self.layers)).float()])
+
+    def _pooled(self, utterances: Sequence[Sequence[int]], layers: Layers) -> Tensor:
+        """Short utterances share a row, so little is spent on padding."""
+        if not utterances:
+            return self.words.weight[:0]
         device = self.words.weight.device
         ids, positions, owners = _pack(utterances).to(device)
         mask = torch.where(owners[:, None, :, None] == owners[:, None, None, :], 0.0, -1e4)
         if torch.is_autocast_enabled(device.type):
             mask = mask.to(torch.get_autocast_dtype(device.type))
-        tokens = self._transform(ids, positions, mask).flatten(0, 1).float()
+        tokens: Tensor = layers(self._embed(ids, positions), mask).flatten(0, 1).float()
         sums = tokens.new_zeros(len(utterances) + 1, tokens.shape[1]).index_add(0, owners.flatten(), tokens)
         return sums[:-1] / torch.tensor([[len(utterance)] for utterance in utterances], device=device)
 
-    def _transform(self, ids: Tensor, positions: Tensor, mask: Tensor | None) -> Tensor:
-        x: Tensor = self.norm(self.words(ids) + self.positions(positions))
-        for layer in self.layers:
-            x = layer(x, mask)
-        return x
+    def _embed(self, ids: Tensor, positions: Tensor) -> Tensor:
+        tokens: Tensor = self.norm(self.words(ids) + self.positions(positions))
+        return tokens
 
 
 def _pack(utterances: Sequence[Sequence[int]]) -> Tensor:

@@ -50,8 +50,9 @@ class WordsEncoder(nn.Module):
         wide = self.table[self._rows(windows).flatten()].sum(0)
         return torch.cat([self._convolve(windows).amax(0).relu(), wide])[None]
 
-    def encode(self, utterances: Sequence[Sequence[int]]) -> Tensor:
-        """Many utterances to [utterances, width + WIDE], with no padding."""
+    def encode(self, customers: Sequence[Sequence[int]], servers: Sequence[Sequence[int]]) -> Tensor:
+        """Many utterances to [customers + servers, width + WIDE], with no padding."""
+        utterances = [*customers, *servers]
         windows = word_windows(utterances).to(self.keys.device)
         lengths = torch.tensor(list(map(len, utterances)), device=windows.device)
         starts, tokens = lengths.cumsum(0) - lengths, torch.arange(len(windows), device=windows.device)

@@ -15,7 +15,7 @@ from rasa_ssa.training.network import Network
 from rasa_ssa.training.transformer import TransformerEncoder
 
 BASE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-LAYERS = 6
+LAYERS, SERVER_LAYERS = 6, 1
 POSITIONS = 128
 SPECIAL_PIECES = 4  # <s>, <pad>, </s> and <unk> come first
 
@@ -48,13 +48,14 @@ def pruned_tokenizer(texts: Iterable[str]) -> tuple[Tokenizer, list[int]]:
     return Tokenizer.from_str(json.dumps(data)), ids
 
 
-def base_network(texts: Iterable[str], layers: int = LAYERS) -> Network:
+def base_network(texts: Iterable[str]) -> Network:
     """The base model's lowest layers, under an untrained CAMIL."""
     tokenizer, ids = pruned_tokenizer(texts)
     bert = AutoModel.from_pretrained(BASE_MODEL)
     width, embeddings = bert.config.hidden_size, bert.embeddings
-    sizes = {"vocabulary": len(ids), "width": width, "layers": layers, "positions": POSITIONS}
-    encoder = {"kind": TransformerEncoder.kind, "heads": bert.config.num_attention_heads, **sizes}
+    sizes = {"vocabulary": len(ids), "width": width, "layers": LAYERS, "server_layers": SERVER_LAYERS}
+    sizes |= {"heads": bert.config.num_attention_heads, "positions": POSITIONS}
+    encoder = {"kind": TransformerEncoder.kind, **sizes}
     network = Network.create(tokenizer, encoder, CamilConfig(width, dropout=0.1), signals=True)
     segment = embeddings.token_type_embeddings.weight[0]
     weights = {
@@ -62,8 +63,11 @@ def base_network(texts: Iterable[str], layers: int = LAYERS) -> Network:
         "positions.weight": embeddings.position_embeddings.weight[:POSITIONS] + segment,
         "norm.weight": embeddings.LayerNorm.weight,
         "norm.bias": embeddings.LayerNorm.bias,
+        "server.weight": torch.eye(width),
+        "server.bias": torch.zeros(width),
     }
-    for number, layer in enumerate(bert.encoder.layer[:layers]):
+    for number, layer in enumerate(bert.encoder.layer[:LAYERS]):
+        place = f"layers.{number}" if number < SERVER_LAYERS else f"customer.layers.{number - SERVER_LAYERS}"
         attention = layer.attention
         sources = {
             "query_key_value": [attention.self.query, attention.self.key, attention.self.value],
@@ -74,7 +78,7 @@ def base_network(texts: Iterable[str], layers: int = LAYERS) -> Network:
             "output_norm": [layer.output.LayerNorm],
         }
         for name, parts in sources.items():
-            weights[f"layers.{number}.{name}.weight"] = torch.cat([part.weight for part in parts]).t()
-            weights[f"layers.{number}.{name}.bias"] = torch.cat([part.bias for part in parts])
+            weights[f"{place}.{name}.weight"] = torch.cat([part.weight for part in parts]).t()
+            weights[f"{place}.{name}.bias"] = torch.cat([part.bias for part in parts])
     network.encoder.load_state_dict(weights)
     return network

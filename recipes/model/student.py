@@ -96,7 +96,7 @@ class Student(nn.Module):
             examples + rearranged(examples, self.chance) + thanked(examples, self.chance)
         )
         with reduced_precision(_CPU):
-            vectors = self.network.encoder.encode(batch.utterances)
+            vectors = self.network.encoder.encode(*batch.utterances)
         outputs = self.network(batch, vectors)
         return (
             sentiment_loss(outputs, batch)
@@ -126,7 +126,8 @@ class Student(nn.Module):
         )
 
     def _hint_loss(self, batch: Batch, vectors: Tensor) -> Tensor:
-        rows = [(row, *self.hints[ids]) for row, ids in enumerate(batch.utterances) if ids in self.hints]
+        customers, _ = batch.utterances
+        rows = [(row, *self.hints[ids]) for row, ids in enumerate(customers) if ids in self.hints]
         if not rows:
             return vectors.new_zeros(())
         indexes, teachers, hints = map(list, zip(*rows, strict=True))
