@@ -7,16 +7,14 @@ readers and the report scale, not how fast new messages are scored.
 from __future__ import annotations
 
 import csv
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
+
+from benchmarks.processes import run
 
 _START, _DAYS = 1_709_251_200, 42
 # Intent, question, response, its text, and the share of customers whom it upsets.
@@ -73,21 +71,14 @@ def write_export(path: Path, chats: int) -> None:
 @click.argument("sizes", nargs=-1, type=int)
 def main(sizes: tuple[int, ...]) -> None:
     """SIZES are numbers of chats. Default: 10000 100000."""
-    click.echo("| Chats | Wall time | CPU time | Peak memory | Page |\n|---|---|---|---|---|")
+    click.echo("| Chats | Time | Peak memory | Page |\n|---|---|---|---|")
     for chats in sizes or (10_000, 100_000):
         with tempfile.TemporaryDirectory() as folder:
             source, page = Path(folder, "chats.csv"), Path(folder, "report.html")
             write_export(source, chats)
-            started = time.monotonic()
-            command = [sys.executable, "-m", "rasa_ssa", "report", str(source), "--out", str(page)]
-            _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-            if status:
-                raise click.ClickException("rasa-ssa report failed.")
-            peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-            click.echo(
-                f"| {chats:,} | {time.monotonic() - started:.0f} s | {usage.ru_utime + usage.ru_stime:.0f} s "
-                f"| {peak / 1e6:.0f} MB | {page.stat().st_size / 1e6:.2f} MB |"
-            )
+            cost = run("report", source, "--out", page)
+            size = page.stat().st_size / 1e6
+            click.echo(f"| {chats:,} | {cost.wall:.0f} s | {cost.megabytes:.0f} MB | {size:.2f} MB |")
 
 
 if __name__ == "__main__":

@@ -4,35 +4,20 @@ from __future__ import annotations
 
 import json
 import os
-import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from statistics import median
 
-import psutil
 import torch
 
+from benchmarks.processes import run
 from benchmarks.sentiment.peers import distilbert
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.project.reference import reference_files
 
 _PEER_MESSAGES = 2000
-
-
-def _run(*arguments: object) -> tuple[float, float]:
-    """A command's seconds and peak megabytes."""
-    command = [str(Path(sys.executable).with_name("rasa-ssa")), *map(str, arguments)]
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.005)
-    if process.returncode:
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, peak / 1e6
 
 
 def _write(path: Path, dialogues: Sequence[Dialogue]) -> Path:
@@ -43,14 +28,14 @@ def _write(path: Path, dialogues: Sequence[Dialogue]) -> Path:
 def start_up_rows(dialogues: Sequence[Dialogue], folder: Path) -> Iterator[tuple[str, str]]:
     reviews, database = folder / "reviews.csv", folder / "guide.db"
     reviews.write_bytes(reference_files()[Path(reviews.name)])
-    _run("guide", "build", reviews, "--db", database)
+    run("guide", "build", reviews, "--db", database)
     commands = {
         "`rasa-ssa --help`": ["--help"],
         "`rasa-ssa guide ask`": ["guide", "ask", "--db", database, "which place has the best food?"],
         "`rasa-ssa score` on one chat": ["score", _write(folder / "one.jsonl", dialogues[:1])],
     }
     for name, arguments in commands.items():
-        yield f"{name}, p50", f"{median(_run(*arguments)[0] for _ in range(7)):.2f} s"
+        yield f"{name}, p50", f"{median(run(*arguments).wall for _ in range(7)):.2f} s"
 
 
 def large_file_rows(dialogues: Sequence[Dialogue], folder: Path) -> Iterator[tuple[str, str]]:
@@ -61,11 +46,14 @@ def large_file_rows(dialogues: Sequence[Dialogue], folder: Path) -> Iterator[tup
     start = time.perf_counter()
     distilbert(texts[:_PEER_MESSAGES])
     peer = len(texts[:_PEER_MESSAGES]) / (time.perf_counter() - start)
-    _, small = _run("score", _write(folder / "tenth.jsonl", dialogues[: len(dialogues) // 10]), "--json")
-    seconds, large = _run("score", _write(folder / "all.jsonl", dialogues), "--json")
-    ours = len(texts) / seconds
+    small = run("score", _write(folder / "tenth.jsonl", dialogues[: len(dialogues) // 10]), "--json")
+    large = run("score", _write(folder / "all.jsonl", dialogues), "--json")
+    ours = len(texts) / large.wall
     yield (
         f"`score` on {len(texts):,} customer turns",
         f"{ours:.0f} a second: {ours / peer:.1f}x the pipeline's {peer:.0f}",
     )
-    yield "`score`, peak memory on a tenth of the file and on all", f"{small:.0f} MB and {large:.0f} MB"
+    yield (
+        "`score`, peak memory on a tenth of the file and on all",
+        f"{small.megabytes:.0f} MB and {large.megabytes:.0f} MB",
+    )

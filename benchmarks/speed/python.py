@@ -5,6 +5,8 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import starmap
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -17,7 +19,7 @@ from rasa_ssa import Model, Monitor
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.training.quantization import quantize
 
-_EXCHANGES = 300
+_EXCHANGES, _ROUND = 300, 30
 _PIPELINE, _INT8 = "DistilBERT SST-2, transformers pipeline", "DistilBERT SST-2, int8 ONNX"
 
 
@@ -49,23 +51,34 @@ def _exchanges(dialogues: Sequence[Dialogue]) -> list[tuple[str, str]]:
 
 
 def turn_rows(dialogues: Sequence[Dialogue], folder: Path) -> Iterator[tuple[str, str]]:
-    """The peers read only the customer's message. All take turns, so noise hits them alike."""
+    """The peers read only the customer's message.
+
+    All take rounds of exchanges in turn, so that noise hits them alike and each has the processor's cache
+    to itself, as it would in a server.
+    """
     torch.set_num_threads(1)
     model, int8, times = Model.load(), _int8_distilbert(folder), defaultdict(list)
-    monitor = Monitor(model)
+    monitor, exchanges = Monitor(model), _exchanges(dialogues)[:_EXCHANGES]
 
     def exchange(bot: str, customer: str) -> None:
         monitor.server(bot)
         monitor.customer(customer)
 
-    for bot, customer in _exchanges(dialogues)[:_EXCHANGES]:
-        times[_PIPELINE].append(_milliseconds(distilbert_pipeline(), customer))
-        times[_INT8].append(_milliseconds(int8, customer))
+    def ours(bot: str, customer: str, *, seen: bool) -> float:
         model.encode.cache_clear()
-        times["a bot text that is new"].append(_milliseconds(exchange, bot, customer))
-        model.encode.cache_clear()
-        Monitor(model).server(bot)
-        times["a bot text seen before"].append(_milliseconds(exchange, bot, customer))
+        if seen:
+            Monitor(model).server(bot)
+        return _milliseconds(exchange, bot, customer)
+
+    timers: dict[str, Callable[[str, str], float]] = {
+        _PIPELINE: lambda _, customer: _milliseconds(distilbert_pipeline(), customer),
+        _INT8: lambda _, customer: _milliseconds(int8, customer),
+        "a bot text that is new": partial(ours, seen=False),
+        "a bot text seen before": partial(ours, seen=True),
+    }
+    for start in range(0, _EXCHANGES, _ROUND):
+        for name, timer in timers.items():
+            times[name] += starmap(timer, exchanges[start : start + _ROUND])
     pipeline, onnx = median(times.pop(_PIPELINE)), median(times.pop(_INT8))
     yield f"{_PIPELINE}, p50", f"{pipeline:.1f} ms"
     yield f"{_INT8}, p50", f"{onnx:.1f} ms"
