@@ -5,6 +5,7 @@ import hashlib
 import json
 import logging
 import shutil
+import time
 import uuid
 from collections import OrderedDict
 from pathlib import Path
@@ -20,6 +21,7 @@ from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from rasa_ssa.components.config_errors import as_config_error
+from rasa_ssa.components.desk.turn import current_turn
 from rasa_ssa.components.metrics import SCORING_ERRORS, SCORING_SECONDS
 from rasa_ssa.components.session import turn_events
 from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT, turn_from_event
@@ -100,14 +102,22 @@ class SentimentScorer(GraphComponent):
                     shutil.copyfile(source / name, folder / name)
         return self._resource
 
+    def read_ahead(self, text: str) -> None:
+        """Do, on any thread, the part of scoring a message that needs no tracker. It is most of the time."""
+        Monitor(self._model).read_ahead(text)
+
     def process(
         self, messages: List[Message], tracker: Optional[DialogueStateTracker] = None
     ) -> List[Message]:
         for message in messages:
             text, score = message.get(TEXT) or "", None
+            desk, start = tracker and current_turn(tracker.sender_id), time.perf_counter()
             try:
-                with SCORING_SECONDS.time(), SCORING_ERRORS.count_exceptions():
+                with SCORING_ERRORS.count_exceptions():
                     score = self._score(text, tracker)
+                SCORING_SECONDS.observe(
+                    time.perf_counter() - start + (desk.read_ahead_seconds if desk else 0)
+                )
                 message.set(PARSE_DATA_KEY, score.to_dict(), add_to_output=True)
             except Exception:  # anything raised here would lose the customer's turn
                 logger.exception("A message could not be scored. The bot answers it without scores.")

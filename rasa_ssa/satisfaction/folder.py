@@ -54,7 +54,9 @@ class ModelConfig:
 
     @property
     def files(self) -> list[str]:
-        return [name for name in CHECKED_FILES if name != CUSTOMER_GRAPH or self.encoder["kind"] == "pretrained"]
+        return [
+            name for name in CHECKED_FILES if name != CUSTOMER_GRAPH or self.encoder["kind"] == "pretrained"
+        ]
 
     @property
     def clues(self) -> str:

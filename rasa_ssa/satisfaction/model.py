@@ -30,7 +30,9 @@ class Model:
         if self.config.whole_words and any(map(CHINESE.match, self._tokenizer.get_vocab())):
             chinese_segmenter()  # it takes a second to load, which no customer should wait for
         self._encoder = _session(contents[files.ENCODER_GRAPH])
-        self._customer = _session(contents[files.CUSTOMER_GRAPH]) if files.CUSTOMER_GRAPH in contents else None
+        self._customer = (
+            _session(contents[files.CUSTOMER_GRAPH]) if files.CUSTOMER_GRAPH in contents else None
+        )
         self._step = _session(contents[files.STEP_GRAPH])
         shapes = {graph_input.name: graph_input.shape for graph_input in self._step.get_inputs()}
         self._step_inputs = tuple(shapes)  # the exporter drops those that a network does not use

@@ -81,6 +81,12 @@ class Monitor:
             score = replace(score, anger=signals.anger, request=signals.request)
         return score
 
+    def read_ahead(self, text: str) -> None:
+        """Put a customer's message into the model's cache, so that `customer` has little left to do."""
+        self.model.vector(text, CUSTOMER)
+        if self._signal_source:
+            self._signal_source.read_ahead(text)
+
     def _clues(self) -> Sequence[tuple[int, np.ndarray]]:
         return self._servers
 
@@ -122,8 +128,7 @@ class _Hindsight(Monitor):
         self._all_servers = [
             (position, vector)
             for position, turn in enumerate(turns)
-            if turn.role != CUSTOMER
-            and (vector := model.vector(turn.text, SERVER)) is not None
+            if turn.role != CUSTOMER and (vector := model.vector(turn.text, SERVER)) is not None
         ]
 
     def _clues(self) -> Sequence[tuple[int, np.ndarray]]:

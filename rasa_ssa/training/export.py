@@ -94,6 +94,8 @@ def load(folder: Path) -> Network:
     network.camil.load_state_dict(safetensors.torch.load(contents[files.STEP_WEIGHTS]))
     upper = quantization.read_weights(contents[files.CUSTOMER_GRAPH], network.encoder.customer.state_dict())
     upper = {f"customer.{name}": weight for name, weight in upper.items()}
-    lower = quantization.read_weights(contents[files.ENCODER_GRAPH], network.encoder.state_dict().keys() - upper)
+    lower = quantization.read_weights(
+        contents[files.ENCODER_GRAPH], network.encoder.state_dict().keys() - upper
+    )
     network.encoder.load_state_dict(lower | upper)
     return network

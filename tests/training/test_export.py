@@ -24,7 +24,10 @@ from rasa_ssa.training.words import WIDE, WideConfig, word_windows
 _WORDS = ["good", "bad", "parcel", "late", "thanks", "?", "快递", "太慢"]
 _SIZES = {"width": 8, "hidden": 6, "span": 5}
 _NETWORKS = {
-    "pretrained": ({"kind": "pretrained", "layers": 2, "server_layers": 1, "heads": 2, "positions": 128}, CamilConfig(**_SIZES)),
+    "pretrained": (
+        {"kind": "pretrained", "layers": 2, "server_layers": 1, "heads": 2, "positions": 128},
+        CamilConfig(**_SIZES),
+    ),
     "words": ({"kind": "words", "embedding": 4}, WideConfig(**_SIZES)),
     **{
         f"lstm-{clues}": ({"kind": "lstm", "embedding": 4}, PaperConfig(**_SIZES, clues=clues))

@@ -10,6 +10,8 @@ import json
 import logging
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -24,6 +26,7 @@ from rasa_ssa.components.desk import transcript
 from rasa_ssa.components.desk.locks import ConversationLocks
 from rasa_ssa.components.desk.replies import OwnOutput, route_of
 from rasa_ssa.components.desk.turn import DeskTurn, current_turn, taking
+from rasa_ssa.components.scorer import SentimentScorer
 from rasa_ssa.desk import routes, schema
 from rasa_ssa.desk.chat_tokens import rest_token
 from rasa_ssa.desk.edits import Cause
@@ -40,6 +43,7 @@ _OTHER_REPLICAS_SECONDS = 2
 _FINISH_SECONDS = 5
 _RECENT_SECONDS = 60
 _LONGEST_SENDER = 255
+_ENCODING_THREADS = 4
 
 
 class Hooks:
@@ -49,6 +53,7 @@ class Hooks:
         self._mirroring: dict[str, asyncio.Task[None]] = {}
         self._turns: set[asyncio.Task[Any]] = set()
         self._locks = ConversationLocks()
+        self._encoders = ThreadPoolExecutor(_ENCODING_THREADS, "ssa-read-ahead")
 
     def install(self, agent: Agent) -> None:
         self._agent = agent
@@ -90,12 +95,15 @@ class Hooks:
         async with self._locks.held(agent.lock_store, sender):
             if not _is_storable(sender):
                 return await agent.processor.handle_message(message)
+            # The encoder frees the interpreter, so other chats go on meanwhile.
+            reading = self._encoders.submit(_read_ahead, agent, message.text)
             standing = await self._standing(agent, message, route)
             if standing.is_repeat:
                 return None
             if standing.unmirrored:
                 await self._mirror(agent, sender, ask_again=False)
             turn = DeskTurn(message, route, standing)
+            turn.read_ahead_seconds = await asyncio.wrap_future(reading)
             with taking(turn):
                 if standing.state not in schema.OWNED:
                     return await self._answer(agent, turn)
@@ -273,6 +281,15 @@ class WatchedContext:
         if name == "agent" and value is not None:
             vars(self)["_hooks"].install(value)
         vars(self)[name] = value
+
+
+def _read_ahead(agent: Agent, text: str) -> float:
+    start = time.perf_counter()
+    with suppress(Exception):  # the scorer meets it again, and reports it
+        for node in agent.processor.graph_runner._instantiated_nodes.values():
+            if isinstance(node._component, SentimentScorer):
+                node._component.read_ahead(text)
+    return time.perf_counter() - start
 
 
 async def _save(agent: Agent, tracker: DialogueStateTracker) -> None:

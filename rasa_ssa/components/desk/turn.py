@@ -20,6 +20,7 @@ class DeskTurn:
     route: Route
     standing: Standing
     started: float = field(default_factory=time.time)
+    read_ahead_seconds: float = 0.0
     is_over: bool = False
     met_stale_pause: bool = False
     """The tracker is paused for a case that the desk does not have, as after restoring a backup."""
