@@ -14,6 +14,7 @@ from rasa_ssa.training.batches import UNLABELLED, Example
 from recipes.corpus import ANGER, REQUEST
 
 _PUNCTUATION = re.compile(r"[.,!?'’，。！？、]")
+_RECOMBINED_SHARE = 0.3
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
@@ -109,6 +110,33 @@ def thanked(examples: list[Example], chance: random.Random) -> list[Example]:
             np.full((2, len(SIGNALS)), np.nan, np.float32),
         )
         more.append(Example({0: question, 2: ids}, {1: answer}, targets, signals))
+    return more
+
+
+def recombined(examples: list[Example], chance: random.Random, limit: int) -> list[Example]:
+    """New messages out of plain ones: a plain sentence changes no other's label, and a part of one is plain.
+
+    Without them, the network takes any wording that it has not seen for a complaint.
+    """
+    turns = [
+        turn
+        for one in examples
+        for turn in zip(one.customers.values(), one.sentiment, one.signals, strict=True)
+        if turn[1].any() and not turn[2][SIGNALS.index("foreign")]
+    ]
+    plain = [turn for turn in turns if turn[1][1] > 0.75 * turn[1].sum() and not (turn[2] > 0.2).any()]
+    more = []
+    for ids, sentiment, signals in chance.sample(plain, round(_RECOMBINED_SHARE * len(plain))):
+        start, *words, end = ids
+        if len(words) > 5 and chance.random() < 0.4:
+            first = chance.randrange(len(words) - 2)
+            words = words[first : first + chance.randint(3, 8)]
+            signals = np.nan * signals  # a part of "no agent needed" can read as a request
+        else:
+            (_, *others, _), sentiment, signals = chance.choice(turns)
+            words = chance.choice([words + others, others + words])
+        if len(words) + 2 <= limit:
+            more.append(Example({0: (start, *words, end)}, {}, sentiment[None], signals[None]))
     return more
 
 

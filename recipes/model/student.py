@@ -17,7 +17,7 @@ from rasa_ssa.training.camil import Outputs
 from rasa_ssa.training.fitting import fit, reduced_precision
 from rasa_ssa.training.network import Network, satisfaction_loss, sentiment_loss, signal_loss
 from recipes.corpus import REQUEST, read_corpus
-from recipes.model.augment import buried, rearranged, retyped, thanked
+from recipes.model.augment import buried, rearranged, recombined, retyped, thanked
 from recipes.model.sources import SOURCES, Source
 from recipes.model.teacher import BASE_MODELS, HINTS
 
@@ -92,9 +92,9 @@ class Student(nn.Module):
         return group(filter(None, examples), _STEP_TOKENS, self.chance)
 
     def loss(self, examples: list[Example]) -> Tensor:
-        batch = self.network.batch(
-            examples + rearranged(examples, self.chance) + thanked(examples, self.chance)
-        )
+        variations = rearranged(examples, self.chance) + thanked(examples, self.chance)
+        variations += recombined(examples, self.chance, self.network.config.customer_tokens)
+        batch = self.network.batch(examples + variations)
         with reduced_precision(_CPU):
             vectors = self.network.encoder.encode(*batch.utterances)
         outputs = self.network(batch, vectors)
