@@ -1,6 +1,7 @@
 """Rasa servers that share only Redis locks, and PostgreSQL trackers and desk, set up as docs/desk.md says."""
 
 import contextlib
+import copy
 import re
 import threading
 import time
@@ -132,6 +133,25 @@ def test_a_lock_left_by_a_replica_that_died_holds_up_its_chat_only_until_it_expi
     customer = PageUser(replicas[0].url)
     replicas[1].app.ctx.agent.lock_store.issue_ticket(customer.sender, lock_lifetime=0.3)
     assert customer.say("hello") == ["Hello!"]
+
+
+def test_two_replicas_that_reach_for_a_chat_at_once_take_turns(replicas, monkeypatch):
+    customer, steps = PageUser(replicas[0].url), []
+    customer.say("hello")
+    for replica in replicas:
+        store = replica.app.ctx.agent.lock_store
+
+        def save_late(lock, save=store.save_lock):
+            steps.append("take" if lock.tickets else "leave")
+            time.sleep(0.5)  # between Rasa's read and its write
+            save(lock)
+
+        monkeypatch.setattr(store, "save_lock", save_late)
+    tabs = [copy.copy(customer) for _ in replicas]
+    tabs[1].url = replicas[1].url
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(lambda tab: tab.send("when do you open?").status_code, tabs)) == [200, 200]
+    assert steps[:4] == ["take", "leave", "take", "leave"]
 
 
 def test_while_redis_is_away_the_page_is_told_to_send_again(replicas, monkeypatch):
