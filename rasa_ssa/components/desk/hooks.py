@@ -13,12 +13,12 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from rasa.core.agent import Agent
 from rasa.core.channels.channel import UserMessage
-from rasa.shared.core.events import BotUttered, ConversationResumed
+from rasa.shared.core.events import BotUttered, ConversationResumed, Event
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_ssa.components import metrics
@@ -44,6 +44,10 @@ _FINISH_SECONDS = 5
 _RECENT_SECONDS = 60
 _LONGEST_SENDER = 255
 _ENCODING_THREADS = 4
+
+# Rasa searches all of `Event`'s subclasses for every event of every tracker that it loads, which is much
+# of a turn's time. Remembering the answers pays for the slot events that monitoring adds.
+Event.resolve_by_type = staticmethod(lru_cache(Event.resolve_by_type))
 
 
 class Hooks:
