@@ -37,10 +37,11 @@ def save(network: Network, folder: Path, card: str, *, quantize: bool) -> None:
     """Write a model folder. With `quantize`, the encoder is stored and run as 8-bit integers."""
     folder.mkdir(parents=True, exist_ok=True)
     network = network.cpu().eval()
-    network.tokenizer.save(str(folder / files.TOKENIZER), pretty=False)
+    # Written here, since these libraries' own writers do not raise OSError.
+    (folder / files.TOKENIZER).write_text(network.tokenizer.to_str(), encoding="utf-8")
     (folder / files.CARD).write_text(card, encoding="utf-8")
     # The exporter reorders an LSTM's weights, so fine-tuning gets a plain copy of this small part.
-    safetensors.torch.save_file(network.camil.state_dict(), folder / files.STEP_WEIGHTS)
+    (folder / files.STEP_WEIGHTS).write_bytes(safetensors.torch.save(network.camil.state_dict()))
 
     ids = {"ids": torch.ones(1, 5, dtype=torch.int64)}
     encoder, graphs = network.encoder, [folder / files.ENCODER_GRAPH]

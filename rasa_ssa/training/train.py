@@ -75,9 +75,9 @@ def train_model(
         network = learn(recipe, splits.train, splits.dev, seed)
         try:
             export.save(network, folder, "", quantize=encoder == "pretrained")
-        except Exception as error:  # tokenizers and safetensors do not raise OSError
+        except OSError as error:
             raise SsaError(
-                f"Cannot write the model to {out}: {error}. Check that its disk has room."
+                f"Cannot write the model to {out}: {error.strerror}. Check that its disk has room."
             ) from error
         with console.status("Comparing it with the bundled model"):
             comparison = compare(Model(folder), Model.load(), splits.test)
