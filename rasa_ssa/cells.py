@@ -89,7 +89,11 @@ def date_order(value: Any) -> str | None:
 
 
 def _year(digits: str) -> int:
-    return int(digits) if len(digits) == 4 else datetime.strptime(digits, "%y").year
+    if len(digits) == 4:
+        return int(digits)
+    if (year := datetime.strptime(digits, "%y").year) > date.today().year:
+        raise ValueError("a day, not a year: the date is written year first")
+    return year
 
 
 def read_date(value: Any, order: str | None) -> str | None:

@@ -173,4 +173,4 @@ def _postgresql_engine(url: sa.engine.URL) -> sa.engine.Engine:
             connect_args={"connect_timeout": _WAIT_SECONDS},
         )
     except ImportError as error:
-        raise SsaError("PostgreSQL needs its driver: pip install psycopg2-binary") from error
+        raise SsaError("PostgreSQL needs its driver: uv pip install psycopg2-binary") from error

@@ -72,7 +72,7 @@ def test_the_form_in_the_tracker_reads_back(chat):
 
 
 def test_a_turn_deep_in_a_chat_does_no_more_work(monkeypatch):
-    model, clues = Model.load(), []
+    model, clues = Model(BUNDLED), []  # its own: undoing the patch would leave `step` on a shared one
     step = model.step
     monkeypatch.setattr(model, "step", lambda *inputs: clues.append(len(inputs[1])) or step(*inputs))
     monitor = Monitor(model)
