@@ -9,17 +9,15 @@ import csv
 import gzip
 import os
 import random
-import subprocess
-import sys
 import tempfile
 import time
 from itertools import islice
 from pathlib import Path
 from statistics import median, quantiles
-from typing import NamedTuple
 
 import click
 
+from benchmarks.processes import Cost, run
 from rasa_ssa.guide import Guide
 from rasa_ssa.guide.english import folded
 from rasa_ssa.guide.filter import split_sentences
@@ -28,32 +26,14 @@ from rasa_ssa.guide.read import ImportOptions, Source
 from recipes.guide import corpora
 
 LONDON = "reviews/measure/tripadvisor-london.jsonl.gz"
-COMMAND = str(Path(sys.executable).with_name("rasa-ssa"))
 CUISINES = ["Italian", "Thai", "Indian", "French", "Mexican", "Greek", "Korean", "Turkish"]
 
 data_argument = click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 
 
-class Cost(NamedTuple):
-    """Of a whole command, start-up and workers included. `megabytes` is the peak of its largest process."""
-
-    wall: float
-    cpu: float
-    megabytes: float
-
-
-def run(*arguments: object) -> Cost:
-    started = time.perf_counter()
-    process = subprocess.Popen([COMMAND, "guide", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise click.ClickException(f"guide {arguments[0]} failed")
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
 def fresh_build(file: Path, *options: object) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
-        return run("build", file, "--db", Path(folder, "guide.db"), *options)
+        return run("guide", "build", file, "--db", Path(folder, "guide.db"), *options)
 
 
 @click.group(help=__doc__)
@@ -81,7 +61,7 @@ def build(data: Path, db: Path | None) -> None:
     rates = [stock_rate(texts[::20])]
     options = data / LONDON, "--workers", 1
     costs = {
-        "default": run("build", *options, "--db", db) if db else fresh_build(*options),
+        "default": run("guide", "build", *options, "--db", db) if db else fresh_build(*options),
         "--rules-only": fresh_build(*options, "--rules-only"),
     }
     rates.append(stock_rate(texts[1::20]))
@@ -163,7 +143,9 @@ def time_answers(db: Path, names: list[str]) -> None:
         click.echo(
             f"names {label}: {right} of {len(side)} answered or offered, {wrong} answered with another"
         )
-    click.echo(f"`guide ask` as a process: {run('ask', '--db', db, f'how is {names[0]}?').cpu:.2f} s")
+    click.echo(
+        f"`guide ask` as a process: {run('guide', 'ask', '--db', db, f'how is {names[0]}?').cpu:.2f} s"
+    )
 
 
 @main.command()
@@ -176,7 +158,7 @@ def size(data: Path, keep: Path | None) -> None:
         for reviews in (15_000, 150_000):
             file, db = folder / f"{reviews}.csv", folder / f"{reviews}.db"
             names = write_reviews(data, file, reviews, reviews * 16 // 100)
-            click.echo(f"{reviews:,} reviews: {run('build', file, '--db', db, '--workers', 1)}")
+            click.echo(f"{reviews:,} reviews: {run('guide', 'build', file, '--db', db, '--workers', 1)}")
         time_answers(db, names)
 
 
