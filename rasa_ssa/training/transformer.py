@@ -80,9 +80,7 @@ class TransformerEncoder(nn.Module):
         self.norm = nn.LayerNorm(width, eps=1e-12)
         self.layers = Layers(Layer(width, heads) for _ in range(server_layers))
         self.customer = CustomerLayers(Layers(Layer(width, heads) for _ in range(layers - server_layers)))
-        self.server = Dense(
-            width, width
-        )  # into the space of the customer's vectors, to be compared with them
+        self.server = Dense(width, width)  # makes its vectors comparable with the customer's
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
         """One unpadded utterance, [1, tokens], to its vector as a server turn and the input of `customer`."""

@@ -152,7 +152,8 @@ def test_dates(cell):
 
 
 @pytest.mark.parametrize(
-    ("cell", "day"), [("31/01/99", "1999-01-31"), ("Jan-24", None), ("31 Jan 14:05", None)]
+    ("cell", "day"),
+    [("31/01/99", "1999-01-31"), ("Jan-24", None), ("31 Jan 14:05", None), ("31-01-68", None)],
 )
 def test_a_short_year_is_not_guessed_wrong(cell, day):
     assert read_date(cell, None) == day

@@ -1,6 +1,7 @@
 """A chat's way to a person and back, on Rasa's own server."""
 
 import sqlite3
+import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,6 +12,7 @@ from rasa.shared.core.events import AgentUttered
 
 from rasa_ssa.desk import schema
 from rasa_ssa.desk.lifecycle import Lifecycle
+from rasa_ssa.satisfaction import inputs, model
 from tests.support.bots import ASK_DAY, ASK_NAME, FALLBACK, FLAGGED, HANDOFF, load_agent, train_bot
 from tests.support.desk_clients import Collector, PageUser, RestUser, new_session
 from tests.support.desk_servers import URGENT, Server, desk_bot
@@ -268,3 +270,15 @@ def test_the_gate_survives_a_model_reload_and_shadow_mode_opens_no_case(server, 
         assert agent.states(other.sender) == []
     finally:
         server.app.ctx.agent = before
+
+
+def test_a_message_is_encoded_once_and_off_the_event_loop(customer, monkeypatch):
+    text, threads = f"hello {uuid.uuid4().hex[:4]}", []
+
+    def token_ids(tokenizer, words, *arguments, **options):
+        threads.extend([threading.current_thread().name] * (words == text))
+        return inputs.token_ids(tokenizer, words, *arguments, **options)
+
+    monkeypatch.setattr(model, "token_ids", token_ids)
+    assert customer.send(text).status_code == 200
+    assert [name.partition("_")[0] for name in threads] == ["ssa-read-ahead"]
