@@ -9,8 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.constructor import SafeConstructor
 
 from rasa_ssa.errors import SsaError
+
+
+class _Constructor(SafeConstructor):
+    """Leaves ${VARIABLE} as written. Importing Rasa makes the stock one expand it, or raise."""
+
+
+_Constructor.add_constructor("!env_var", SafeConstructor.construct_yaml_str)
 
 
 def read_text(path: Path) -> str:
@@ -24,7 +32,9 @@ def _load(text: str) -> Any:
     """As Rasa does: with the C parser that comes with it, which refuses [https://x] and allows tabs."""
     if text.isascii():  # that parser refuses an emoji that is escaped as two halves
         text = text.encode().decode("raw_unicode_escape").encode("utf-16", "surrogatepass").decode("utf-16")
-    return YAML(typ="safe").load(text)
+    yaml = YAML(typ="safe")
+    yaml.Constructor = _Constructor
+    return yaml.load(text)
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
