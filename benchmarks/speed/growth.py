@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import gzip
+import random
 import time
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 from benchmarks.processes import run
@@ -29,10 +29,11 @@ _JOBS = (
 _DEMO_REVIEWS = 300
 
 
-def _first(lines: int, source: Path, folder: Path) -> Path:
-    path = folder / f"{lines}-{source.stem}"
+def _sample(count: int, source: Path, folder: Path) -> Path:
+    """Lines from all over a file, since some are sorted by label."""
+    path = folder / f"{count}-{source.stem}"
     with gzip.open(source) as file:
-        path.write_bytes(b"".join(islice(file, lines)))
+        path.write_bytes(b"".join(random.Random(0).sample(list(file), count)))
     return path
 
 
@@ -46,12 +47,12 @@ def _demo_seconds(folder: Path, reviews: Path) -> float:
 def growth_rows(data: Path, folder: Path) -> Iterator[tuple[str, str]]:
     for number, (title, source, usual, command) in enumerate(_JOBS):
         small, large = (
-            run(*command.split(), folder / f"{number}-{size}.html", _first(size, data / source, folder))
+            run(*command.split(), folder / f"{number}-{size}.html", _sample(size, data / source, folder))
             for size in (usual, 10 * usual)
         )
         yield title.format(f"{usual:,} and {10 * usual:,}"), f"{small} and {large}"
     sizes = _DEMO_REVIEWS, 10 * _DEMO_REVIEWS
-    demos = [(folder / f"demo-{size}", _first(size, data / _REVIEWS, folder)) for size in sizes]
+    demos = [(folder / f"demo-{size}", _sample(size, data / _REVIEWS, folder)) for size in sizes]
     for start in ("first", "second"):
         seconds = " and ".join(f"{_demo_seconds(*demo):.0f} s" for demo in demos)
         yield f"The demo's {start} start, with {sizes[0]:,} and {sizes[1]:,} reviews", seconds
