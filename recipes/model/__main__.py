@@ -32,7 +32,7 @@ _TEACHER_EPOCHS = 2
 @click.option(
     "--work", type=click.Path(path_type=Path), default="build/model", help="Finished stages are kept here."
 )
-@click.option("--epochs", default=7, show_default=True)
+@click.option("--epochs", default=6, show_default=True)
 @click.option(
     "--teachers/--no-teachers", default=True, help="Without them, only the sources' own labels are used."
 )

@@ -164,7 +164,7 @@ class Student(nn.Module):
 
         encoder = [parameter for parameter in self.network.encoder.parameters() if parameter.requires_grad]
         heads = [*self.network.camil.parameters(), *self.hint_heads.parameters()]
-        rates = [{"params": encoder, "lr": 1.5e-4}, {"params": heads, "lr": 1.5e-3}]
+        rates = [{"params": encoder, "lr": 7e-5}, {"params": heads, "lr": 1.5e-3}]
         optimizer = torch.optim.AdamW(rates, weight_decay=0.02, fused=True)
         fit(
             self,
