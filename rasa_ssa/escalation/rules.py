@@ -48,7 +48,7 @@ class ThresholdRule(Rule):
 @dataclass(frozen=True)
 class Requested(Rule):
     reason = "requested"
-    threshold: Probability = 0.65
+    threshold: Probability = 0.55
     intents: tuple[str, ...] = ("request_human",)
 
     def check(self, exchanges: Sequence[Exchange]) -> str | None:
@@ -75,7 +75,7 @@ class StrongNegative(ThresholdRule):
 @dataclass(frozen=True)
 class SustainedNegative(ThresholdRule):
     reason = "sustained_negative"
-    threshold: Probability = 0.7
+    threshold: Probability = 0.85
     turns: Turns = 2
     within: Turns = 3
 
@@ -93,7 +93,7 @@ class SustainedNegative(ThresholdRule):
 @dataclass(frozen=True)
 class LowSatisfaction(ThresholdRule):
     reason = "low_satisfaction"
-    threshold: Probability = 0.85
+    threshold: Probability = 0.76
     after_turns: Turns = 3
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
