@@ -109,7 +109,7 @@ class LowSatisfaction(ThresholdRule):
 @dataclass(frozen=True)
 class FallingSatisfaction(ThresholdRule):
     reason = "falling_satisfaction"
-    threshold: Probability = 0.55
+    threshold: Probability = 0.6
     within: Turns = 4
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
