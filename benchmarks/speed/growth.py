@@ -24,7 +24,7 @@ _JOBS = (
         800,
         "train --encoder words --out",
     ),
-    ("`report` on {} chats", _CHATS.format("emowoz.test"), 100, "report --out"),
+    ("`report` on {} chats", _CHATS.format("emowoz.test"), 90, "report --out"),
 )
 _DEMO_REVIEWS = 300
 

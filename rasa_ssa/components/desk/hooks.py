@@ -1,6 +1,6 @@
 """The desk's two hooks into Rasa: a gate on `agent.handle_message`, and one on the tracker store's `save`.
 
-This is the only module that leans on Rasa's internals.
+This module and `locks` are the only ones that lean on Rasa's internals.
 """
 
 from __future__ import annotations
