@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from rasa_ssa.desk import retention
@@ -131,6 +132,12 @@ class Desk:
     def defer(self, entry: Entry) -> None:
         """Store an entry within a second, in one transaction with others. For what nobody is waiting on."""
         self._unstored.append(entry)
+
+    async def catch_up(self, sender: str) -> None:
+        """Store what an outage left of a chat, so that it stays ahead of what is said next."""
+        if self._storing.locked() or any(entry.sender == sender for entry in self._unstored):
+            with suppress(Exception):  # the outage goes on, which the background work reports
+                await self.store_deferred()
 
     async def store_deferred(self) -> None:
         async with self._storing:

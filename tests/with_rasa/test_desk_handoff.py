@@ -282,3 +282,11 @@ def test_a_message_is_encoded_once_and_off_the_event_loop(customer, monkeypatch)
     monkeypatch.setattr(model, "token_ids", token_ids)
     assert customer.send(text).status_code == 200
     assert [name.partition("_")[0] for name in threads] == ["ssa-read-ahead"]
+
+
+def test_a_turn_that_an_outage_kept_back_stays_ahead_of_the_next(customer, monkeypatch):
+    with monkeypatch.context() as outage:
+        outage.setattr(Lifecycle, "record", lambda *_: 1 / 0)
+        assert customer.send("hello").status_code == 202
+    assert customer.send("when do you open?").status_code == 200
+    assert customer.texts() == ["hello", "Hello!", "when do you open?", HOURS]

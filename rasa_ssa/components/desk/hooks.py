@@ -101,6 +101,8 @@ class Hooks:
                 return await agent.processor.handle_message(message)
             # The encoder frees the interpreter, so other chats go on meanwhile.
             reading = self._encoders.submit(_read_ahead, agent, message.text)
+            if routes.reserved_route(sender):  # other chats are always stored late, in order
+                await self._desk.catch_up(sender)
             standing = await self._standing(agent, message, route)
             if standing.is_repeat:
                 return None
