@@ -184,7 +184,7 @@ def _desk(project: Project) -> Iterator[Finding]:
     if problems := check_credentials(credentials):
         yield from map(Finding, problems)
     elif CHANNEL in credentials:
-        path = _local(project, str((credentials[CHANNEL] or {}).get("database", DeskSettings.database)))
+        path = _local(project, DeskSettings.parse(credentials[CHANNEL]).database)
         if path and path.is_file() and path.stat().st_size:  # or else the desk creates it
             Database(path, create=False).close()
 
