@@ -13,8 +13,9 @@ from typing import Any
 
 import click
 
-from rasa_ssa.desk import routes, schema
-from rasa_ssa.desk.database import opened
+from rasa_ssa.desk.delivery import channels
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.database import opened
 from rasa_ssa.project.demo import Demo
 from rasa_ssa.project.processes import free_port
 from tests.support.desk_clients import DeskUser, PageUser
@@ -27,7 +28,7 @@ _SETTLE_SECONDS = 0.15  # for the long poll to be waiting, and the last step's w
 
 def fill(path: Path, count: int) -> None:
     """Past cases over a year, each with a chat of its own. One in a hundred is still a follow-up."""
-    route, now = vars(routes.Route(routes.PAGE)), time.time()
+    route, now = vars(channels.Route(channels.PAGE)), time.time()
     with opened(path, create=True) as database, database.write() as connection:
         for start in range(0, count, _CASES_AT_A_TIME):
             chats, cases, messages = [], [], []

@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 
 if TYPE_CHECKING:
     from rasa_ssa.guide import Guide

@@ -16,5 +16,5 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# Rasa runs on Python 3.10 only. Everything outside tests/with_rasa runs without it.
-collect_ignore = [] if importlib.util.find_spec("rasa") else ["with_rasa"]
+# Rasa runs on Python 3.10 only. Everything outside these folders runs without it.
+collect_ignore = [] if importlib.util.find_spec("rasa") else ["assistant", "components"]

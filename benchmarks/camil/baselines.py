@@ -12,7 +12,7 @@ from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.training.batches import Batch, Example
 from rasa_ssa.training.camil import Outputs
 from rasa_ssa.training.network import Network
-from rasa_ssa.training.recurrent import LstmEncoder
+from rasa_ssa.training.variants.lstm import LstmEncoder
 
 _SIZE = 128
 _MASKED = -1e9

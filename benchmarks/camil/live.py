@@ -24,8 +24,8 @@ from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.reports.evaluation import evaluate
 from rasa_ssa.satisfaction import Model
 from rasa_ssa.training import export
-from rasa_ssa.training.encoders import RECIPES
 from rasa_ssa.training.learning import learn
+from rasa_ssa.training.recipes import RECIPES
 from rasa_ssa.training.splits import Splits, split
 
 USS_SETS = ("uss-mwoz", "uss-sgd")

@@ -12,12 +12,12 @@ import click
 
 from benchmarks.guide import gold
 from rasa_ssa.guide.aspects import Aspects
-from rasa_ssa.guide.cluster import Clusters
-from rasa_ssa.guide.extract import COMB, LING, NB
-from rasa_ssa.guide.filter import split_sentences
-from rasa_ssa.guide.lexicon import Lexicon
-from rasa_ssa.guide.mine import Miner, Passage
-from rasa_ssa.guide.opinions import Judge
+from rasa_ssa.guide.mining.extract import COMB, LING, NB
+from rasa_ssa.guide.mining.filter import split_sentences
+from rasa_ssa.guide.mining.lexicon import Lexicon
+from rasa_ssa.guide.mining.mine import Miner, Passage
+from rasa_ssa.guide.scoring.cluster import Clusters
+from rasa_ssa.guide.scoring.opinions import Judge
 from rasa_ssa.tables import read_rows
 from recipes.guide import corpora
 

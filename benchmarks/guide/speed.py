@@ -19,10 +19,10 @@ import click
 
 from benchmarks.processes import Cost, run
 from rasa_ssa.guide import Guide
-from rasa_ssa.guide.english import folded
-from rasa_ssa.guide.filter import split_sentences
-from rasa_ssa.guide.parse import find_model
-from rasa_ssa.guide.read import ImportOptions, Source
+from rasa_ssa.guide.english.forms import folded
+from rasa_ssa.guide.importing.reviews import ImportOptions, Source
+from rasa_ssa.guide.mining.filter import split_sentences
+from rasa_ssa.guide.mining.parse import find_model
 from recipes.guide import corpora
 
 LONDON = "reviews/measure/tripadvisor-london.jsonl.gz"

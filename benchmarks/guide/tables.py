@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from rasa_ssa.guide import store
-from rasa_ssa.guide.lexicon import BUNDLED_TABLES
+from rasa_ssa.guide.mining.lexicon import BUNDLED_TABLES
 from recipes.guide.learn import priors
 
 PAPER = {

@@ -13,7 +13,7 @@ from rasa_sdk import Action, Tracker
 from rasa_sdk.events import FollowupAction, SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide import Answer, Guide, Wording
 
 logger = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import click
 
 from rasa_ssa.cli import demo, desk, evaluate, guide, project, report, score, train, tune
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 
 
 @contextmanager

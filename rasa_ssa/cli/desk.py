@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 
 if TYPE_CHECKING:
-    from rasa_ssa.desk.database import Database
     from rasa_ssa.desk.settings import DeskSettings
+    from rasa_ssa.desk.store.database import Database
 
 _Command = Callable[..., None]
 _password_option = click.option(
@@ -33,7 +33,7 @@ def _with_database(*, create: bool = False) -> Callable[[_Command], _Command]:
         )
         @wraps(command)
         def run(db: str | None, credentials: Path, **options: Any) -> None:
-            from rasa_ssa.desk.database import opened
+            from rasa_ssa.desk.store.database import opened
 
             settings = _settings(db, credentials)
             with opened(settings.database, create=create) as database:
@@ -79,7 +79,7 @@ def add_agent(database: Database, _: DeskSettings, name: str, supervisor: bool, 
 
     Example: rasa-ssa desk add-agent Maya --supervisor
     """
-    from rasa_ssa.desk.accounts import Accounts
+    from rasa_ssa.desk.store.accounts import Accounts
 
     Accounts(database).add(name, _read_password(password_stdin), supervisor=supervisor)
     click.echo(f"Added {name}, who can sign in at /desk/ on the Rasa server.")
@@ -90,7 +90,7 @@ def add_agent(database: Database, _: DeskSettings, name: str, supervisor: bool, 
 @_with_database()
 def remove_agent(database: Database, _: DeskSettings, name: str) -> None:
     """Remove an agent, and end their sessions."""
-    from rasa_ssa.desk.accounts import Accounts
+    from rasa_ssa.desk.store.accounts import Accounts
 
     Accounts(database).remove(name)
     click.echo(f"Removed {name}. Any chats that they had go back to the queue.")
@@ -102,7 +102,7 @@ def remove_agent(database: Database, _: DeskSettings, name: str) -> None:
 @_with_database()
 def set_password(database: Database, _: DeskSettings, name: str, password_stdin: bool) -> None:
     """Change an agent's password, and end their sessions."""
-    from rasa_ssa.desk.accounts import Accounts
+    from rasa_ssa.desk.store.accounts import Accounts
 
     Accounts(database).set_password(name, _read_password(password_stdin))
     click.echo(f"Changed the password of {name}.")
@@ -113,7 +113,7 @@ def set_password(database: Database, _: DeskSettings, name: str, password_stdin:
 @_with_database()
 def link(database: Database, settings: DeskSettings, name: str) -> None:
     """Print a link that signs an agent in once, within an hour."""
-    from rasa_ssa.desk.accounts import Accounts, link_url
+    from rasa_ssa.desk.store.accounts import Accounts, link_url
 
     click.echo(link_url(settings.public_url or "http://127.0.0.1:5005", Accounts(database).issue_link(name)))
 
@@ -122,7 +122,7 @@ def link(database: Database, settings: DeskSettings, name: str) -> None:
 @_with_database()
 def agents(database: Database, settings: DeskSettings) -> None:
     """List the agents."""
-    from rasa_ssa.desk.accounts import Accounts
+    from rasa_ssa.desk.store.accounts import Accounts
 
     everyone = Accounts(database).everyone()
     for agent in everyone:
@@ -138,7 +138,7 @@ def agents(database: Database, settings: DeskSettings) -> None:
 @_with_database()
 def erase(database: Database, _: DeskSettings, sender: str) -> None:
     """Erase all that the desk holds on the customer with this sender id."""
-    from rasa_ssa.desk import retention
+    from rasa_ssa.desk.store import retention
 
     removed = retention.erase(database, sender)
     click.echo(f"Erased the chat. Messages: {removed.messages}. Cases: {removed.cases}.")
@@ -157,7 +157,7 @@ def purge(database: Database, _: DeskSettings, days: float) -> None:
 
     Example: rasa-ssa desk purge --older-than 90
     """
-    from rasa_ssa.desk import retention
+    from rasa_ssa.desk.store import retention
 
     removed = retention.purge(database, days)
     click.echo(f"Chats erased: {removed.chats}. Messages: {removed.messages}. Cases: {removed.cases}.")
@@ -169,8 +169,8 @@ def purge(database: Database, _: DeskSettings, days: float) -> None:
 @_with_database()
 def outbox(database: Database, _: DeskSettings, retry: bool) -> None:
     """Show the deliveries that are pending or have failed."""
-    from rasa_ssa.desk.alerts import is_alert
-    from rasa_ssa.desk.outbox import Outbox
+    from rasa_ssa.desk.delivery.alerts import is_alert
+    from rasa_ssa.desk.delivery.outbox import Outbox
 
     deliveries = Outbox(database)
     if retry:

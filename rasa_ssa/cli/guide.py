@@ -51,7 +51,7 @@ workers_option = click.option(
 
 
 def _executor(workers: int | None, scheduler: str | None = None) -> AbstractContextManager[Executor]:
-    from rasa_ssa.guide.executors import dask_cluster, local_pool
+    from rasa_ssa.guide.mining.executors import dask_cluster, local_pool
 
     if scheduler:
         return dask_cluster(scheduler)
@@ -101,7 +101,7 @@ def build(
     from rasa_ssa.cli.guide_tables import print_summary
     from rasa_ssa.guide.aspects import Aspects
     from rasa_ssa.guide.build import build as build_guide
-    from rasa_ssa.guide.read import ImportOptions, Source
+    from rasa_ssa.guide.importing.reviews import ImportOptions, Source
 
     domain = Aspects.load(aspects) if aspects else None
     sources = [Source(file, ImportOptions(**options)) for file in files]
@@ -198,7 +198,7 @@ def analyze(
     """
     from rasa_ssa.cli.guide_tables import print_analyses
     from rasa_ssa.guide import Guide
-    from rasa_ssa.guide.read import ImportOptions, Source
+    from rasa_ssa.guide.importing.reviews import ImportOptions, Source
 
     texts = Source(file, ImportOptions(columns), text_only=True).texts()
     with _executor(workers) as executor:

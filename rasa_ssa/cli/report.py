@@ -26,7 +26,7 @@ def report(sources: tuple[str, ...], out: Path, csv: Path | None, model_folder: 
 
     Example: rasa-ssa report rasa.db --out report.html
     """
-    from rasa_ssa.dialogues.addresses import public_name
+    from rasa_ssa.common.database_urls import public_name
     from rasa_ssa.dialogues.files import read_dialogues
     from rasa_ssa.reports.scoring import score_dialogues
     from rasa_ssa.reports.writing import check_outputs, write_report

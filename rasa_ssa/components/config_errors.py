@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from rasa.shared.exceptions import InvalidConfigException
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 
 
 @contextmanager

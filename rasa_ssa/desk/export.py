@@ -9,9 +9,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from rasa_ssa.desk import schema
-from rasa_ssa.desk.database import opened
-from rasa_ssa.desk.schema import cases, messages
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.database import opened
+from rasa_ssa.desk.store.schema import cases, messages
 from rasa_ssa.dialogues.turns import (
     AGENT,
     CUSTOMER,

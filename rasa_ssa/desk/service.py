@@ -11,25 +11,25 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from rasa_ssa.desk import retention
-from rasa_ssa.desk.accounts import Accounts
-from rasa_ssa.desk.casework import Casework
-from rasa_ssa.desk.changes import ANY_CHAT, Changes, wait_for
-from rasa_ssa.desk.courier import Courier
-from rasa_ssa.desk.database import Database
-from rasa_ssa.desk.lifecycle import Lifecycle, Standing
-from rasa_ssa.desk.outbox import Outbox
-from rasa_ssa.desk.routes import Route
+from rasa_ssa.desk.cases.casework import Casework
+from rasa_ssa.desk.cases.lifecycle import ChatStatus, Lifecycle
+from rasa_ssa.desk.delivery.channels import Route
+from rasa_ssa.desk.delivery.courier import Courier
+from rasa_ssa.desk.delivery.outbox import Outbox
 from rasa_ssa.desk.settings import DeskSettings
-from rasa_ssa.desk.transcripts import Entry
-from rasa_ssa.desk.views import Views
+from rasa_ssa.desk.store import retention
+from rasa_ssa.desk.store.accounts import Accounts
+from rasa_ssa.desk.store.changes import ANY_CHAT, Changes, wait_for
+from rasa_ssa.desk.store.database import Database
+from rasa_ssa.desk.store.transcripts import Entry
+from rasa_ssa.desk.store.views import Views
 
 logger = logging.getLogger(__name__)
 
 _Result = TypeVar("_Result")
 
 _THREADS = 4
-_STANDING_SECONDS = 2
+_STATUS_SECONDS = 2
 _REPLICA_POLL_SECONDS = 0.2
 _TICK_SECONDS = 1.0
 _UNSTORED_TURNS = 10_000
@@ -117,12 +117,10 @@ class Desk:
         finally:
             self._changed(sender)
 
-    async def standing(self, sender: str, route: Route, key: str) -> Standing:
+    async def status(self, sender: str, route: Route, key: str) -> ChatStatus:
         if self.database.is_sqlite:  # its reads never wait, and this one takes less than a hop to a thread
-            return self.lifecycle.standing(sender, route, key)
-        return await asyncio.wait_for(
-            self.read(self.lifecycle.standing, sender, route, key), _STANDING_SECONDS
-        )
+            return self.lifecycle.status(sender, route, key)
+        return await asyncio.wait_for(self.read(self.lifecycle.status, sender, route, key), _STATUS_SECONDS)
 
     async def store(self, entry: Entry) -> None:
         """Store an entry now. It changes no case, so the queue is not read again for it."""

@@ -12,11 +12,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from rasa_ssa.desk.database import parse_url
-from rasa_ssa.desk.hours import OpeningHours
-from rasa_ssa.desk.notices import Notices
-from rasa_ssa.errors import SsaError
-from rasa_ssa.settings import parse_settings
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.common.settings import parse_settings
+from rasa_ssa.desk.cases.hours import OpeningHours
+from rasa_ssa.desk.cases.notices import Notices
+from rasa_ssa.desk.store.database import parse_url
 
 CHANNEL = "rasa_ssa.components.DeskChannel"
 

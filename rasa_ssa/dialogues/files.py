@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from rasa_ssa.dialogues import columns
-from rasa_ssa.dialogues.addresses import is_database, public_name
-from rasa_ssa.dialogues.exports import read_export
-from rasa_ssa.dialogues.records import EXAMPLE, dialogue_from_record
-from rasa_ssa.dialogues.repeats import Repeats
-from rasa_ssa.dialogues.scratch import scratch_database
-from rasa_ssa.dialogues.trackers import events_in, logged_events, read_sessions
+from rasa_ssa.common.database_urls import is_database, public_name
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.dialogues.sources import columns
+from rasa_ssa.dialogues.sources.exports import read_export
+from rasa_ssa.dialogues.sources.records import EXAMPLE, dialogue_from_record
+from rasa_ssa.dialogues.sources.repeats import Repeats
+from rasa_ssa.dialogues.sources.scratch import scratch_database
+from rasa_ssa.dialogues.sources.trackers import events_in, logged_events, read_sessions
 from rasa_ssa.dialogues.turns import Dialogue
-from rasa_ssa.errors import SsaError
 from rasa_ssa.tables import read_rows
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -51,7 +51,7 @@ def _stores(source: Path | str) -> list[Iterator[Dialogue]]:
     if not is_database(source):
         path = Path(source)
         return [read_sessions(logged_events(path)) if path.suffix.lower() == ".log" else _read_file(path)]
-    from rasa_ssa.dialogues.databases import stores_in  # SQLAlchemy is slow to import
+    from rasa_ssa.dialogues.sources.databases import stores_in  # SQLAlchemy is slow to import
 
     return stores_in(source)
 

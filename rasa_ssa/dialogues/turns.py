@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 
 CUSTOMER = "customer"
 SERVER = "server"

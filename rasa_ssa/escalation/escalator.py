@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.common.settings import parse_settings, unknown_name
 from rasa_ssa.escalation import rules as built_in
 from rasa_ssa.escalation.history import History
 from rasa_ssa.escalation.loops import BotLoop
 from rasa_ssa.escalation.rules import Requested, Rule
-from rasa_ssa.settings import parse_settings, unknown_name
 
 logger = logging.getLogger(__name__)
 

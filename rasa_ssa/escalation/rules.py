@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
+from rasa_ssa.common.settings import Probability
 from rasa_ssa.dialogues.turns import payload_intent
 from rasa_ssa.escalation.history import WINDOW, Exchange
-from rasa_ssa.settings import Probability
 
 Turns = Annotated[int, f"a whole number from 1 to {WINDOW}", lambda value: 1 <= value <= WINDOW]
 

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rasa_ssa.errors import SsaError
-from rasa_ssa.guide.answer import Answer, Answerer
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.guide.asking.answer import Answer, Answerer
+from rasa_ssa.guide.asking.wording import Wording
 from rasa_ssa.guide.store import Restaurant, Store, file_identity, readable
-from rasa_ssa.guide.wording import Wording
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -102,11 +102,11 @@ class Guide:
             aspects: A file of aspects for another domain. The database remembers it.
             rules_only: Leave out the passage model: faster, and finds less.
             executor: Where to mine. By default, in this process.
-            **options: Fields of `rasa_ssa.guide.read.ImportOptions`.
+            **options: Fields of `rasa_ssa.guide.importing.reviews.ImportOptions`.
         """
         from rasa_ssa.guide.aspects import Aspects
         from rasa_ssa.guide.build import build
-        from rasa_ssa.guide.read import ImportOptions, Source
+        from rasa_ssa.guide.importing.reviews import ImportOptions, Source
 
         sources = [Source(Path(file), ImportOptions(**options)) for file in files]
         domain = Aspects.load(aspects) if aspects else None
@@ -123,9 +123,9 @@ class Guide:
     ) -> Iterator[dict[str, Any]]:
         """Each text's phrases and aspect scores, by the bundled tables, as in `guide analyze --json`."""
         from rasa_ssa.guide.aspects import Aspects
-        from rasa_ssa.guide.lexicon import Lexicon
-        from rasa_ssa.guide.mine import decode, mine
-        from rasa_ssa.guide.opinions import Judge
+        from rasa_ssa.guide.mining.lexicon import Lexicon
+        from rasa_ssa.guide.mining.mine import decode, mine
+        from rasa_ssa.guide.scoring.opinions import Judge
 
         domain = Aspects.load(aspects)
         judge = Judge.bundled(Lexicon(domain))

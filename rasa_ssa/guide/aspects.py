@@ -8,8 +8,8 @@ from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
 
-from rasa_ssa.errors import SsaError
-from rasa_ssa.guide.english import terms
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.guide.english.forms import terms
 
 DATA = Path(__file__).with_name("data")
 _WORD_LISTS = ("topics", "dishes", "implies", "of_dishes")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import shutil
 import sqlite3
 from collections import Counter
@@ -17,17 +16,18 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.atomic import draft_of
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide import store
 from rasa_ssa.guide.aspects import Aspects
-from rasa_ssa.guide.clauses import BUNDLED_MODEL
-from rasa_ssa.guide.english import folded
-from rasa_ssa.guide.lexicon import BUNDLED_TABLES, Lexicon
-from rasa_ssa.guide.mine import decode, mine
-from rasa_ssa.guide.opinions import Judge
-from rasa_ssa.guide.read import Listing, Review, Source, read_reviews
-from rasa_ssa.guide.score import CON, PRO, Use
-from rasa_ssa.guide.summarise import Summariser, group_listings
+from rasa_ssa.guide.english.forms import folded
+from rasa_ssa.guide.importing.reviews import Listing, Review, Source, read_reviews
+from rasa_ssa.guide.mining.lexicon import BUNDLED_TABLES, Lexicon
+from rasa_ssa.guide.mining.mine import decode, mine
+from rasa_ssa.guide.mining.passage_model import BUNDLED_MODEL
+from rasa_ssa.guide.scoring.offsets import CON, PRO, Use
+from rasa_ssa.guide.scoring.opinions import Judge
+from rasa_ssa.guide.scoring.summarise import Summariser, group_listings
 
 # Raise this with any change to what mining finds: the next build then mines the stored reviews again.
 MINING_VERSION = 1
@@ -73,37 +73,25 @@ def _working_copy(path: Path) -> Iterator[Database]:
         with store.readable(path), closing(store.connect(path)) as old:
             if (verdict := old.execute("pragma quick_check(1)").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(" ".join(verdict.split()))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    copy = path.with_name(f"{path.name}.{os.getpid()}.building")
-    copy.unlink(missing_ok=True)
-    try:
+    with draft_of(path) as copy:
         if extends:
-            try:
-                shutil.copy(path, copy)
-            except OSError as error:
-                raise _unwritable(path, error.strerror) from error
-        with closing(sqlite3.connect(copy)) as connection:
-            db = Database(connection, execute_plugins=False)
-            db.executescript(
-                "pragma journal_mode = off; pragma cache_size = -32000;" + store.SCHEMA * (not extends)
-            )
-            connection.execute("begin")
-            yield db
-            connection.commit()
+            shutil.copy(path, copy)
+        try:
+            with closing(sqlite3.connect(copy)) as connection:
+                db = Database(connection, execute_plugins=False)
+                db.executescript("pragma journal_mode = off; pragma cache_size = -32000;")
+                if not extends:
+                    db.executescript(store.SCHEMA)
+                connection.execute("begin")
+                yield db
+                connection.commit()
+        except sqlite3.OperationalError as error:
+            raise SsaError(
+                f"{path}: cannot write beside it ({error}). Nothing was changed. "
+                "Check that the folder is writable, and that its disk has room for a second copy."
+            ) from error
         if store.file_identity(path) != before:
             raise SsaError(f"{path}: another build changed it meanwhile. Run this one again.")
-        copy.replace(path)
-    except sqlite3.OperationalError as error:
-        raise _unwritable(path, error) from error
-    finally:
-        copy.unlink(missing_ok=True)
-
-
-def _unwritable(path: Path, cause: object) -> SsaError:
-    return SsaError(
-        f"{path}: cannot write beside it ({cause}). Nothing was changed. "
-        "Check that the folder is writable, and that its disk has room for a second copy."
-    )
 
 
 def _save(db: Database, key: str, value: Any) -> None:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from rasa_ssa.errors import SsaError, database_advice
+from rasa_ssa.common.errors import SsaError, database_advice
 
 APPLICATION_ID = 0x53534147  # "SSAG"
 SCHEMA_VERSION = 1

@@ -14,11 +14,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rasa_ssa.desk.database import Database
+from rasa_ssa.common.database_urls import local_path
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.settings import CHANNEL, DeskSettings, check_credentials
-from rasa_ssa.dialogues.addresses import local_path
+from rasa_ssa.desk.store.database import Database
 from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT, SLOTS
-from rasa_ssa.errors import SsaError
 from rasa_ssa.guide import Guide
 from rasa_ssa.project.layout import Project, yaml_paths
 from rasa_ssa.project.processes import require_rasa

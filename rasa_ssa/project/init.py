@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rasa_ssa.common.atomic import draft_of
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.events import ESCALATION_SLOT, SLOTS
-from rasa_ssa.drafts import draft_of
-from rasa_ssa.errors import SsaError
 from rasa_ssa.project.layout import Project
 from rasa_ssa.project.processes import require_rasa
 from rasa_ssa.project.reference import reference_files, write_files

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 
 HOST = "127.0.0.1"
 

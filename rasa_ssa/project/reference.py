@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from rasa_ssa.drafts import draft_of
+from rasa_ssa.common.atomic import draft_of
 
 _PACKAGE = Path(__file__).parent.parent
 _ENTRIES = ("config.yml", "domain.yml", "endpoints.yml", "credentials.yml", "reviews.csv")

@@ -6,10 +6,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.common.settings import Count, parse_settings
 from rasa_ssa.dialogues.events import SLOTS
-from rasa_ssa.errors import SsaError
 from rasa_ssa.escalation.escalator import DEFAULT_COOLDOWN, Escalator
-from rasa_ssa.settings import Count, parse_settings
 
 SCORER = "rasa_ssa.components.SentimentScorer"
 POLICY = "rasa_ssa.components.EscalationPolicy"

@@ -11,7 +11,7 @@ from typing import Any
 from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.constructor import SafeConstructor
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 
 
 class _Constructor(SafeConstructor):

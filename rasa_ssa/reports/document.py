@@ -7,26 +7,33 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping
-from importlib import resources
 from string import Template
 from typing import Any
 
+from rasa_ssa.web import page_files
+
 # In the order of their imports. The desk serves the same files, a request each, for its live view.
-_STYLES = ("desk/static/base.css", "reports/page/report.css")
+_STYLES = ("base.css", "report.css")
 _MODULES = (
-    "desk/static/dom.js",
-    "desk/static/desk-words.js",
-    *(f"reports/page/{name}.js" for name in ("parts", "charts", "ranking", "chats", "report", "saved")),
+    "dom.js",
+    "desk-words.js",
+    "parts.js",
+    "charts.js",
+    "ranking.js",
+    "chats.js",
+    "report.js",
+    "saved.js",
 )
 _IMPORT = re.compile(r"^import .*;$", re.MULTILINE)
 
 
 def html_page(report: Mapping[str, Any]) -> str:
     """The page for what `summarise` returned. Its content policy lets nothing run but its own two scripts."""
-    style = "".join(map(_read, _STYLES))
-    library = _read("reports/page/vendor/chart.umd.min.js")
-    script = _IMPORT.sub("", "".join(map(_read, _MODULES)))
-    return Template(_read("reports/page/saved.html")).substitute(
+    files = page_files()
+    style = "".join(files[name] for name in _STYLES)
+    library = files["chart.umd.min.js"]
+    script = _IMPORT.sub("", "".join(files[name] for name in _MODULES))
+    return Template(files["saved.html"]).substitute(
         policy=f"default-src 'none'; script-src {_hash(library)} {_hash(script)}; style-src {_hash(style)}; "
         "img-src data:; base-uri 'none'; form-action 'none'",
         style=style,
@@ -35,10 +42,6 @@ def html_page(report: Mapping[str, Any]) -> str:
         # With no "<" in it, nobody's words can close the element that holds them.
         data=json.dumps(report, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     )
-
-
-def _read(name: str) -> str:
-    return (resources.files("rasa_ssa") / name).read_text(encoding="utf-8")
 
 
 def _hash(source: str) -> str:

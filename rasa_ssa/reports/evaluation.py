@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import SATISFACTIONS, SENTIMENTS, Dialogue
 from rasa_ssa.dialogues.scores import Satisfaction
-from rasa_ssa.errors import SsaError
 from rasa_ssa.reports.metrics import Confusion
 from rasa_ssa.satisfaction import Model, score_turns
 

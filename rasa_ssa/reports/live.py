@@ -9,7 +9,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 
 PERIODS_IN_DAYS = (1, 7, 30, 90)
 _FRESH_SECONDS = 15

@@ -14,12 +14,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from rasa_ssa.desk.database import opened
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.export import stored_sessions
-from rasa_ssa.desk.schema import chats
+from rasa_ssa.desk.store.database import opened
+from rasa_ssa.desk.store.schema import chats
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.dialogues.scores import Satisfaction, Score
-from rasa_ssa.errors import SsaError
 from rasa_ssa.escalation import Escalator
 from rasa_ssa.reports.scoring import ScoredDialogue, escalations
 from rasa_ssa.reports.summary import summarise

@@ -9,9 +9,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.dialogues.scores import Satisfaction, Score
-from rasa_ssa.errors import SsaError
 from rasa_ssa.escalation import Decision, Escalator, History
 from rasa_ssa.satisfaction import Model, score_turns
 

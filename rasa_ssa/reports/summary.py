@@ -8,7 +8,7 @@ from datetime import datetime, timezone
 from typing import Any
 
 from rasa_ssa.dialogues import SATISFACTIONS, SENTIMENTS
-from rasa_ssa.dialogues.scratch import scratch_database
+from rasa_ssa.dialogues.sources.scratch import scratch_database
 from rasa_ssa.dialogues.turns import ESCALATED, FALSE_ALARM, SHADOW
 from rasa_ssa.reports.metrics import Confusion
 from rasa_ssa.reports.moods import Mood, mood_of

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import Dialogue
-from rasa_ssa.errors import SsaError
 from rasa_ssa.escalation import Escalator, History
 from rasa_ssa.escalation.rules import Requested, ThresholdRule
 from rasa_ssa.reports.scoring import ScoredDialogue

@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from rasa_ssa.dialogues.addresses import local_path
-from rasa_ssa.drafts import draft_of
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.atomic import draft_of
+from rasa_ssa.common.database_urls import local_path
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.reports.document import html_page
 from rasa_ssa.reports.scoring import ScoredDialogue
 from rasa_ssa.reports.spreadsheet import listed_in

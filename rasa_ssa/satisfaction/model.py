@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
+from rasa_ssa.common.inference import inference_session
 from rasa_ssa.dialogues.turns import CUSTOMER
 from rasa_ssa.satisfaction import folder as files
 from rasa_ssa.satisfaction.inputs import CHINESE, EARLIER, UNKNOWN, chinese_segmenter, token_ids, words_of
@@ -29,11 +29,11 @@ class Model:
         self._unknown = self._tokenizer.token_to_id(UNKNOWN)
         if self.config.whole_words and any(map(CHINESE.match, self._tokenizer.get_vocab())):
             chinese_segmenter()  # it takes a second to load, which no customer should wait for
-        self._encoder = _session(contents[files.ENCODER_GRAPH])
+        self._encoder = inference_session(contents[files.ENCODER_GRAPH])
         self._customer = (
-            _session(contents[files.CUSTOMER_GRAPH]) if files.CUSTOMER_GRAPH in contents else None
+            inference_session(contents[files.CUSTOMER_GRAPH]) if files.CUSTOMER_GRAPH in contents else None
         )
-        self._step = _session(contents[files.STEP_GRAPH])
+        self._step = inference_session(contents[files.STEP_GRAPH])
         shapes = {graph_input.name: graph_input.shape for graph_input in self._step.get_inputs()}
         self._step_inputs = tuple(shapes)  # the exporter drops those that a network does not use
         self.initial_state = np.zeros(shapes["state"], np.float32)
@@ -99,11 +99,3 @@ class Model:
 @cache
 def _bundled() -> Model:
     return Model(files.BUNDLED)
-
-
-def _session(graph: bytes) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    # A turn is too small to split: parallelism comes from scoring several chats at once.
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_mem_pattern = False  # it would keep a plan for every input length
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

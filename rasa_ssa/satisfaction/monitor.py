@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 from rasa_ssa.dialogues.turns import CUSTOMER, SERVER, Turn
-from rasa_ssa.errors import SsaError
 from rasa_ssa.satisfaction.inputs import closeness, full_closeness, replies
 from rasa_ssa.satisfaction.model import Model
 

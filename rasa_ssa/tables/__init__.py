@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.tables.delimited import delimited_rows
 from rasa_ssa.tables.json_values import json_rows
 from rasa_ssa.tables.limits import numbered_lines

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.tables import limits
 from rasa_ssa.tables.rows import HEADER_SEARCH_ROWS, Cells, Row, find_header, header_rank, under_header
 

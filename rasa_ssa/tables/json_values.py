@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.tables import limits
 from rasa_ssa.tables.rows import Row, column_key
 

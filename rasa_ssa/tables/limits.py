@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, TypeVar
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 
 MAX_LINE_CHARACTERS = 16_000_000
 MAX_JSON_CHARACTERS = 256_000_000

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.tables import limits
 
 HEADER_SEARCH_ROWS = 30

@@ -8,7 +8,7 @@ from datetime import date, time
 from pathlib import Path
 from typing import IO, Any
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.tables import limits
 from rasa_ssa.tables.rows import Cells, Row, column_key, find_header, header_rank, under_header
 

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 
 if _missing := [name for name in ("torch", "onnx", "safetensors") if not find_spec(name)]:
     raise SsaError(

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.atomic import draft_of
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.satisfaction import folder as files
 
 _MODEL_FILES = {files.CONFIG, files.CARD, *files.CHECKED_FILES}
@@ -22,23 +22,9 @@ def replacing(out: Path) -> Iterator[Path]:
     """
     out = out.resolve()
     _check(out)
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        # Beside `out`, because a rename cannot cross file systems.
-        scratch = tempfile.TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent)
-    except OSError as error:
-        raise SsaError(f"Cannot write a model to {out}: {error.strerror}. Name another folder.") from error
-    with scratch:
-        new, old = Path(scratch.name, "new"), Path(scratch.name, "old")
-        yield new
+    with draft_of(out) as draft:
+        yield draft
         _check(out)  # training takes long enough for someone to have put files there
-        try:
-            if out.exists():
-                out.rename(old)
-            new.rename(out)
-        finally:
-            if old.exists() and not out.exists():
-                old.rename(out)
 
 
 def _check(out: Path) -> None:

@@ -15,10 +15,10 @@ from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.satisfaction.folder import ModelConfig
 from rasa_ssa.training.batches import UNLABELLED, Batch, Example, group_by_length
 from rasa_ssa.training.camil import Camil, CamilConfig, Outputs
-from rasa_ssa.training.paper import PaperCamil, PaperConfig
-from rasa_ssa.training.recurrent import LstmEncoder
 from rasa_ssa.training.transformer import TransformerEncoder
-from rasa_ssa.training.words import WideCamil, WideConfig, WordsEncoder
+from rasa_ssa.training.variants.lstm import LstmEncoder
+from rasa_ssa.training.variants.paper import PaperCamil, PaperConfig
+from rasa_ssa.training.variants.words import WideCamil, WideConfig, WordsEncoder
 
 ENCODERS: dict[str, Any] = {
     encoder.kind: encoder for encoder in (TransformerEncoder, WordsEncoder, LstmEncoder)

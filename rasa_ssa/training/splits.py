@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import Dialogue, Turn
-from rasa_ssa.errors import SsaError
 from rasa_ssa.satisfaction.inputs import words_of
 
 FEWEST_CHATS = 20

@@ -11,17 +11,17 @@ from pathlib import Path
 
 from rich.console import Console
 
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.dialogues.files import read_dialogues
-from rasa_ssa.errors import SsaError
 from rasa_ssa.satisfaction import Model, Monitor
 from rasa_ssa.satisfaction.folder import CARD
 from rasa_ssa.satisfaction.inputs import BOTH, words_of
 from rasa_ssa.training import export
 from rasa_ssa.training.comparison import Comparison, compare
 from rasa_ssa.training.destination import replacing
-from rasa_ssa.training.encoders import RECIPES, Recipe, paper_recipe
 from rasa_ssa.training.learning import learn
+from rasa_ssa.training.recipes import RECIPES, Recipe, paper_recipe
 from rasa_ssa.training.splits import Splits, is_labelled, split
 
 Source = str | os.PathLike[str]
@@ -73,12 +73,7 @@ def train_model(
             console.print(f"Warning: {warning}", style="yellow")
         console.print(f"Training the {encoder} encoder on {_material(splits)}.")
         network = learn(recipe, splits.train, splits.dev, seed)
-        try:
-            export.save(network, folder, "", quantize=encoder == "pretrained")
-        except OSError as error:
-            raise SsaError(
-                f"Cannot write the model to {out}: {error.strerror}. Check that its disk has room."
-            ) from error
+        export.save(network, folder, "", quantize=encoder == "pretrained")
         with console.status("Comparing it with the bundled model"):
             comparison = compare(Model(folder), Model.load(), splits.test)
         summary = _summary(comparison, tuned_on_them=bool(dev))

@@ -15,11 +15,11 @@ import click
 from ruamel.yaml import YAML
 
 from rasa_ssa.guide.aspects import Aspects
-from rasa_ssa.guide.english import terms
-from rasa_ssa.guide.lexicon import BUNDLED_TABLES, Lexicon
-from rasa_ssa.guide.mine import Miner
-from rasa_ssa.guide.opinions import Judge
-from rasa_ssa.guide.score import CON, PRO, Use
+from rasa_ssa.guide.english.forms import terms
+from rasa_ssa.guide.mining.lexicon import BUNDLED_TABLES, Lexicon
+from rasa_ssa.guide.mining.mine import Miner
+from rasa_ssa.guide.scoring.offsets import CON, PRO, Use
+from rasa_ssa.guide.scoring.opinions import Judge
 from recipes.guide import corpora
 
 MIN_COMMON_COUNT = 3

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from rasa_ssa.guide.english import terms
-from rasa_ssa.guide.lexicon import Lexicon
+from rasa_ssa.guide.english.forms import terms
+from rasa_ssa.guide.mining.lexicon import Lexicon
 from recipes.guide.corpora import ABSENT, NEGATIVE, POSITIVE, Example
 
 # Frames that keep their word's polarity, and frames that reverse it.

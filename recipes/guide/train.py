@@ -22,10 +22,10 @@ from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.guide import gold
 from rasa_ssa.guide.aspects import Aspects
-from rasa_ssa.guide.clauses import BUNDLED_MODEL
-from rasa_ssa.guide.lexicon import Lexicon
-from rasa_ssa.guide.mine import Miner
-from rasa_ssa.guide.opinions import Judge
+from rasa_ssa.guide.mining.lexicon import Lexicon
+from rasa_ssa.guide.mining.mine import Miner
+from rasa_ssa.guide.mining.passage_model import BUNDLED_MODEL
+from rasa_ssa.guide.scoring.opinions import Judge
 from recipes.guide import corpora
 from recipes.guide.corpora import ABSENT, NEGATIVE, POSITIVE, Example
 from recipes.guide.network import HEAD_SIZE, MAX_TOKENS, Network, export

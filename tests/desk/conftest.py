@@ -3,18 +3,19 @@ import uuid
 
 import pytest
 
-from rasa_ssa.desk import routes, schema
-from rasa_ssa.desk.accounts import Accounts, Agent
-from rasa_ssa.desk.casework import Casework
-from rasa_ssa.desk.database import Database
-from rasa_ssa.desk.edits import Cause
-from rasa_ssa.desk.lifecycle import Lifecycle
+from rasa_ssa.desk.cases.casework import Casework
+from rasa_ssa.desk.cases.edits import Cause
+from rasa_ssa.desk.cases.lifecycle import Lifecycle
+from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.settings import DeskSettings
-from rasa_ssa.desk.transcripts import Entry, Line
-from rasa_ssa.desk.views import Views
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.accounts import Accounts, Agent
+from rasa_ssa.desk.store.database import Database
+from rasa_ssa.desk.store.transcripts import Entry, Line
+from rasa_ssa.desk.store.views import Views
 from tests.support.databases import running_postgres
 
-PAGE = routes.Route(routes.PAGE)
+PAGE = channels.Route(channels.PAGE)
 
 
 class Store:
@@ -34,19 +35,19 @@ class Store:
 
     def escalate(self, sender, text="I need a person", *, key=None, urgent=False, route=PAGE):
         line = Line(schema.CUSTOMER, text, key or uuid.uuid4().hex)
-        obstacle = self.lifecycle.standing(sender, route, "").obstacle
+        obstacle = self.lifecycle.status(sender, route, "").obstacle
         cause = Cause("requested", "They asked.", line.key, urgent)
         return self.lifecycle.escalate(Entry(sender, [line], route), cause, obstacle)
 
     def mirror(self, sender):
-        self.lifecycle.mirrored(sender, self.lifecycle.reflection(sender))
+        self.lifecycle.mirrored(sender, self.lifecycle.tracker_update(sender))
 
     def state(self, sender):
-        return self.lifecycle.standing(sender, PAGE, "").state
+        return self.lifecycle.status(sender, PAGE, "").state
 
     def heard(self, sender):
         """All that the customer's page shows."""
-        return [message["text"] for message in self.views.feed(sender, routes.PAGE, 0)["messages"]]
+        return [message["text"] for message in self.views.feed(sender, channels.PAGE, 0)["messages"]]
 
 
 @pytest.fixture(scope="session")

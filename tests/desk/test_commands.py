@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from rasa_ssa.cli import main
-from rasa_ssa.desk import schema
-from rasa_ssa.desk.database import Database
-from rasa_ssa.desk.transcripts import Entry, Line
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.database import Database
+from rasa_ssa.desk.store.transcripts import Entry, Line
 
 
 def desk(*arguments, typed=None, fails=False):

@@ -2,8 +2,8 @@ from datetime import datetime
 
 import pytest
 
-from rasa_ssa.desk.hours import OpeningHours
-from rasa_ssa.desk.notices import language_of
+from rasa_ssa.desk.cases.hours import OpeningHours
+from rasa_ssa.desk.cases.notices import language_of
 from rasa_ssa.desk.settings import CHANNEL, DeskSettings, check_credentials
 from tests.support.receivers import WEBHOOK_SECRET
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import pytest
 
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import CUSTOMER, SERVER, Dialogue, Turn
 from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
-from rasa_ssa.errors import SsaError
 from rasa_ssa.escalation import Escalator, History, Rule
 from rasa_ssa.reports.scoring import escalations
 

@@ -9,10 +9,10 @@ from contextlib import closing
 
 import pytest
 
-from rasa_ssa.errors import SsaError
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide import Guide, store
 from rasa_ssa.guide.build import build
-from rasa_ssa.guide.read import ImportOptions, Source
+from rasa_ssa.guide.importing.reviews import ImportOptions, Source
 
 HEADER = ["restaurant", "text"]
 

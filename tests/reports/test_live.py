@@ -6,18 +6,19 @@ from dataclasses import replace
 
 import pytest
 
-from rasa_ssa.desk import routes, schema
-from rasa_ssa.desk.database import opened
-from rasa_ssa.desk.edits import Cause
-from rasa_ssa.desk.lifecycle import Lifecycle
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.desk.cases.edits import Cause
+from rasa_ssa.desk.cases.lifecycle import Lifecycle
+from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.settings import DeskSettings
-from rasa_ssa.desk.transcripts import Entry, Line
-from rasa_ssa.errors import SsaError
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.database import opened
+from rasa_ssa.desk.store.transcripts import Entry, Line
 from rasa_ssa.reports import live, recorded
 from rasa_ssa.reports.live import LiveReport
 from tests.reports.scored import CALM, GLAD, UPSET, says
 
-PAGE = routes.Route(routes.PAGE)
+PAGE = channels.Route(channels.PAGE)
 
 
 def session(response, mood, days_ago=0):

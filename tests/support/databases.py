@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from rasa_ssa.desk.database import parse_url
+from rasa_ssa.desk.store.database import parse_url
 from rasa_ssa.project.processes import HOST, free_port
 from tests.support.receivers import eventually
 

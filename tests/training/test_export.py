@@ -11,15 +11,15 @@ pytest.importorskip("torch")
 
 import torch
 
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import CUSTOMER, SERVER, Dialogue, Turn
-from rasa_ssa.errors import SsaError
 from rasa_ssa.satisfaction import Model, Monitor, score_turns
 from rasa_ssa.training import export
 from rasa_ssa.training.camil import CamilConfig, SparseClueMatching
 from rasa_ssa.training.network import Network
-from rasa_ssa.training.paper import PaperConfig
-from rasa_ssa.training.vocabulary import word_tokenizer
-from rasa_ssa.training.words import WIDE, WideConfig, word_windows
+from rasa_ssa.training.variants.paper import PaperConfig
+from rasa_ssa.training.variants.vocabulary import word_tokenizer
+from rasa_ssa.training.variants.words import WIDE, WideConfig, word_windows
 
 _WORDS = ["good", "bad", "parcel", "late", "thanks", "?", "快递", "太慢"]
 _SIZES = {"width": 8, "hidden": 6, "span": 5}

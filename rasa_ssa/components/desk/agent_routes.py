@@ -17,10 +17,10 @@ from sanic.response import HTTPResponse
 
 from rasa_ssa.components.desk import report_routes, web
 from rasa_ssa.components.desk.web import Handler, Problem, field
-from rasa_ssa.desk.accounts import SESSION_SECONDS, Agent
-from rasa_ssa.desk.changes import ANY_CHAT
 from rasa_ssa.desk.service import Desk
-from rasa_ssa.desk.transcripts import storable
+from rasa_ssa.desk.store.accounts import SESSION_SECONDS, Agent
+from rasa_ssa.desk.store.changes import ANY_CHAT
+from rasa_ssa.desk.store.transcripts import storable
 from rasa_ssa.dialogues.turns import SENTIMENTS
 from rasa_ssa.reports.live import LiveReport
 
@@ -51,7 +51,6 @@ def add_routes(blueprint: Blueprint) -> None:
     web.add_route(blueprint, "GET", "/desk/login", _login_page)
     web.add_route(blueprint, "POST", "/desk/session", _sign_in)
     web.add_route(blueprint, "GET", "/desk/static/<name>", web.static)
-    web.add_route(blueprint, "GET", "/desk/report-files/<name>", report_routes.asset)
 
 
 async def _signed_in(request: Request, desk: Desk) -> Agent | None:

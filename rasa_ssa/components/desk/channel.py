@@ -15,12 +15,12 @@ from rasa_ssa.components.desk import agent_routes, monitoring, web
 from rasa_ssa.components.desk.customer_routes import CustomerRoutes
 from rasa_ssa.components.desk.hooks import Hooks, WatchedContext
 from rasa_ssa.components.desk.replies import OwnOutput, Replies
-from rasa_ssa.desk import outbox, routes
-from rasa_ssa.desk.chatwoot_bot import ChatwootBot
-from rasa_ssa.desk.courier import Undelivered
-from rasa_ssa.desk.database import Database
+from rasa_ssa.desk.chatwoot.bot import ChatwootBot
+from rasa_ssa.desk.delivery import channels, outbox
+from rasa_ssa.desk.delivery.courier import Undelivered
 from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.settings import DeskSettings
+from rasa_ssa.desk.store.database import Database
 
 _MIRROR_SECONDS = 1
 _LARGEST_CHATWOOT_EVENT = 4 * 2**20
@@ -90,9 +90,9 @@ class DeskChannel(InputChannel):
     async def _chatwoot_message(self, app: Sanic, sender: str, key: str, text: str) -> None:
         if not app.ctx.agent.is_ready():  # Rasa would drop the message
             raise Undelivered("the assistant has no model loaded")
-        output = OwnOutput(routes.CHATWOOT)
+        output = OwnOutput(channels.CHATWOOT)
         await self._on_new_message(
-            UserMessage(text, output, sender, input_channel=routes.CHATWOOT, message_id=key)
+            UserMessage(text, output, sender, input_channel=channels.CHATWOOT, message_id=key)
         )
 
 

@@ -16,13 +16,14 @@ from sanic.response import HTTPResponse
 from rasa_ssa.components.desk import web
 from rasa_ssa.components.desk.replies import OwnOutput
 from rasa_ssa.components.desk.web import Handler, Problem
-from rasa_ssa.desk import chat_tokens, routes, schema
-from rasa_ssa.desk.chat_tokens import Customer
-from rasa_ssa.desk.rates import RateLimit
+from rasa_ssa.desk.cases.rates import RateLimit
+from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.settings import DeskSettings
-from rasa_ssa.desk.transcripts import storable
-from rasa_ssa.desk.views import public_message
+from rasa_ssa.desk.store import chat_tokens, schema
+from rasa_ssa.desk.store.chat_tokens import Customer
+from rasa_ssa.desk.store.transcripts import storable
+from rasa_ssa.desk.store.views import public_message
 
 logger = logging.getLogger(__name__)
 
@@ -76,13 +77,13 @@ class CustomerRoutes:
         """200 acknowledges the message: it is stored with its answers. 202: answered, not yet stored."""
         customer, data = self._customer(request, desk), await web.read_json(request)
         key, text = web.message_fields(data, desk)
-        if customer.channel != routes.PAGE:
+        if customer.channel != channels.PAGE:
             raise Problem(403, "Send this chat's messages to the REST channel.")
         if not request.app.ctx.agent.is_ready():
             raise Problem(503, "The assistant has no model loaded.")
-        output = OwnOutput(routes.PAGE, "zh" if data.get("language") == "zh" else None)
+        output = OwnOutput(channels.PAGE, "zh" if data.get("language") == "zh" else None)
         message = UserMessage(
-            storable(text), output, customer.sender, input_channel=routes.PAGE, message_id=f"page:{key}"
+            storable(text), output, customer.sender, input_channel=channels.PAGE, message_id=f"page:{key}"
         )
         try:
             await self._on_new_message(message)
@@ -124,7 +125,7 @@ class CustomerRoutes:
     async def _scores(self, request: Request, desk: Desk) -> dict[str, Any]:
         """Only the demo shows customers their scores. Even there, agents' notes stay private."""
         sender, channel = self._customer(request, desk)
-        chat = await desk.read(desk.views.chat, sender) if channel == routes.PAGE else None
+        chat = await desk.read(desk.views.chat, sender) if channel == channels.PAGE else None
         chat = chat or {"messages": [], "cases": []}
         return {
             "messages": [message for message in chat["messages"] if message["role"] in schema.PUBLIC_ROLES],

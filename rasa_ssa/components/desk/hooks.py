@@ -27,13 +27,14 @@ from rasa_ssa.components.desk.locks import ConversationLocks
 from rasa_ssa.components.desk.replies import OwnOutput, route_of
 from rasa_ssa.components.desk.turn import DeskTurn, current_turn, taking
 from rasa_ssa.components.scorer import SentimentScorer
-from rasa_ssa.desk import routes, schema
-from rasa_ssa.desk.chat_tokens import rest_token
-from rasa_ssa.desk.edits import Cause
-from rasa_ssa.desk.lifecycle import Standing
-from rasa_ssa.desk.notices import language_of
+from rasa_ssa.desk.cases.edits import Cause
+from rasa_ssa.desk.cases.lifecycle import ChatStatus
+from rasa_ssa.desk.cases.notices import language_of
+from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.service import Desk
-from rasa_ssa.desk.transcripts import Entry, Line, outgoing_parts, storable
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.chat_tokens import rest_token
+from rasa_ssa.desk.store.transcripts import Entry, Line, outgoing_parts, storable
 from rasa_ssa.dialogues.events import SLOTS
 from rasa_ssa.dialogues.turns import payload_parts
 
@@ -82,7 +83,7 @@ class Hooks:
 
     async def _gate(self, agent: Agent, message: UserMessage) -> Any:
         sender, route = message.sender_id, route_of(message, self._desk.settings.custom_channels)
-        if routes.reserved_route(sender) and not isinstance(message.output_channel, OwnOutput):
+        if channels.reserved_route(sender) and not isinstance(message.output_channel, OwnOutput):
             logger.warning("Refused a message on %s: its sender id is reserved for the desk.", route.channel)
             return None
         _disarm(message)
@@ -94,39 +95,39 @@ class Hooks:
         turn.add_done_callback(self._turns.discard)
         return await asyncio.shield(turn)
 
-    async def _take_turn(self, agent: Agent, message: UserMessage, route: routes.Route) -> Any:
+    async def _take_turn(self, agent: Agent, message: UserMessage, route: channels.Route) -> Any:
         sender = message.sender_id
         async with self._locks.held(agent.lock_store, sender):
             if not _is_storable(sender):
                 return await agent.processor.handle_message(message)
             # The encoder frees the interpreter, so other chats go on meanwhile.
             reading = self._encoders.submit(_read_ahead, agent, message.text)
-            if routes.reserved_route(sender):  # other chats are always stored late, in order
+            if channels.reserved_route(sender):  # other chats are always stored late, in order
                 await self._desk.catch_up(sender)
-            standing = await self._standing(agent, message, route)
-            if standing.is_repeat:
+            status = await self._status(agent, message, route)
+            if status.is_repeat:
                 return None
-            if standing.unmirrored:
+            if status.unmirrored:
                 await self._mirror(agent, sender, ask_again=False)
-            turn = DeskTurn(message, route, standing)
+            turn = DeskTurn(message, route, status)
             turn.read_ahead_seconds = await asyncio.wrap_future(reading)
             with taking(turn):
-                if standing.state not in schema.OWNED:
+                if status.state not in schema.OWNED:
                     return await self._answer(agent, turn)
                 await self._overhear(agent, turn)
                 return getattr(message.output_channel, "messages", None)
 
-    async def _standing(self, agent: Agent, message: UserMessage, route: routes.Route) -> Standing:
+    async def _status(self, agent: Agent, message: UserMessage, route: channels.Route) -> ChatStatus:
         # Only our own channels promise that a message's id is unique.
-        key = transcript.message_key(message.message_id) if route.channel in routes.PREFIXES else ""
+        key = transcript.message_key(message.message_id) if route.channel in channels.PREFIXES else ""
         try:
-            return await self._desk.standing(message.sender_id, route, key)
+            return await self._desk.status(message.sender_id, route, key)
         except Exception:
             _log_failure("Who owns the chat could not be read, so its tracker decides.")
             # If that is away too, our own channels send the message again rather than talk over an agent.
             store = agent.tracker_store._tracker_store if key else agent.tracker_store
             tracker = await store.retrieve(message.sender_id)
-            return Standing(schema.CLAIMED if tracker and tracker.is_paused() else None)
+            return ChatStatus(schema.CLAIMED if tracker and tracker.is_paused() else None)
 
     async def _answer(self, agent: Agent, turn: DeskTurn) -> Any:
         replies = await agent.processor.handle_message(turn.message)
@@ -167,7 +168,7 @@ class Hooks:
             elif turn:
                 await self._keep(_entry(turn, tracker, turn.started), turn)
             elif _is_storable(tracker.sender_id):  # a reminder, or Rasa's HTTP API
-                route = routes.reserved_route(tracker.sender_id)
+                route = channels.reserved_route(tracker.sender_id)
                 lines = transcript.lines_since(tracker, time.time() - _RECENT_SECONDS, route)
                 await self._keep(Entry(tracker.sender_id, lines, route))
         except Exception:  # anything raised here would lose the customer's turn
@@ -181,9 +182,7 @@ class Hooks:
         entry = replace(now, lines=[*earlier, *now.lines])
         try:
             escalate = self._desk.lifecycle.escalate
-            owned, notices = await self._desk.change(
-                now.sender, escalate, entry, cause, turn.standing.obstacle
-            )
+            owned, notices = await self._desk.change(now.sender, escalate, entry, cause, turn.status.obstacle)
             metrics.ESCALATIONS.labels(cause.reason).inc()
         except Exception:
             _log_failure("A case could not be opened, so the bot carries on.")
@@ -209,12 +208,12 @@ class Hooks:
         """Under the conversation's lock. It is marked as done only once the tracker store shows it."""
         desk = self._desk
         try:
-            reflection = await desk.read(desk.lifecycle.reflection, sender)
-            if not reflection.count:
+            update = await desk.read(desk.lifecycle.tracker_update, sender)
+            if not update.count:
                 return
             tracker, question = await agent.tracker_store.get_or_create_tracker(sender), None
-            resuming = tracker.is_paused() and not reflection.owned
-            if events := transcript.missing_events(tracker, reflection):
+            resuming = tracker.is_paused() and not update.owned
+            if events := transcript.missing_events(tracker, update):
                 tracker.update_with_events(events, agent.domain, override_timestamp=False)
                 asks = ask_again and resuming and not agent.processor._has_session_expired(tracker)
                 if asks and (question := transcript.open_question(tracker)):
@@ -224,12 +223,12 @@ class Hooks:
             if saved is None or saved.events[-1].timestamp != tracker.events[-1].timestamp:
                 return
             if question:
-                await self._ask(question, tracker, reflection.route)
-            await desk.change(sender, desk.lifecycle.mirrored, sender, reflection)
+                await self._ask(question, tracker, update.route)
+            await desk.change(sender, desk.lifecycle.mirrored, sender, update)
         except Exception:
             _log_failure("A tracker could not be brought in line with the desk yet.")
 
-    async def _ask(self, question: BotUttered, tracker: DialogueStateTracker, route: routes.Route) -> None:
+    async def _ask(self, question: BotUttered, tracker: DialogueStateTracker, route: channels.Route) -> None:
         turn = current_turn(tracker.sender_id)
         lines = transcript.lines_since(tracker, question.timestamp, route)
         if turn:
@@ -242,7 +241,7 @@ class Hooks:
         """Store lines: at once if their delivery depends on it, else a moment later, off the turn."""
         if not entry.lines:
             return
-        if routes.reserved_route(entry.sender) or any(line.via for line in entry.lines):
+        if channels.reserved_route(entry.sender) or any(line.via for line in entry.lines):
             try:
                 await self._desk.store(entry)
                 return
@@ -260,14 +259,16 @@ class Hooks:
         text = self._desk.settings.wording.text(
             "unavailable", language_of(turn.message.text) or entry.language
         )
-        notice = Line(schema.NOTICE, text, via=turn.route if turn.route.channel == routes.CHATWOOT else None)
+        notice = Line(
+            schema.NOTICE, text, via=turn.route if turn.route.channel == channels.CHATWOOT else None
+        )
         self._defer(replace(entry, lines=[*entry.lines, notice]), turn)
         return [notice]
 
     async def _say(self, turn: DeskTurn, lines: Sequence[Line]) -> None:
         output, sender = turn.message.output_channel, turn.message.sender_id
         for line in lines:
-            if line.role == schema.NOTICE and turn.route.channel == routes.REST:
+            if line.role == schema.NOTICE and turn.route.channel == channels.REST:
                 # One message, not two, for clients that expect text in each.
                 custom = {"ssa_chat_token": rest_token(self._desk.database, sender)}
                 await output._persist_message({"recipient_id": sender, "text": line.text, "custom": custom})

@@ -13,8 +13,8 @@ from sanic.response import HTTPResponse
 
 from rasa_ssa.components.desk.web import Problem
 from rasa_ssa.components.metrics import REGISTRY
-from rasa_ssa.desk import schema
 from rasa_ssa.desk.service import Desk
+from rasa_ssa.desk.store import schema
 
 
 async def health(request: Request, desk: Desk) -> dict[str, Any]:

@@ -12,10 +12,11 @@ from rasa.core.channels.telegram import TelegramOutput
 from rasa.core.channels.webexteams import WebexTeamsBot
 from rasa.utils.endpoints import ClientResponseError
 
-from rasa_ssa.desk import routes, schema
-from rasa_ssa.desk.courier import TIMEOUT_SECONDS, Destination, Undelivered, is_temporary
-from rasa_ssa.desk.routes import Route
-from rasa_ssa.desk.transcripts import Line, outgoing_parts
+from rasa_ssa.desk.delivery import channels
+from rasa_ssa.desk.delivery.channels import Route
+from rasa_ssa.desk.delivery.courier import TIMEOUT_SECONDS, Destination, Undelivered, is_temporary
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.transcripts import Line, outgoing_parts
 
 # Rasa's clients for these wait on the network without yielding, which would hold up every chat.
 _BLOCKING = ("facebook", "twilio", "rocketchat", "webexteams")
@@ -43,7 +44,7 @@ def route_of(message: UserMessage, custom_channels: Collection[str]) -> Route:
         return output.route
     name = output.name()
     if name in ("collector", "queue"):
-        return Route(routes.REST)
+        return Route(channels.REST)
     if name == "slack":  # the id of a direct message's channel starts with D
         is_direct = str(output.slack_channel).startswith("D")
         return Route(name, is_direct, {"channel": output.slack_channel, "thread_id": output.thread_id})

@@ -20,11 +20,12 @@ from rasa.shared.core.events import (
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_ssa.components.session import COOLDOWN_KEY, is_escalation, turn_events
-from rasa_ssa.desk import routes, schema
-from rasa_ssa.desk.edits import Cause
-from rasa_ssa.desk.lifecycle import Reflection
-from rasa_ssa.desk.routes import Route
-from rasa_ssa.desk.transcripts import Line, storable
+from rasa_ssa.desk.cases.edits import Cause
+from rasa_ssa.desk.cases.lifecycle import TrackerUpdate
+from rasa_ssa.desk.delivery import channels
+from rasa_ssa.desk.delivery.channels import Route
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.transcripts import Line, storable
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY
 from rasa_ssa.escalation.escalator import BUILT_IN_RULES
 from rasa_ssa.escalation.rules import StrongNegative
@@ -42,7 +43,7 @@ def lines_since(tracker: DialogueStateTracker, since: float, route: Route | None
     """What was said from a time on. In Chatwoot's chats the desk has to deliver the bot's part."""
     events = [event for event in tracker.events if event.timestamp >= since and type(event) in _ROLES]
     session = turn_events(tracker) if events else []
-    via = route if route and route.channel == routes.CHATWOOT else None
+    via = route if route and route.channel == channels.CHATWOOT else None
     lines = (_line(event, session, via) for event in events if not event.metadata.get("is_external"))
     return [
         line for line in lines if line.text or line.role == schema.CUSTOMER or "image" in (line.data or {})
@@ -65,7 +66,7 @@ def cause_in(tracker: DialogueStateTracker, message_id: str, since: float) -> Ca
     return None
 
 
-def missing_events(tracker: DialogueStateTracker, desk: Reflection) -> list[Event]:
+def missing_events(tracker: DialogueStateTracker, desk: TrackerUpdate) -> list[Event]:
     """The events that bring a tracker in line with the desk."""
     logged = {event.metadata.get(_KEY) for event in tracker.events if type(event) is AgentUttered}
     events: list[Event] = [pause()] if desk.owned and not tracker.is_paused() else []

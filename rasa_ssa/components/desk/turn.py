@@ -10,15 +10,15 @@ from dataclasses import dataclass, field
 
 from rasa.core.channels.channel import UserMessage
 
-from rasa_ssa.desk.lifecycle import Standing
-from rasa_ssa.desk.routes import Route
+from rasa_ssa.desk.cases.lifecycle import ChatStatus
+from rasa_ssa.desk.delivery.channels import Route
 
 
 @dataclass
 class DeskTurn:
     message: UserMessage
     route: Route
-    standing: Standing
+    status: ChatStatus
     started: float = field(default_factory=time.time)
     read_ahead_seconds: float = 0.0
     is_over: bool = False
@@ -27,12 +27,12 @@ class DeskTurn:
 
     @property
     def can_hand_over(self) -> bool:
-        return self.standing.obstacle is None
+        return self.status.obstacle is None
 
     @property
     def would_hear_request(self) -> bool:
         """Whether a request for a person would do more than repeat an open follow-up."""
-        return self.can_hand_over or self.standing.state is None
+        return self.can_hand_over or self.status.state is None
 
 
 # Not in the message's metadata, which its sender controls.

@@ -6,8 +6,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Awaitable, Callable
-from functools import cache
-from importlib import resources
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
@@ -15,9 +14,10 @@ from sanic import Blueprint, response
 from sanic.request import Request
 from sanic.response import HTTPResponse
 
-from rasa_ssa.desk.accounts import TooManyAttempts
-from rasa_ssa.desk.edits import Refused
+from rasa_ssa.desk.cases.edits import Refused
 from rasa_ssa.desk.service import Desk
+from rasa_ssa.desk.store.accounts import TooManyAttempts
+from rasa_ssa.web import MEDIA_TYPES, page_files
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +36,6 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
-_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 
 
 class Problem(Exception):
@@ -144,18 +143,13 @@ def page(request: Request, name: str, *, embedders: tuple[str, ...] | None = Non
 
 
 async def static(request: Request, desk: Desk, name: str) -> HTTPResponse:
-    if name not in _files() or name.endswith(".html"):
+    if name not in page_files() or name.endswith(".html"):
         raise Problem(404, "There is no such file.")
     return _file(name)
 
 
 def _file(name: str) -> HTTPResponse:
-    return response.raw(_files()[name], content_type=f"{_TYPES[name.rpartition('.')[2]]}; charset=utf-8")
-
-
-@cache
-def _files() -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in (resources.files("rasa_ssa.desk") / "static").iterdir()}
+    return response.text(page_files()[name], content_type=f"{MEDIA_TYPES[Path(name).suffix]}; charset=utf-8")
 
 
 def _error(status: int, message: object) -> HTTPResponse:

@@ -1,0 +1,1 @@
+"""What every other package needs: errors, settings, safe writes and database URLs."""

@@ -1,0 +1,44 @@
+"""Replaces a file or a folder in one step, so that a full disk or Ctrl-C cannot leave half of it."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rasa_ssa.common.errors import SsaError
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """Yield a path to write to. What is written there becomes `path` if the block ends without an error."""
+    try:
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # Beside the target, because a rename cannot cross file systems.
+        with tempfile.TemporaryDirectory(prefix=f".{target.name}-", dir=target.parent) as scratch:
+            draft = Path(scratch, target.name)
+            yield draft
+            if target.exists():  # someone may have restricted it
+                shutil.copymode(target, draft)
+            if draft.is_dir() and target.is_dir():
+                _swap_folders(draft, target)
+            else:
+                draft.replace(target)
+    except OSError as error:
+        raise SsaError(
+            f"Cannot write {path}: {error.strerror}. Check that its folder is writable and its disk has room."
+        ) from error
+
+
+def _swap_folders(draft: Path, target: Path) -> None:
+    """A folder cannot be renamed over another, so the old one moves aside first, and back on a failure."""
+    old = draft.with_name(f"{draft.name}.old")
+    try:
+        target.rename(old)
+        draft.rename(target)
+    finally:
+        if not target.exists():
+            old.rename(target)

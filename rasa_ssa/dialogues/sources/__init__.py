@@ -1,0 +1,1 @@
+"""A reader for each place that chats come from: exports, trackers and databases."""

@@ -1,0 +1,1 @@
+"""Understands a diner's question, and answers it."""

@@ -1,0 +1,1 @@
+"""Finds the opinions in a review."""

@@ -1,0 +1,110 @@
+"""Step 1: cut a review into passages and sentences, and keep what is worth parsing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from rasa_ssa.guide.english.forms import terms
+from rasa_ssa.guide.mining.extract import LONG_WAIT
+from rasa_ssa.guide.mining.lexicon import Lexicon
+
+# The passage model learned from texts of about this length.
+PASSAGE_CHARACTERS = 240
+MAX_SENTENCE_CHARACTERS = 360
+MIN_ENGLISH_SHARE = 0.45
+
+_ENGLISH = frozenset(
+    terms("the and were are with this that very but for not it they you of to my our had have")
+)
+# Short words of the languages that share most words with English, and so could pass for it.
+_FOREIGN = frozenset(
+    terms(
+        "el la los las que muy pero y fue es con por una un le les est et très tres mais du pour pas il "
+        "molto che non e è di per der das und ist sehr nicht aber mit het een en de zeer maar muito não com "
+        "och är"
+    )
+)
+_WORD = re.compile(r"[^\W\d_]+")
+_SENTENCE_END = re.compile(
+    r"""\n\s*
+      | (?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\bvs)(?<!\b[A-Za-z])\.+["”')]*(?:\s+|(?=[A-Z][a-z]))
+      | [!?…][!?.]*["”')]*\s*""",
+    re.VERBOSE,
+)
+
+
+class Sentence(NamedTuple):
+    """A sentence and its offset in the review."""
+
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def split_sentences(text: str) -> Iterator[Sentence]:
+    """Sentences; one that runs on and on is cut at a comma or a space."""
+    start = 0
+    for end in [*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]:
+        while start < end:
+            stop, limit = end, start + MAX_SENTENCE_CHARACTERS
+            if end > limit:
+                stop = text.rfind(", ", start, limit) + 1 or text.rfind(" ", start + 1, limit) + 1 or limit
+            piece = text[start:stop]
+            if _WORD.search(piece):
+                yield Sentence(start + len(piece) - len(piece.lstrip()), piece.strip())
+            start = stop
+
+
+class Filter:
+    """Drops other languages, and sentences that have none of the lexicon's opinion words."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._judges = lru_cache(50_000)(lambda word: lexicon.may_judge(lexicon.respelled(word)))
+
+    def is_english(self, text: str) -> bool:
+        """Dishes are no evidence either way: "pizza" is the same word in most languages."""
+        lexicon, words = self._lexicon, _WORD.findall(text.lower())
+        english, foreign = (sum(map(known.__contains__, words)) for known in (_ENGLISH, _FOREIGN))
+        if english >= 0.15 * len(words) and english > foreign:
+            return True
+        if foreign > max(english, 1):
+            return False
+        words = [
+            word for word in words if len(word) > 1 and lexicon.topic(word) not in lexicon.aspects.dishes
+        ]
+        known = sum(
+            bool(word in lexicon.common or self._judges(word) or lexicon.topic(word)) for word in words
+        )
+        return known >= MIN_ENGLISH_SHARE * len(words)
+
+    def has_opinion_word(self, sentence: str) -> bool:
+        """Whether the rules could find anything, and so whether to parse."""
+        lowered = sentence.lower()
+        words = _WORD.findall(lowered)
+        if any(map(self._judges, words)) or LONG_WAIT.search(lowered):
+            return True
+        idioms = self._lexicon.idioms
+        return any(
+            words[index : index + len(idiom)] == idiom
+            for index, word in enumerate(words)
+            for idiom in idioms.get(word, ())
+        )
+
+
+def passages(text: str) -> Iterator[list[Sentence]]:
+    """Runs of neighbouring sentences, each short enough for the passage model."""
+    passage: list[Sentence] = []
+    for sentence in split_sentences(text):
+        if passage and sentence.end - passage[0].start > PASSAGE_CHARACTERS:
+            yield passage
+            passage = []
+        passage.append(sentence)
+    if passage:
+        yield passage

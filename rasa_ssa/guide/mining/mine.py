@@ -1,0 +1,128 @@
+"""Run the filter, the parser, the extractor and the passage model over reviews, on any executor."""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import asdict
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from rasa_ssa.guide.aspects import Aspects
+from rasa_ssa.guide.mining.extract import COMB, Phrase, extract
+from rasa_ssa.guide.mining.filter import Filter, passages
+from rasa_ssa.guide.mining.lexicon import Lexicon
+from rasa_ssa.guide.mining.parse import Parser
+from rasa_ssa.guide.mining.passage_model import PassageModel, Verdict
+
+Key = TypeVar("Key")
+
+BATCH_CHARACTERS = 40_000
+# Enough to keep a large cluster busy, and few enough to keep memory flat.
+BATCHES_IN_FLIGHT = 128
+
+
+class Passage(NamedTuple):
+    """What was found in a few neighbouring sentences. `verdicts` is None if no model read them."""
+
+    phrases: list[Phrase]
+    verdicts: list[Verdict] | None
+
+
+def decode(mined: str) -> list[Passage] | None:
+    """The passages in one of `mine`'s results, or None for a review that is not in English."""
+    found = json.loads(mined)
+    return found and [
+        Passage([Phrase(*p) for p in phrases], verdicts and [Verdict(*v) for v in verdicts])
+        for phrases, verdicts in found
+    ]
+
+
+class Miner:
+    """Turns texts into unscored phrases. A text's result depends on no other text."""
+
+    def __init__(self, lexicon: Lexicon, *, method: str = COMB, use_model: bool = True) -> None:
+        self._lexicon, self._method = lexicon, method
+        self._filter = Filter(lexicon)
+        self._parser = Parser()
+        self._model = PassageModel(lexicon) if use_model else None
+
+    def mine(self, texts: Sequence[str]) -> list[list[Passage] | None]:
+        """The passages of each text, or None for one that is not in English."""
+        results: list[list[Passage] | None] = []
+        to_parse = []
+        for text in texts:
+            if not self._filter.is_english(text):
+                results.append(None)
+                continue
+            found = []
+            for sentences in passages(text):
+                passage = Passage([], self._model.read(text, sentences) if self._model else None)
+                judged = {v.sentence_span[0] for v in passage.verdicts or () if v.is_named and v.is_likely}
+                wanted = (s for s in sentences if s.start in judged or self._filter.has_opinion_word(s.text))
+                to_parse += [(sentence, passage) for sentence in wanted]
+                found.append(passage)
+            results.append(found)
+        parses = self._parser.parse([sentence.text for sentence, _ in to_parse])
+        for (sentence, passage), words in zip(to_parse, parses, strict=True):
+            for word in words:
+                word.text = self._lexicon.respelled(word.text)
+            phrases = extract(sentence.text, words, self._lexicon, method=self._method, at=sentence.start)
+            passage.phrases.extend(phrases)
+        return results
+
+
+# Dask runs tasks on threads, and a spaCy pipeline is not safe to share between them.
+_one_at_a_time = threading.Lock()
+
+
+@lru_cache(maxsize=2)
+def _miner(aspects: str, use_model: bool) -> Miner:
+    return Miner(Lexicon(Aspects(**json.loads(aspects))), use_model=use_model)
+
+
+def _mine_batch(aspects: str, use_model: bool, texts: list[str]) -> list[str]:
+    with _one_at_a_time:
+        return [json.dumps(found, separators=(",", ":")) for found in _miner(aspects, use_model).mine(texts)]
+
+
+def _batches(items: Iterable[tuple[Key, str]]) -> Iterator[tuple[list[Key], list[str]]]:
+    keys, texts, size = [], [], 0
+    for key, text in items:
+        keys.append(key)
+        texts.append(text)
+        size += len(text) + 20
+        if size >= BATCH_CHARACTERS:
+            yield keys, texts
+            keys, texts, size = [], [], 0
+    if keys:
+        yield keys, texts
+
+
+def mine(
+    items: Iterable[tuple[Key, str]], aspects: Aspects, *, use_model: bool, executor: Executor | None = None
+) -> Iterator[tuple[Key, str]]:
+    """Mine (key, text) pairs, in order, into (key, JSON for `decode`). With no executor, in this process."""
+    settings = json.dumps(asdict(aspects)), use_model
+    pending: deque[tuple[list[Key], Future[list[str]]]] = deque()
+
+    def oldest() -> Iterator[tuple[Key, str]]:
+        keys, future = pending.popleft()
+        return zip(keys, future.result(), strict=True)
+
+    try:
+        for keys, texts in _batches(items):
+            if executor is None:
+                yield from zip(keys, _mine_batch(*settings, texts), strict=True)
+                continue
+            pending.append((keys, executor.submit(_mine_batch, *settings, texts)))
+            while pending and (len(pending) >= BATCHES_IN_FLIGHT or pending[0][1].done()):
+                yield from oldest()
+        while pending:
+            yield from oldest()
+    finally:
+        for _, future in pending:
+            future.cancel()

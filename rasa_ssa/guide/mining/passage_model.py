@@ -1,0 +1,119 @@
+"""The learned backing for the rules: a small encoder's verdict on each aspect, and the clause it rests on."""
+
+from __future__ import annotations
+
+import json
+import re
+from bisect import bisect_left
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from rasa_ssa.common.inference import inference_session
+from rasa_ssa.guide.aspects import DATA
+from rasa_ssa.guide.mining.filter import Sentence
+from rasa_ssa.guide.mining.lexicon import Lexicon
+
+BUNDLED_MODEL = DATA / "passages"
+# A verdict with less chance than this of any opinion is not kept.
+MIN_PRESENCE = 0.02
+# A bill is as often late as it is high.
+_SAYS_LITTLE = frozenset({"bill", "tab", "deal", "charge"})
+_MIN_CLAUSE_WORDS, _MAX_CLAUSE_WORDS = 3, 14
+_CLAUSE_END = re.compile(
+    r"[,;:()]| [-–—]+ |\.{2,}"
+    r"|(?= (?:but|although|though|however|while|whereas|yet|and (?:the|we|they|our|it|I)) )"
+)
+_LOOSE_ENDS = re.compile(r"^\W*(?:(?:and|but|although|though|however|while|yet|so) )?|[^\w%]+$", re.I)
+
+
+class Verdict(NamedTuple):
+    """How likely a passage is to blame or praise an aspect, and where. Offsets are into the review."""
+
+    aspect: str
+    negative: float
+    positive: float
+    is_named: bool
+    text: str
+    topic: str
+    clause_span: tuple[int, int]
+    sentence_span: tuple[int, int]
+
+    @property
+    def is_likely(self) -> bool:
+        return self.negative + self.positive > 0.9
+
+
+class PassageModel:
+    """Reads one passage a call, so that no other text can move a score."""
+
+    def __init__(self, lexicon: Lexicon, folder: Path = BUNDLED_MODEL) -> None:
+        self._session = inference_session((folder / "model.onnx").read_bytes())
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._lexicon = lexicon
+        self.aspects: list[str] = json.loads((folder / "config.json").read_text(encoding="utf-8"))["aspects"]
+
+    def read(self, review: str, passage: list[Sentence]) -> list[Verdict]:
+        start = passage[0].start
+        encoding = self._tokenizer.encode(review[start : passage[-1].end])
+        logits, attention = self._session.run(None, {"ids": np.array([encoding.ids], dtype=np.int64)})
+        odds = np.exp(logits[0] - logits[0].max(1, keepdims=True))  # [aspects, absent | negative | positive]
+        chances = (odds / odds.sum(1, keepdims=True)).tolist()
+        present = [
+            index for index, row in enumerate(chances[: len(self.aspects)]) if 1 - row[0] >= MIN_PRESENCE
+        ]
+        if not present or len(encoding.ids) < 3:
+            return []
+
+        clauses = [(span, sentence) for sentence in passage for span in _clauses(sentence)]
+        offsets = [start + first for first, _ in encoding.offsets[1:-1]]
+        bounds = [*(bisect_left(offsets, first) for (first, _), _ in clauses), len(offsets)]
+        verdicts, named = [], _named_aspects(review[start : passage[-1].end], self._lexicon)
+        for index in present:
+            weights = attention[0, 1:-1, index].tolist()
+            shares = [sum(weights[low:high]) for low, high in pairwise(bounds)]
+            best = shares.index(max(shares))
+            (first, last), sentence = clauses[best]
+            focus = offsets[max(range(*bounds[best : best + 2]), key=weights.__getitem__, default=0)]
+            text = _shortened(review[first:last], focus - first)
+            aspect, (_, negative, positive) = self.aspects[index], chances[index]
+            sides = round(negative, 4), round(positive, 4)
+            spans = (first, last), (sentence.start, sentence.end)
+            verdicts.append(Verdict(aspect, *sides, aspect in named, text, self._topic(text, aspect), *spans))
+        return verdicts
+
+    def _topic(self, clause: str, aspect: str) -> str:
+        """The clause's dish, if it names just one."""
+        dishes = self._lexicon.aspects.dishes
+        named = set(map(self._lexicon.topic, re.findall(r"\w+", clause)))
+        found = [dish for dish in named if dish and dishes.get(dish) == aspect]
+        return found[0] if len(found) == 1 else ""
+
+
+def _named_aspects(text: str, lexicon: Lexicon) -> set[str]:
+    """The aspects whose topics a text names. An amount of money names the price."""
+    words = re.findall(r"\w+", re.sub(r"[$£€]", " price ", text.lower()))
+    topics = set(map(lexicon.topic, words)) - _SAYS_LITTLE
+    return {lexicon.aspects.topics[topic] for topic in topics if topic}
+
+
+def _clauses(sentence: Sentence) -> list[tuple[int, int]]:
+    starts = [0]
+    for match in _CLAUSE_END.finditer(sentence.text):
+        sides = sentence.text[starts[-1] : match.start()], sentence.text[match.end() :]
+        if min(len(side.split()) for side in sides) >= _MIN_CLAUSE_WORDS:
+            starts.append(match.end())
+    ends = [*starts[1:], len(sentence.text)]
+    return [(sentence.start + start, sentence.start + end) for start, end in zip(starts, ends, strict=True)]
+
+
+def _shortened(clause: str, focus: int) -> str:
+    """The clause in lower case or, if it is long, the words around the one at `focus`."""
+    words = clause.split()
+    middle = len(clause[: max(focus, 0)].split())
+    first = max(0, min(middle - _MAX_CLAUSE_WORDS // 2, len(words) - _MAX_CLAUSE_WORDS))
+    kept = _LOOSE_ENDS.sub("", " ".join(words[first : first + _MAX_CLAUSE_WORDS])).lower()
+    return "… " * (first > 0) + kept + " …" * (first + _MAX_CLAUSE_WORDS < len(words))

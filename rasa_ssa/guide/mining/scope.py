@@ -1,0 +1,160 @@
+"""What a sentence does to an opinion word: negates it, wishes for it, or only supposes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rasa_ssa.guide.english.forms import terms
+from rasa_ssa.guide.mining.parse import Word
+
+PLAIN, NEGATED, WISHED, UTMOST, EXCESSIVE, SUPPOSED = "", "not", "wished", "utmost", "too", "supposed"
+
+NEGATORS = frozenset(
+    terms("not no never seldom rarely hardly barely scarcely neither nor without zero less least nothing")
+)
+_NEGATING_PAIRS = frozenset(
+    tuple(pair.split()) for pair in terms("far_from less_than anything_but nowhere_near lack_of")
+)
+_NOBODY = frozenset(terms("nobody none nothing neither noone"))
+_CARRIES_SCOPE = frozenset(terms("acomp attr oprd xcomp amod advmod compound dobj npadvmod nmod"))
+# "I don't think it is clean" denies it; "I can't believe how clean it is" does not.
+_BELIEFS = frozenset(
+    terms("think thought say said find found call consider feel felt seem sure mean describe make made")
+)
+_WISHES = frozenset(
+    terms("wish wished hope hoped hoping expect expected expecting supposed need needs needed prefer wanted")
+)
+_MODALS = frozenset(terms("could would should might 'd"))
+
+
+def mood(word: Word, words: list[Word], first: int) -> tuple[str, Word | None]:
+    """How an opinion word is meant, and the word that makes it so.
+
+    Args:
+        word: The opinion word, or the head of an idiom.
+        words: Its sentence.
+        first: The index at which it, or the idiom, starts.
+    """
+    before = _modifiers_before(words, first)
+    clause = list(_scope(word, words))
+    negator = _adjacent_negator(words, first - len(before)) or _negator(clause, words, first)
+    negator = negator or next((w for w in before if w.text in NEGATORS and not _is_additive(w, words)), None)
+    auxiliaries = {child.text: child for node in clause for child in node.children if child.dep == "aux"}
+    degree = {modifier.text for modifier in before}
+    compares = word.tag in ("JJR", "RBR") or "more" in degree or word.text in ("better", "worse")
+
+    if wish := _wish(word):
+        return WISHED, wish
+    if _is_conditional(clause[-1]) or (words[-1].text == "?" and words[0].is_verb):
+        return SUPPOSED, None
+    if negator and _is_utmost(word, words, negator, compares, set(auxiliaries)):
+        return UTMOST, negator
+    if negator:
+        return NEGATED, negator
+    modal = next((auxiliaries[text] for text in auxiliaries if text in _MODALS), None)
+    if word.is_verb and word.tag != "VBN":
+        return PLAIN, None
+    if modal and (compares or "have" in auxiliaries):
+        return WISHED, modal
+    if compares and (past := next((n for n in clause if n.text in ("had", "seen", "tasted")), None)):
+        return WISHED, past  # "I've had better"
+    if modal or any(node.text == "used" for node in clause[1:]):
+        return SUPPOSED, None
+    if degree & {"too", "overly", "excessively"}:
+        return EXCESSIVE, None
+    return PLAIN, None
+
+
+def _modifiers_before(words: list[Word], first: int) -> list[Word]:
+    """The unbroken run of adverbs and articles in front of a word: "not a very" in "not a very good"."""
+    start = first
+    while start and (words[start - 1].tag in ("RB", "RBR", "RBS") or words[start - 1].text in ("a", "the")):
+        start -= 1
+    return words[start:first]
+
+
+def _adjacent_negator(words: list[Word], start: int) -> Word | None:
+    if start >= 2 and (words[start - 2].text, words[start - 1].text) in _NEGATING_PAIRS:
+        return words[start - 2]
+    if start >= 2 and (words[start - 2].text, words[start - 1].text) == ("non", "-"):
+        return words[start - 2]
+    if start and words[start - 1].text in NEGATORS:
+        return words[start - 1]
+    return None
+
+
+def _scope(word: Word, words: list[Word]) -> Iterator[Word]:
+    """The word and each head whose negation reaches down to it. A relative clause is never crossed."""
+    node = word
+    while True:
+        yield node
+        head = node.head
+        if node.dep == "conj":
+            # "Not hot or fresh" denies both; "not cheap but good" only the first.
+            reaches = any(w.text in ("or", "nor") for w in words[head.index : node.index])
+        elif node.dep == "ccomp":
+            reaches = head.text in _BELIEFS
+        elif node.dep == "dobj" and node is not word:
+            # "Didn't like the rude waiter" takes the rudeness for granted.
+            reaches = not any(c.text == "the" or c.dep == "poss" for c in node.children) or word.tag == "JJS"
+        elif node.dep == "xcomp":
+            reaches = head.text != "wait"
+        else:
+            reaches = node.dep in _CARRIES_SCOPE
+        if not reaches:
+            return
+        node = head
+
+
+def _negator(clause: list[Word], words: list[Word], first: int) -> Word | None:
+    for node in clause:
+        for child in node.children:
+            if child.index >= first:
+                break
+            if child.dep in ("nsubj", "nsubjpass"):
+                determiner = child.child("det", "preconj")
+                if child.text in _NOBODY or (determiner and determiner.text in ("no", "neither")):
+                    return determiner or child
+            elif child.text in NEGATORS and not _is_additive(child, words):
+                between = [word.text for word in words[child.index : first]]
+                if "but" not in between:  # "nothing but good", "not fancy but good"
+                    return child
+    return None
+
+
+def _is_additive(negator: Word, words: list[Word]) -> bool:
+    """ "Not only", "not to mention", "without a doubt" and "at least" deny nothing."""
+    following = [word.text for word in words[negator.index + 1 : negator.index + 4]]
+    return (
+        following[:1] in (["only"], ["just"])
+        or bool({"doubt", "question", "mention", "wonder"} & set(following))
+        or (negator.text == "least" and words[negator.index - 1].text == "at")
+    )
+
+
+def _is_utmost(word: Word, words: list[Word], negator: Word, compares: bool, auxiliaries: set[str]) -> bool:
+    """ "Couldn't be better", "never had such good pasta", "can't recommend it enough"."""
+    able = bool(auxiliaries & {"can", "could"})
+    if compares:
+        return able or negator.text in ("never", "nothing") or "have" in auxiliaries
+    between = {w.text for w in words[negator.index : word.index]}
+    if negator.text == "never" and between & {"such", "so"}:
+        return True
+    return able and any(w.text == "enough" for w in words[negator.index : word.index + 6])
+
+
+def _wish(word: Word) -> Word | None:
+    node = word
+    while node.dep in _CARRIES_SCOPE or node.dep in ("ccomp", "pobj", "prep", "conj"):
+        if node.dep == "conj" and (node.is_verb or any(c.text == "but" for c in node.head.children)):
+            return None
+        node = node.head
+        if node.text in _WISHES and node.is_verb and node.index < word.index:
+            # "You need to try the pie" is advice, and "didn't expect such good food" is no wish.
+            return None if word.is_verb or node.child("neg") else node
+    return None
+
+
+def _is_conditional(top: Word) -> bool:
+    verb = top.head if top.dep in ("pobj", "prep", "nsubj") else top
+    return any(child.dep == "mark" and child.text in ("if", "unless", "whether") for child in verb.children)

@@ -1,0 +1,41 @@
+// Small pieces that several sections of the report use.
+
+import { make, percent } from "./dom.js";
+
+// From worst to best, like every list of counts in the data.
+export const TONES = ["negative", "neutral", "positive"];
+export const VERDICTS = ["unsatisfied", "met", "satisfied"];
+
+export const total = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
+export const whole = (number) => Math.round(number).toLocaleString("en");
+export const counted = (number, noun) => `${whole(number)} ${noun}${Math.round(number) === 1 ? "" : "s"}`;
+export const fineShare = (share) => (share > 0 && share < 0.0995 ? `${(share * 100).toFixed(1)}%` : percent(share));
+export const shareOf = (part, all) => (all ? fineShare(part / all) : "–");
+export const nothing = (message) => make("p.nothing", {}, message);
+
+export function panel(kind, title, note, ...content) {
+  const heading = make("header", {}, make("h2", {}, title), make("p.muted", {}, note));
+  return make(`section.card.panel.${kind}`, {}, heading, ...content);
+}
+
+/** Through the style object, since the content policy forbids style attributes. */
+export function styled(node, properties) {
+  for (const [name, value] of Object.entries(properties)) node.style.setProperty(`--${name}`, value);
+  return node;
+}
+
+export function message(role, text, ...notes) {
+  const bubble = make("div.bubble", { dir: "auto" }, text || "(no text)");
+  return make(`li.message.${role === "customer" ? "incoming" : "outgoing"}`, {}, bubble, make("div.meta", {}, ...notes));
+}
+
+/** The first few of `nodes`, and a button for the rest. */
+export function firstFew(nodes, few) {
+  const rest = nodes.slice(few);
+  for (const node of rest) node.hidden = true;
+  const onclick = ({ target }) => {
+    for (const node of rest) node.hidden = false;
+    target.remove();
+  };
+  return [...nodes, rest.length > 0 && make("button.button.quiet.more", { onclick }, `Show ${rest.length} more`)];
+}

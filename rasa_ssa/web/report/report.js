@@ -1,0 +1,99 @@
+// Lays out a report. A saved page and the desk's live view both call `showReport`.
+
+import { capitalised } from "./desk-words.js";
+import { make } from "./dom.js";
+import { drawCharts, escalationChart, shiftChart, trendChart } from "./charts.js";
+import { worstPanel } from "./chats.js";
+import { counted, nothing, panel, shareOf, styled, total, VERDICTS, whole } from "./parts.js";
+import { rankingPanel } from "./ranking.js";
+
+// A canvas does not follow the style sheet.
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawCharts(document));
+
+export function showReport(root, data, controls = null) {
+  const days = data.trend.days && [...new Set(data.trend.days)].join(" to ");
+  root.replaceChildren(
+    make("header.masthead.full", {},
+      make("div", {}, make("h1", {}, "Conversation report"), make("p.muted", {}, [days, data.origin].filter(Boolean).join(" · "))),
+      controls,
+    ),
+    headlines(data),
+    rankingPanel(data.ranking, data.ranking_csv),
+    trendPanel(data.trend),
+    shiftPanel(data.shift),
+    escalationPanel(data.escalations),
+    ratingsPanel(data.ratings),
+    worstPanel(data.worst),
+    make("footer.footnote.full", {}, caveats(data)),
+  );
+  drawCharts(root);
+}
+
+/** How many chats ended in a worse mood than they began (`direction` -1), or in a better one (1). */
+const moved = (shift, direction) =>
+  total(shift.flatMap((row, began) => row.filter((_, ended) => Math.sign(ended - began) === direction)));
+
+function headlines({ totals, satisfaction, shift, escalations: { chats } }) {
+  const [unsatisfied, , satisfied] = satisfaction;
+  const [escalated, title] = chats.escalated ? [chats.escalated, "Escalated"] : [chats.replayed ?? 0, "Would escalate"];
+  const tile = (name, figure, note, tone = "") =>
+    make(`div.card.tile.${tone}`, {}, make("dt", {}, name), make("dd", {}, make("strong", {}, figure), make("span.muted", {}, note)));
+  const share = (name, part, all, tone) => tile(name, shareOf(part, all), `${whole(part)} of ${counted(all, "chat")}`, tone);
+  return make("dl.tiles.full", {},
+    tile("Chats", whole(totals.chats), counted(totals.messages, "customer message")),
+    share("Predicted satisfied", satisfied, total(satisfaction), "positive"),
+    share("Predicted unsatisfied", unsatisfied, total(satisfaction), "negative"),
+    share("Mood worsened", moved(shift, -1), total(shift.flat())),
+    share(title, escalated, totals.chats),
+  );
+}
+
+function trendPanel(trend) {
+  if (!trend.labels.length) return panel("half", "Satisfaction over time", null, nothing("No chat has been scored."));
+  const undated = trend.undated ? ` Left out for having no time: ${counted(trend.undated, "chat")}.` : "";
+  const note = trend.period
+    ? `Predicted satisfaction, by the ${trend.period} (UTC) in which a chat began.${undated}`
+    : "These chats carry no times, so they are shown in the order of their source.";
+  return panel("half", trend.period ? "Satisfaction over time" : "Satisfaction, first chat to last", note, trendChart(trend));
+}
+
+function shiftPanel(shift) {
+  const chats = total(shift.flat());
+  const note = `First message against last: ${shareOf(moved(shift, 1), chats)} of chats ended in a better mood,
+    ${shareOf(moved(shift, -1), chats)} in a worse one.`;
+  return panel("half", "From start to end", chats > 0 && note, chats ? shiftChart(shift) : nothing("No chat has two scored messages."));
+}
+
+function escalationPanel(escalations) {
+  const { escalated, shadow } = escalations.chats;
+  const note = `Chats for each reason.${escalated || shadow ? "" : " None were recorded, so the default rules were replayed."}`;
+  const chart = escalations.reasons.length ? escalationChart(escalations) : nothing("No chat would escalate.");
+  return panel("half", "Escalations by reason", note, chart);
+}
+
+function ratingsPanel({ count, accuracy, macro_f1: f1, confusion }) {
+  const title = "Predicted against actual ratings";
+  if (!count) return panel("half", title, null, nothing("No chat has a rating. With ratings, this shows how far to trust the predictions."));
+  const row = (actual) => {
+    const rated = total(Object.values(confusion[actual]));
+    const cell = (predicted) => {
+      const chats = confusion[actual][predicted];
+      const node = make(`td.${predicted === actual ? "right" : "wrong"}`, {}, make("strong", {}, whole(chats)), make("small", {}, shareOf(chats, rated)));
+      return styled(node, { share: chats / (rated || 1) });
+    };
+    return make("tr", {}, make("th", { scope: "row" }, make("small", {}, "Rated"), capitalised(actual)), VERDICTS.map(cell));
+  };
+  const headings = VERDICTS.map((verdict) => make("th", { scope: "col" }, make("small", {}, "Predicted"), capitalised(verdict)));
+  const note = `They agree in ${shareOf(accuracy, 1)} of ${counted(count, "rated chat")}. Macro-F1 is ${f1.toFixed(2)}.`;
+  return panel("half", title, note, make("table.matrix", {}, make("tr", {}, make("th"), headings), VERDICTS.map(row)));
+}
+
+function caveats({ totals: { labelled, unread, unscored }, made }) {
+  return [
+    "Sentiment and satisfaction are a model's estimates.",
+    labelled && `A label in the source overrides the sentiment of ${counted(labelled, "message")}.`,
+    unread && `Not read (buttons, empty, or another language): ${counted(unread, "message")}.`,
+    unscored && `With nothing read, and so no prediction: ${counted(unscored, "chat")}.`,
+    `Made by rasa-ssa on ${made} UTC.`,
+  ].filter(Boolean).join(" ");
+}

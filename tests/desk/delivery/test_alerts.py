@@ -1,0 +1,169 @@
+"""Webhooks and Slack, through the outbox, against loopback receivers."""
+
+import asyncio
+import contextlib
+import json
+import random
+import socket
+import threading
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
+from click.testing import CliRunner
+from standardwebhooks import Webhook
+
+from rasa_ssa.cli import main
+from rasa_ssa.desk import service
+from rasa_ssa.desk.delivery.courier import Courier, is_temporary
+from rasa_ssa.desk.delivery.outbox import Outbox
+from rasa_ssa.desk.store import retention
+from tests.support.receivers import WEBHOOK_SECRET, Receiver, eventually
+
+
+@pytest.fixture(autouse=True)
+def quick_retries(monkeypatch):
+    monkeypatch.setattr(service, "_TICK_SECONDS", 0.02)
+    monkeypatch.setattr(random, "uniform", lambda *_: 0.02)
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as receiver:
+        yield receiver
+
+
+@contextlib.contextmanager
+def running(store):
+    done = threading.Event()
+
+    async def serve():
+        desk = service.Desk(store.settings)
+        desk.start()
+        await asyncio.to_thread(done.wait)
+        await desk.stop()
+        await desk.close()
+
+    thread = threading.Thread(target=asyncio.run, args=[serve()])
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+def webhook(url):
+    return [{"url": url, "secret": WEBHOOK_SECRET}]
+
+
+def backlog(store):
+    return [tuple(row)[1:] for row in Outbox(store.database).backlog()]
+
+
+def test_two_replicas_deliver_each_signed_event_once_and_in_order(open_store, address, receiver):
+    store = open_store(address, webhooks=webhook(receiver.url), public_url="https://bot.example/")
+    maya = store.agent("Maya")
+    store.escalate("ada", "太差了")
+    store.casework.claim("ada", maya)
+    store.casework.resolve("ada", maya)
+    with running(store), running(store):
+        eventually(lambda: not backlog(store))
+    events = [Webhook(WEBHOOK_SECRET).verify(call.body, call.headers) for call in receiver.calls]
+    assert [event["type"] for event in events] == ["case.escalated", "case.claimed", "case.closed"]
+    assert events[0]["data"]["last_message"] == "太差了"
+    assert events[0]["data"]["url"] == "https://bot.example/desk/#case/1"
+    assert (events[2]["data"]["agent"], events[2]["data"]["outcome"]) == ("Maya", "resolved")
+
+
+def test_a_retry_keeps_its_id_respects_retry_after_and_follows_no_redirect(open_store, tmp_path, receiver):
+    store = open_store(tmp_path / "desk.db", webhooks=webhook(f"{receiver.url}/hook"))
+    receiver.script = [(429, {"Retry-After": "1"}), (500, {}), (307, {"Location": "/elsewhere"})]
+    store.escalate("ada")
+    with running(store):
+        eventually(lambda: receiver.accepted)
+    assert [call.status for call in receiver.calls] == [429, 500, 307, 200]
+    assert len({(call.path, call.headers["webhook-id"]) for call in receiver.calls}) == 1
+    assert receiver.calls[1].at - receiver.calls[0].at >= 1
+
+
+def test_an_alert_outlasts_a_receiver_that_is_down_and_a_restart(open_store, tmp_path, caplog):
+    down = socket.socket()  # holds the port, and refuses calls
+    down.bind(("127.0.0.1", 0))
+    port = down.getsockname()[1]
+    store = open_store(tmp_path / "desk.db", slack_webhook_url=f"http://127.0.0.1:{port}/services/hunter2")
+    store.escalate("ada")
+    with down, running(store):
+        eventually(lambda: backlog(store) == [("pending", 1, "ClientConnectorError")])
+    with Receiver(port) as slack, running(store):
+        eventually(lambda: not backlog(store))
+    assert len(slack.calls) == 1
+    assert "Delivery to slack failed" in caplog.text and "hunter2" not in caplog.text
+    assert not any(b"hunter2" in path.read_bytes() for path in tmp_path.iterdir())
+
+
+def test_a_receiver_that_hangs_holds_up_no_other(open_store, tmp_path, receiver):
+    with Receiver() as slack:
+        store = open_store(tmp_path / "desk.db", webhooks=webhook(receiver.url), slack_webhook_url=slack.url)
+        receiver.open.clear()
+        for number in range(10):
+            store.escalate(f"customer {number}")
+        with running(store):
+            eventually(lambda: len(slack.calls) == 10)
+            assert receiver.calls == []
+            receiver.open.set()
+            eventually(lambda: not backlog(store))
+    assert len({call.headers["webhook-id"] for call in receiver.calls}) == 10
+
+
+def test_slack_gets_a_customers_words_only_as_plain_text(open_store, tmp_path, receiver):
+    store = open_store(tmp_path / "desk.db", slack_webhook_url=receiver.url)
+    store.escalate("ada", "<!channel> & <https://a.example|click> " + "x" * 9000)
+    with running(store):
+        (call,) = eventually(lambda: receiver.calls)
+    quote = call.json["blocks"][2]["text"]
+    assert quote["type"] == "plain_text" and quote["text"].startswith("“&lt;!channel&gt; &amp; &lt;https")
+    assert "<" not in json.dumps(call.json) and len(quote["text"]) <= 3000
+
+
+@pytest.mark.parametrize(("setting", "status"), [("slack_webhook_url", 404), ("webhooks", 410)])
+def test_a_final_refusal_is_kept_until_the_operator_retries(open_store, tmp_path, receiver, setting, status):
+    value = webhook(receiver.url) if setting == "webhooks" else receiver.url
+    store = open_store(tmp_path / "desk.db", **{setting: value})
+    receiver.script = [(status, {})]
+    store.escalate("ada")
+    with running(store):
+        eventually(lambda: backlog(store) == [("failed", 1, f"HTTP {status}")])
+        result = CliRunner().invoke(main, ["desk", "outbox", "--retry", "--db", store.address])
+        assert "Alerts queued again: 1." in result.output
+        eventually(lambda: receiver.accepted)
+
+
+def test_alerts_for_a_removed_webhook_do_not_keep_a_chat_for_ever(open_store, tmp_path, receiver, skip_ahead):
+    before = open_store(tmp_path / "desk.db", webhooks=webhook(receiver.url))
+    before.escalate("ada")
+    before.casework.resolve("ada", before.agent("Maya"))
+    skip_ahead(8 * 86_400)
+    store = open_store(tmp_path / "desk.db")
+    with running(store):
+        eventually(lambda: backlog(store)[0][:2] == ("failed", 2))
+    assert retention.purge(store.database, 1).chats == 1
+
+
+def test_an_answer_that_comes_in_pieces_is_read_whole():
+    async def answer(request):
+        async def pieces():
+            for piece in (b'{"id"', b": 7}"):
+                yield piece
+                await asyncio.sleep(0.05)
+
+        return web.Response(body=pieces())
+
+    async def call():
+        courier = Courier(None, None, None)
+        async with RawTestServer(answer) as server:
+            body = await courier.post(server.make_url("/"), is_temporary)
+        await courier.close()
+        return body
+
+    assert asyncio.run(call()) == b'{"id": 7}'

@@ -1,0 +1,120 @@
+"""What the bundled tables and model make of each kind of sentence."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.guide import Guide
+
+GOOD, BAD = True, False
+KINDS = [
+    ("We adored the noodles, but the waitress neglected us.", {"food": GOOD, "service": BAD}),
+    ("None of us enjoyed the lamb.", {"food": BAD}),
+    ("The dessert was a real disappointment.", {"food": BAD}),
+    ("We had no problems with the staff.", {"service": GOOD}),
+    ("We waited 50 minutes for a menu.", {"service": BAD}),
+    ("I wish the soup had been tastier.", {"food": BAD}),
+    ("The service could have been better.", {"service": BAD}),
+    ("The waiter couldn't have been nicer.", {"service": GOOD}),
+    ("I have never had better ramen.", {"food": GOOD}),
+    ("The sauce was too sweet.", {"food": BAD}),
+    ("The beer is cheap.", {"price": GOOD}),
+    ("The furniture looked cheap.", {"atmosphere": BAD}),
+    ("The fries were cold and the hostess was warm.", {"food": BAD, "service": GOOD}),
+    ("It was really loud.", {"noise": BAD}),
+    ("The servings are enormous.", {"portion": GOOD}),
+    ("Very accomodating waiters.", {"service": GOOD}),
+    ("My younger sister drove us there on Sunday.", {}),
+]
+
+
+def analyze(text, **options):
+    return next(Guide.analyze([text], **options))
+
+
+@pytest.mark.parametrize("rules_only", [False, True])
+@pytest.mark.parametrize(("text", "expected"), KINDS)
+def test_each_kind_of_opinion_is_read(text, expected, rules_only):
+    found = analyze(text, rules_only=rules_only)["aspects"]
+    assert {aspect: score > 3 for aspect, score in found.items()} == expected
+
+
+def test_the_model_finds_what_the_rules_cannot_and_points_at_the_clause():
+    text = "We got there around eight, and nobody came to take our order."
+    assert analyze(text, rules_only=True)["aspects"] == {}
+    [found] = analyze(text)["phrases"]
+    assert (found["text"], found["aspect"], found["score"] < 3) == (
+        "nobody came to take our order",
+        "service",
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "La comida estaba terrible y el servicio fue horrible.",
+        "Le service était excellent et les pizzas sont délicieuses.",
+        "Die Pizza war super, aber der Service war sehr langsam.",
+        "菜很好吃，服务也不错。",
+    ],
+)
+def test_other_languages_are_skipped(text):
+    assert analyze(text) == {"phrases": [], "aspects": {}, "skipped": "not English"}
+
+
+def test_a_result_does_not_depend_on_the_other_reviews(demo_rows):
+    texts = [row[-1] for row in demo_rows[1:30]]
+    assert list(Guide.analyze(texts)) == [analyze(text) for text in texts]
+
+
+PIECES = [
+    "not",
+    "the",
+    "soup",
+    "good",
+    "too",
+    "-",
+    ",",
+    "wish",
+    "loved",
+    "but",
+    "top notch",
+    "\n",
+    "İ",
+    "😀",
+    ".",
+]
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=12).map(" ".join))
+def test_any_text_gives_scores_in_range_that_have_words_behind_them(text):
+    result = analyze(text)
+    assert set(result["aspects"]) == {found["aspect"] for found in result["phrases"]}
+    assert all(1 <= found["score"] <= 5 and found["text"] for found in result["phrases"])
+
+
+def test_another_domain_has_its_own_aspects(tmp_path, write_csv):
+    aspects = tmp_path / "hotels.yml"
+    aspects.write_text("room:\n  topics: bed shower\n  senses: {1.8: [lumpy]}\nwifi: [internet]\n")
+    text = "The bed was lumpy. The internet was excellent. Tasty eggs."
+    assert {name: s > 3 for name, s in analyze(text, aspects=aspects)["aspects"].items()} == {
+        "room": BAD,
+        "wifi": GOOD,
+    }
+
+    Guide.build([write_csv([["hotel", "text"], ["Seaview", text]])], tmp_path / "g.db", aspects=aspects)
+    guide = Guide.build([write_csv([["hotel", "text"], ["Seaview", "Great shower."]])], tmp_path / "g.db")
+    assert "Only 2 reviews" in guide.ask("how are the rooms at Seaview?").text
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("[", "cannot read"), ("- a", "expected aspects"), ("room: {topic: bed}", 'unknown key "topic"')],
+)
+def test_a_bad_aspects_file_is_refused(tmp_path, content, message):
+    (tmp_path / "a.yml").write_text(content)
+    with pytest.raises(SsaError, match=message):
+        analyze("Fine.", aspects=tmp_path / "a.yml")
