@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,8 +13,12 @@ from rasa_ssa.common.errors import SsaError
 
 
 @contextmanager
-def draft_of(path: Path) -> Iterator[Path]:
-    """Yield a path to write to. What is written there becomes `path` if the block ends without an error."""
+def draft_of(path: Path, *, private: bool = True) -> Iterator[Path]:
+    """Yield a path to write to. What is written there becomes `path` if the block ends without an error.
+
+    A new file is readable by its owner alone, since most hold what customers wrote. Pass `private=False`
+    for one that does not. A file that is replaced keeps its permissions.
+    """
     try:
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -23,6 +28,8 @@ def draft_of(path: Path) -> Iterator[Path]:
             yield draft
             if target.exists():  # someone may have restricted it
                 shutil.copymode(target, draft)
+            elif private:
+                draft.chmod(draft.stat().st_mode & stat.S_IRWXU)
             if draft.is_dir() and target.is_dir():
                 _swap_folders(draft, target)
             else:

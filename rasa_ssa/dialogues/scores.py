@@ -73,7 +73,9 @@ class Score:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Score:
         sentiment, satisfaction = Sentiment(**data["sentiment"]), Satisfaction(**data["satisfaction"])
-        return cls(**{**data, "sentiment": sentiment, "satisfaction": satisfaction})
+        # Rasa's DynamoDB store gives every number back as a float.
+        clue = None if data.get("clue") is None else int(data["clue"])
+        return cls(**{**data, "sentiment": sentiment, "satisfaction": satisfaction, "clue": clue})
 
     @classmethod
     def from_parse_data(cls, parse_data: Mapping[str, Any] | None) -> Score | None:

@@ -44,6 +44,8 @@ class ModelConfig:
     sentiment_offsets: tuple[float, ...] = (0.0, 0.0, 0.0)
     satisfaction_offsets: tuple[float, ...] = (0.0, 0.0, 0.0)
     """What calibration adds to the logits. The step graph has them built in."""
+    thresholds: dict[str, float] = field(default_factory=dict)
+    """The escalation thresholds that suit this model, by rule. A user's config overrides them."""
     checksums: dict[str, int] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
 
