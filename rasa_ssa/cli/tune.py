@@ -33,10 +33,10 @@ def tune(sources: tuple[str, ...], model_folder: Path | None, budget: float) -> 
 
     from rasa_ssa.dialogues.files import read_dialogues
     from rasa_ssa.escalation import Escalator
+    from rasa_ssa.escalation.tuning import Tuner, is_upset
     from rasa_ssa.project.settings import POLICY
     from rasa_ssa.project.yaml_files import dump
     from rasa_ssa.reports.scoring import score_dialogues
-    from rasa_ssa.reports.tuning import Tuner, is_upset
     from rasa_ssa.satisfaction import Model
 
     labelled = (dialogue for dialogue in read_dialogues(sources) if is_upset(dialogue) is not None)

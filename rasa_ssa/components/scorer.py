@@ -10,6 +10,7 @@ import uuid
 from collections import OrderedDict
 from pathlib import Path
 from typing import Any, Dict, List, Optional
+from weakref import WeakValueDictionary
 
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
@@ -34,6 +35,17 @@ from rasa_ssa.satisfaction import folder as files
 logger = logging.getLogger(__name__)
 
 _BLANK = "…"
+# By Rasa's model id, for as long as that model stays loaded.
+_loaded_models: WeakValueDictionary[str, Model] = WeakValueDictionary()
+
+
+def read_ahead(model_id: str, text: str) -> None:
+    """Do, on any thread, the part of scoring a message that needs no tracker.
+
+    `model_id` is the agent's. If that model has no scorer, nothing happens.
+    """
+    if model := _loaded_models.get(model_id):
+        Monitor(model).read_ahead(text)
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
@@ -68,7 +80,7 @@ class SentimentScorer(GraphComponent):
         **kwargs: Any,
     ) -> "SentimentScorer":
         with as_config_error(), model_storage.read_from(resource) as folder:
-            model = Model(folder)
+            model = _loaded_models[execution_context.model_id] = Model(folder)
             Monitor(model).customer("Hello")  # fails now, if ever, and spares the first customer the wait
             return cls(ScorerSettings.parse(config), model_storage, resource, model)
 

@@ -48,7 +48,7 @@ def apply_edits(edits: list[Edit]) -> None:
     """Every draft is written before any file is replaced, so a full disk changes none."""
     with ExitStack() as drafts:
         for edit in edits:
-            drafts.enter_context(draft_of(edit.path)).write_bytes(edit.after.encode())
+            drafts.enter_context(draft_of(edit.path, private=False)).write_bytes(edit.after.encode())
 
 
 def create_assistant(folder: Path) -> tuple[list[Path], list[Path]]:

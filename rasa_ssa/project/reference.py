@@ -21,5 +21,5 @@ def reference_files() -> dict[Path, bytes]:
 def write_files(folder: Path, files: dict[Path, bytes]) -> None:
     # These two go last: they make a folder a project, so a copy that fails earlier can be run again.
     for path in sorted(files, key=lambda path: path.name in ("config.yml", "domain.yml")):
-        with draft_of(folder / path) as draft:
+        with draft_of(folder / path, private=False) as draft:
             draft.write_bytes(files[path])

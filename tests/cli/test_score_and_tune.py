@@ -8,8 +8,8 @@ from rasa_ssa.cli import main
 from rasa_ssa.dialogues import CUSTOMER, Dialogue, Turn
 from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 from rasa_ssa.escalation import Escalator
+from rasa_ssa.escalation.tuning import Tuner
 from rasa_ssa.reports.scoring import ScoredDialogue
-from rasa_ssa.reports.tuning import Tuner
 
 CALM = ["When does my order arrive?", "On Friday.", "Lovely, thank you."]
 SOUR = [

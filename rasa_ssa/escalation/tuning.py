@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import Dialogue
+from rasa_ssa.dialogues.scores import Score
 from rasa_ssa.escalation import Escalator, History
 from rasa_ssa.escalation.rules import Requested, ThresholdRule
-from rasa_ssa.reports.scoring import ScoredDialogue
 
 FEWEST_CHATS = 10
 # Below a half, a rule would fire on a turn that the model itself calls fine.
 _THRESHOLDS = np.arange(99, 49, -1) / 100
+
+
+class ScoredChat(Protocol):
+    @property
+    def dialogue(self) -> Dialogue: ...
+
+    @property
+    def scores(self) -> Sequence[Score | None]: ...
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,7 @@ def is_upset(dialogue: Dialogue) -> bool | None:
 class Tuner:
     """Holds the highest strength that each rule reached in each chat, so a setting is quick to try."""
 
-    def __init__(self, chats: Iterable[ScoredDialogue], escalator: Escalator) -> None:
+    def __init__(self, chats: Iterable[ScoredChat], escalator: Escalator) -> None:
         self._tuned = [rule for rule in escalator.rules if isinstance(rule, ThresholdRule)]
         # A request for a person is never a false alarm, and is no credit to the thresholds.
         self._fixed = [rule for rule in escalator.rules if not isinstance(rule, ThresholdRule | Requested)]
@@ -56,7 +65,7 @@ class Tuner:
                 "labelled negative; calm is any other rated or labelled chat with no negative turn."
             )
 
-    def _peaks(self, chat: ScoredDialogue) -> np.ndarray:
+    def _peaks(self, chat: ScoredChat) -> np.ndarray:
         """The tuned rules' strengths, then 1 if any other rule fired."""
         history, peaks = History(), np.zeros(len(self._tuned) + 1)
         for turn, score in zip(chat.dialogue.turns, chat.scores, strict=True):
