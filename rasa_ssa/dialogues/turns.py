@@ -22,6 +22,14 @@ ESCALATED = "escalated"
 FALSE_ALARM = "false_alarm"
 SHADOW = "shadow"  # it would have escalated, but for shadow mode
 
+# Makers of labels.
+LLM_PREFIX = "llm:"
+DESK_AGENTS = "desk"  # corrections and false alarms
+
+GRADES = range(10)
+NEGATIVE_FROM_GRADE = 5
+PLEASED = "P"  # in place of a grade. It is kept as grade 0 with a positive sentiment
+
 MAX_TURNS = 100_000
 
 _PAYLOAD = re.compile(r"\s*/(?P<intent>[\w./-]+)(@[\d.]+)?(\{.*\})?\s*", re.DOTALL)
@@ -44,6 +52,20 @@ class Turn:
     timestamp: float | None = None
     escalation: str | None = None
     """The reason that was recorded, on a customer turn tagged `ESCALATED` or `SHADOW`."""
+    slot: str | None = None
+    """The slot that the bot was asking for, on a customer turn."""
+    grade: int | None = None
+    """A label: how many of ten reviewers would see unhappiness with the service, from 0 to 9."""
+    anger: bool | None = None
+    """A label: the turn is hostile to the server or its company."""
+    request: bool | None = None
+    """A label: the turn asks for a person."""
+    clue: int | None = None
+    """A label: the index of the server turn that made the customer unhappy."""
+    labelled_by: str | None = None
+    """Who made the labels: a person's name, `LLM_PREFIX` and a model's name, or `DESK_AGENTS`."""
+    at_random: bool | None = None
+    """True if `rasa-ssa label` drew the turn at random, and False if it chose it for being hard."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +96,9 @@ def check_length(turns: int, place: str) -> None:
 
 def satisfaction_of(stars: float) -> str:
     """The label for a rating from 1 to 5."""
-    return SATISFACTIONS[(stars >= 2.5) + (stars > 3.5)]
+    if stars < 2.5:
+        return "unsatisfied"
+    return "satisfied" if stars > 3.5 else "met"
 
 
 def payload_intent(text: str) -> str | None:

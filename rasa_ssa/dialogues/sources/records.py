@@ -46,6 +46,7 @@ def _turn(data: Any, place: str) -> Turn:
         intent=_name(data.get("intent")),
         response=_name(data.get("response")),
         timestamp=_moment(data.get("timestamp")),
+        slot=_name(data.get("slot")),
     )
 
 

@@ -1,0 +1,194 @@
+# Words that show what a number or a string of letters is. All are in lower case.
+# In the lists that are searched for, _ is an optional space and * stands for any further letters.
+
+password:  # searched for
+  en: password passwords passwd pasword passwort passord passwrd pass_word passcode pass_code passphrase pass_phrase pwd pw
+    pin pin_code pin_number cvv cvv2 cvc cvc2 security_code otp verification_code
+  zh: 密码 密碼 口令 验证码 驗證碼 安全码
+  es: contraseña contrasena contrasenia clave nip código_de_seguridad
+  de: "*passwort *kennwort geheimzahl prüfziffer"
+  fr: mot_de_passe mdp code_secret code_confidentiel cryptogramme
+  pt: senha palavra_passe código_de_segurança
+  it: parola_d'ordine codice_segreto codice_di_sicurezza
+  nl: "*wachtwoord paswoord"
+  ru: парол* пин пин_код
+  ja: パスワード 暗証番号 パスコード セキュリティコード 認証コード
+  ko: 비밀_번호 비번 패스워드 암호 인증번호
+  ar: كلمة_المرور كلمة_السر كلمه_المرور كلمه_السر كلمة_مرور* كلمة_سر* الرقم_السري رقمي_السري الرمز_السري الباسورد باسورد* الباسوورد
+    وكلمة_المرور وكلمة_السر بكلمة_المرور والباسورد
+
+# As often something else ("boarding pass"), so only an unmistakable password counts after them.
+password_perhaps:  # searched for
+  en: pass
+
+# Whatever follows "password" and one of these is the password, unless it is an ordinary word.
+is:
+  all: ": = ： - – — -> =>"
+  en: is was are 's
+  zh: 是 为 為 成
+  es: es era
+  de: ist lautet war lautete
+  fr: est était c'est c'était
+  pt: é eh
+  it: è e'
+  nl: luidt
+  ru: это был
+  ja: は が を
+  ko: 는 은 가 를 을
+  ar: هي هو
+
+# What follows these is the password only if it looks like one.
+leads_to:
+  en: to as be it's its tried try typed entered use used using like from
+  zh: 了 的 用 入 试 换 改
+  es: a por como puse
+  de: auf zu in mit
+  fr: en par
+  pt: para pra
+  nl: naar
+  ru: на ввожу
+  ko: 로
+  ar: إلى الى
+
+# These may stand between "password", "is" and the password.
+aside:
+  en: now still just actually currently simply literally probably definitely also always set maybe
+  es: actual ahora nueva anterior temporal
+  de: jetzt doch übrigens immer noch
+  fr: actuel maintenant toujours bien temporaire
+  pt: atual agora nova antiga
+  it: attuale ora adesso
+  nl: nu nog steeds gewoon
+  ru: мой такой теперь сейчас
+  ar: الخاصة الخاص بي الجديدة الحالية حقي
+
+# "The password for my account is …"
+owner:
+  en: for of on
+  es: de del para
+  de: für fürs vom von zum
+  fr: du pour
+  pt: da do
+  it: per della di dell'account
+  nl: voor van
+  ru: от для к
+  ar: لحسابي للحساب
+
+# "I forgot my password, my username is …": what follows is not the password.
+other_detail:  # searched for
+  en: user username user_name login id account email e_mail mail address name number phone order code error problem issue version
+  zh: 账号 帐号 账户 用户名 邮箱 订单 单号 手机 电话 错误码
+  es: usuario correo cuenta pedido número
+  de: benutzer* nutzer* konto *nummer bestellung fehler*
+  fr: identifiant compte commande numéro
+  pt: usuário utilizador conta encomenda
+  it: utente ordine numero
+  nl: gebruikersnaam bestelling
+  ru: логин почта заказ* номер ошибк*
+  ja: ユーザー 注文 メール 電話 エラー
+  ko: 아이디 주문 이메일 전화
+  ar: المستخدم الطلب طلبي البريد
+
+asks:  # searched for
+  en: what what's which enter re_enter type provide send tell give share confirm input choose need have state repeat
+  zh: 什么 多少 输入 提供 告诉 告知 发 确认
+  es: cuál introdu* ingres* escrib* indi* dime dígame proporcion*
+  de: wie_lautet wie_ist was_ist geben gib nennen nenn eingeben
+  fr: quel saisi* entre* indique* donne*
+  pt: qual digite insira inform* diga
+  it: inseris* inserire dimmi digit*
+  nl: wat_is voer geef vul
+  ru: какой введи* назови* укажи* напиши* сообщи*
+  ja: 入力 教え 何
+  ko: 입력 알려 무엇 뭐 말씀
+  ar: ما أدخل ادخل إدخال اكتب
+
+# What people say about a password, or in answer to a question about it. English words in -ed, -ing and -ly count too.
+ordinary:
+  en: a an the and or but so if then than because that this these those there here it it's its i i'm im i've me my mine we our
+    you your yours he she his her they them their what what's which who why how when where not no nope nah none never nothing
+    yes yeah yep yup ok okay sure fine good great bad right wrong correct incorrect invalid valid too very really quite pretty
+    super way much more less most only even ever already again anymore also all any some something anything everything one two
+    four six eight in on at to for of from with without by as about into over under up down out off is isn't isnt was wasn't
+    be been are do does doesn't doesnt did didn't didnt don't dont can can't cant cannot could will won't wont would should
+    must may might has have had get gets got need needs want please pls plz thanks thank thx sorry hi hello hey help cancel
+    stop skip back wait agent human person idk dunno unknown forgot forgotten forget lost gone stolen broken hidden written known
+    sent set reset change same different new old long short weak strong simple easy hard complex secure insecure safe unsafe
+    private personal secret confidential blank empty null true false optional mandatory necessary case sensitive temporary
+    unique similar identical visible available unavailable unacceptable unreadable useless stupid ridiculous crap shit rubbish
+    garbage terrible awful nonsense impossible possible important fun due good-to-go stuck inactive active dead like kind sort
+    just still now always somewhere online okay done work works fail fails error link page field prompt manager recovery
+    password username email user login root sudo admin's default app wifi gmail google apple enough twice once else well
+    somehow often sometimes neither either both another other such whatever last first next go see use try enter type click
+  es: el la los las un una mi su tu no sí si y o pero que muy demasiado incorrecta correcta inválida invalida válida errónea
+    mala débil segura corta larga nueva vieja antigua igual diferente obligatoria necesaria privada secreta rechazada bloqueada
+    caducada gracias hola vale lo de del para por con en imposible importante esta esa otra
+  de: der die das ein eine mein meine nicht nein ja und oder aber zu sehr falsch richtig korrekt ungültig gültig abgelaufen
+    gesperrt weg sicher unsicher neu alt schon leider angeblich wieder vergessen geändert danke bitte hallo mir ich es kein keine
+    geheim erforderlich leer definitiv wohl auch seit bei im nur viel ganz gleich unbekannt blockiert gespeichert
+  fr: le la les un une mon ma pas non oui et ou mais trop très incorrect correct invalide valide faux bon mauvais expiré bloqué
+    refusé perdu oublié erroné obligatoire merci bonjour je il ne déjà encore pourtant plus faible court long quoi vide requis ce
+  pt: o os uma um minha meu não nao sim e mas muito errada incorreta correta certa expirada fraca obrigatória obrigado obrigada
+    olá essa mesma sempre
+  it: il lo mia mio non ma troppo molto sbagliata errata corretta giusta scaduta bloccata valida stata debole grazie ciao
+    quella sempre già obbligatoria
+  nl: de het een mijn niet nee en maar te fout onjuist juist goed ongeldig verlopen geblokkeerd kwijt vergeten verkeerd
+    gewijzigd veranderd bedankt dank ik al weer echt wel geen onbekend zwak verplicht gereset
+
+# Both lists name the number that follows them. "Order" words keep it, and "phone" words mask it.
+order:  # searched for
+  en: order* ref reference tracking track invoice booking reservation confirmation ticket case serial sku imei isbn ean barcode
+    parcel package shipment waybill awb transaction receipt claim policy account acct id member* customer_number code
+    item product model part po rma pnr voucher coupon port version build error bug pid uid inode size ssn
+  zh: 订单 訂單 单号 單號 快递 运单 物流 编号 編號 货号 流水号 序列号 发票 工单 账号 会员号
+  es: pedido orden referencia seguimiento factura reserva envío localizador guía código
+  de: bestell* auftrag* sendung* rechnung* buchung* kundennummer referenz* paket* vorgang* artikel* serien*
+  fr: commande référence réf suivi facture réservation colis dossier
+  pt: encomenda referência rastreio rastreamento fatura protocolo
+  it: ordine riferimento spedizione fattura prenotazione pratica codice
+  nl: bestel* factuur* zending* pakket* klantnummer boeking* kenmerk
+  ru: заказ* трек* накладн* счёт счет брон* посылк* артикул отправлени*
+  ja: 注文 追跡 伝票 予約 請求書 問い合わせ番号 会員番号
+  ko: 주문 송장 예약 배송 접수
+  ar: طلب* الطلب* للطلب الشحنة شحنة التتبع الفاتورة الحجز
+phone:  # searched for
+  en: phone* telephone tel ph mobile mob cell cellphone landline call* ring text sms whatsapp fax reach contact dial hotline
+    my_number my_new_number my_no
+  zh: 电话 電話 手机 手機 座机 联系 聯繫 致电 拨打 回电 打给 打我 我的号码 微信
+  es: teléfono telefono tfno tlf móvil movil celular llam* llám* mi_número mi_numero
+  de: telefon* handy* rufnummer mobil* anruf* ruf rufen rückruf* erreich* festnetz* meine_nummer
+  fr: téléphone tél portable appel* rappel* joindre joignable mon_numéro
+  pt: telemóvel lig* contato contacto zap meu_número
+  it: cellulare chiam* richiam* recapito mio_numero
+  nl: telefoon* mobiel* bel bellen bereik* mijn_nummer
+  ru: тел телефон* позвон* перезвон* звон* мобильн* мой_номер
+  ja: 携帯 連絡
+  ko: 전화 휴대폰 핸드폰 연락 제_번호
+  ar: هاتف* الهاتف جوال* الجوال موبايل* اتصل* الاتصال رقمي واتساب تلفون*
+card:  # searched for
+  en: card cards visa mastercard amex cc debit credit
+  zh: 卡号 卡號 银行卡 信用卡 储蓄卡 借记卡
+  es: tarjeta
+  de: "*karte *kartennummer"
+  fr: carte cb
+  pt: cartão cartao
+  it: carta
+  nl: "*kaart *kaartnummer creditcard*"
+  ru: карт*
+  ja: カード
+  ko: 카드
+  ar: بطاق* البطاقة
+
+# These may stand between "order" and its number.
+number:  # searched for
+  en: number num no nr id is was code
+  zh: 号码 号 號 是 为
+  es: número numero nº de es
+  de: nummer ist lautet
+  fr: numéro n est
+  pt: é do
+  it: è
+  ru: номер
+  ja: 番号 は
+  ko: 번호 는 은
+  ar: رقم هو

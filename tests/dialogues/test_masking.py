@@ -1,0 +1,176 @@
+"""What is masked stands between « and », after its kind."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rasa_ssa.dialogues import Dialogue, Turn
+from rasa_ssa.dialogues.masking import find, mask, mask_dialogue, mask_secrets
+
+MARK = re.compile(r"«(\w+):(.*?)»", re.DOTALL)
+
+MASKED = """
+my card is «card:4111 1111 1111 1111» thanks
+«card:4111111111111111»
+charged twice on «card:5555-5555-5555-4444» 12/27 cvv «password:123»
+«card:4242 4242 4242 4242» 12 27
+amex «card:3782 822463 10005»
+card no «card:4111 1111 1111 1112» was declined
+order 88123 «card:4012.8888.8888.1881»
+我的卡号是«card:6212262201023557228»，请退款
+カードは«card:４１１１　１１１１　１１１１　１１１１»です
+بطاقتي «card:٤١١١١١١١١١١١١١١١»
+refund to «iban:DE89 3704 0044 0532 0130 00» please
+«iban:gb82west12345698765432» is mine
+IBAN «iban:NL91 ABNA 0417 1643 01» and nothing else
+«iban:FR14 2004 1010 0505 0001 3M02 606»
+write to «email:jo.o'neil+shop@mail.example.co.uk».
+邮箱是«email:13800138000@qq.com»谢谢
+it's «email:jo dot smith at gmail dot com»
+<«email:zoë@example.de»>
+«phone:+44 7911 123456»
+call me on «phone:(415) 555-2671» after 5
+«phone:415-555-2671» or «phone:1-800-555-0199»
+about order 5512345678, ring «phone:07911 123456»
+my number is «phone:555-0134»
+请打«phone:13812345678»联系我
+«phone:138 1234 5678»
+Rückruf unter «phone:030/12345678» bitte
+«phone:06 12 34 56 78»
+«phone:090-1234-5678»までお願いします
+«phone:010-1234-5678»로 연락주세요
+«phone:8 (916) 123-45-67»
+«phone:(11) 91234-5678»
+«phone:0049 151 23456789»
+tel:«phone:4155552671»
+my password is «password:hunter2».
+My password is «password:sunshine» and it fails
+password: «password:Tr0ub4dor&3!»
+the password for «email:jo@example.com» is «password:s3cret»
+I changed my password to «password:Summer2024» yesterday
+I forgot my password, I think it was «password:Rex_2019» or «password:Rex_2020»
+password is "«password:blue horse staple»"
+my passphrase is «password:purple monkey dishwasher»
+«password:hunter22» is my password
+user jo pass «password:x9!kfjw2»
+/login{"password": "«password:abc»"}
+my PIN is «password:4821»
+我的密码是«password:abc123»，登不上
+密码改成了«password:Qq123456»还是不行
+mi contraseña es «password:mariposa»
+Mein Passwort lautet «password:Sommer!23»
+mon mot de passe c'est «password:soleil75»
+minha senha é «password:flamengo10»
+la mia password è «password:juventus»
+mijn wachtwoord is «password:fiets123»
+мой пароль «password:qwerty»
+パスワードは«password:sakura123»です
+비밀번호는 «password:love1004»입니다
+كلمة المرور هي «password:Ahmed123»
+"""
+KEPT = """
+my order number is 4155552671
+order #13812345678 has not come
+order 112-1234567-1234567
+订单号：13812345678
+订单号是4111111111111111
+tracking 9400 1118 9922 3197 4284 90
+1Z999AA10123456784
+ORD-4155552671
+where is 1234567812345678
+Bestellnummer 0301234567
+on 2024-01-31 14:05 I paid 1 299.00 and $4155552671
+from 31.01.2024 to 05.02.2024
+my ip is 192.168.100.200
+sizes 36 38 40 42 44
+look at example.com, @support
+my password is wrong
+my password is not working
+The password is case-sensitive?
+my password is being rejected since 2023
+I forgot my password, my username is jo1984
+password reset for order 12345678
+I reset my password 3 times on iPhone15
+the password must be 8-20 characters
+my boarding pass is missing
+密码是多少？订单号是12345678
+我忘记密码了，账号是abc123
+mi contraseña es incorrecta
+Mein Passwort ist abgelaufen
+mon mot de passe est refusé
+пароль не подходит
+パスワードを忘れました
+"""
+
+
+@pytest.mark.parametrize("marked", MASKED.strip().splitlines())
+def test_personal_data_is_masked_whole_and_once(marked):
+    masked = mask(MARK.sub(r"\2", marked))
+    assert masked == MARK.sub(r"[\1]", marked)
+    assert mask(masked) == masked
+
+
+@pytest.mark.parametrize("marked", MASKED.strip().splitlines())
+def test_an_agent_still_sees_how_to_reach_and_refund_the_customer(marked):
+    expected = MARK.sub(lambda one: f"[{one[1]}]" if one[1] in ("card", "password") else one[2], marked)
+    assert mask_secrets(MARK.sub(r"\2", marked)) == expected
+
+
+@pytest.mark.parametrize("text", KEPT.strip().splitlines())
+def test_order_numbers_and_talk_about_passwords_are_kept(text):
+    assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    ("previous", "marked"),
+    [
+        ("What is your password?", "«password:sunshine»"),
+        ("Thanks. Please enter your PIN.", "sure, it's «password:4821»"),
+        ("请输入您的密码", "«password:abc123»"),
+        ("Wie lautet Ihr Passwort?", "es ist «password:sonnenblume»"),
+        ("What is your password?", "I don't know"),
+        ("What is your password?", "no"),
+        ("What is your password?", "/cancel"),
+        ("Did you try to reset your password?", "pathetic"),
+        ("What is your order number?", "4155552671"),
+        ("What is your phone number?", "«phone:55501342»"),
+        ("Which card was it?", "«card:4111111111111112»"),
+    ],
+)
+def test_the_question_shows_what_the_answer_is(previous, marked):
+    assert mask(MARK.sub(r"\2", marked), previous) == MARK.sub(r"[\1]", marked)
+
+
+def test_a_dialogue_is_masked_with_each_question():
+    texts = [("server", "Your password?"), ("customer", "one moment"), ("customer", "hunter2")]
+    masked = mask_dialogue(Dialogue("a", tuple(Turn(*one) for one in texts)))
+    assert [turn.text for turn in masked.turns] == ["Your password?", "one moment", "[password]"]
+
+
+PIECES = [
+    "password",
+    " is ",
+    "密码",
+    "4111 ",
+    "1111",
+    "-",
+    "+",
+    "(",
+    "@",
+    "a.bc",
+    "DE89",
+    '"',
+    "\0",
+    "²",
+    "٤",
+    "\n",
+]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join))
+def test_findings_never_overlap(text):
+    edges = [edge for one in find(text, text) for edge in one[:2]]
+    assert edges == sorted(edges)
