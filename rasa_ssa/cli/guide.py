@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rasa_ssa.cli.options import existing_file, files_argument, json_option
+from rasa_ssa.cli.options import existing_file, json_option
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -69,7 +69,7 @@ def guide() -> None:
 
 
 @guide.command()
-@files_argument
+@click.argument("files", nargs=-1, type=existing_file)
 @db_option
 @column_option
 @click.option("--restaurant", metavar="NAME", help="The one restaurant that all these reviews are about.")
@@ -90,7 +90,7 @@ def build(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Add the new reviews in FILES to a guide.
+    """Add the new reviews in FILES to a guide. With no FILES, upgrade a guide from its stored reviews.
 
     \b
     rasa-ssa guide build reviews.csv --db guide.db
@@ -103,6 +103,8 @@ def build(
     from rasa_ssa.guide.build import build as build_guide
     from rasa_ssa.guide.importing.reviews import ImportOptions, Source
 
+    if not files and not (db.is_file() and db.stat().st_size):
+        raise click.UsageError(f"Give the files of reviews to build {db} from.")
     domain = Aspects.load(aspects) if aspects else None
     sources = [Source(file, ImportOptions(**options)) for file in files]
     for source in sources:

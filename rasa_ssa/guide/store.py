@@ -12,10 +12,11 @@ from typing import Any, NamedTuple, TypeVar
 from rasa_ssa.common.errors import SsaError, database_advice
 
 APPLICATION_ID = 0x53534147  # "SSAG"
-SCHEMA_VERSION = 1
+# Version 2 adds the tables that indexing.py writes. Any build brings an older file up to date.
+SCHEMA_VERSION = 2
 SCHEMA = f"""
 pragma application_id = {APPLICATION_ID};
-pragma user_version = {SCHEMA_VERSION};
+pragma user_version = 1;
 create table settings (key text primary key, value text not null) without rowid;
 -- What was imported. Ids are hashes of the content, so the order of importing leaves no trace.
 create table listings (id integer primary key, name text, city text, branch text, cuisines text);
@@ -142,9 +143,9 @@ def connect(path: Path) -> sqlite3.Connection:
         )
     if application != APPLICATION_ID:
         raise SsaError(f"{path}: not a guide database. Give --db another path.")
-    if version != SCHEMA_VERSION:
+    if not 1 <= version <= SCHEMA_VERSION:
         raise SsaError(
-            f"{path}: has schema version {version}, and this rasa-ssa reads version {SCHEMA_VERSION}. "
+            f"{path}: has schema version {version}, and this rasa-ssa reads up to {SCHEMA_VERSION}. "
             "Upgrade rasa-ssa, or build into a new file."
         )
     return connection
