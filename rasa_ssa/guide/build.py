@@ -21,13 +21,15 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide import store
 from rasa_ssa.guide.aspects import Aspects
 from rasa_ssa.guide.english.forms import folded
-from rasa_ssa.guide.importing.reviews import Listing, Review, Source, read_reviews
+from rasa_ssa.guide.importing.listings import Listing, group_listings
+from rasa_ssa.guide.importing.reviews import Review, Source, read_reviews
+from rasa_ssa.guide.indexing import IndexWriter
 from rasa_ssa.guide.mining.lexicon import BUNDLED_TABLES, Lexicon
 from rasa_ssa.guide.mining.mine import decode, mine
 from rasa_ssa.guide.mining.passage_model import BUNDLED_MODEL
 from rasa_ssa.guide.scoring.offsets import CON, PRO, Use
 from rasa_ssa.guide.scoring.opinions import Judge
-from rasa_ssa.guide.scoring.summarise import Summariser, group_listings
+from rasa_ssa.guide.scoring.summarise import Summariser
 
 # Raise this with any change to what mining finds: the next build then mines the stored reviews again.
 MINING_VERSION = 1
@@ -59,7 +61,8 @@ def build(
         _summarise(db, listings, judge, tally)
         if not tally["reviews"]:
             counts = ", ".join(f"{name}: {count}" for name, count in tally.items() if count)
-            raise SsaError(f"{sources[0].path}: no usable English review ({counts}). Check the columns.")
+            culprit = sources[0].path if sources else path
+            raise SsaError(f"{culprit}: no usable English review ({counts}). Check the columns.")
         _save(db, "vocabulary", _vocabulary(lexicon, judge))
     return {name: count for name, count in tally.items() if count or name == "new"}
 
@@ -73,7 +76,7 @@ def _working_copy(path: Path) -> Iterator[Database]:
         with store.readable(path), closing(store.connect(path)) as old:
             if (verdict := old.execute("pragma quick_check(1)").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(" ".join(verdict.split()))
-    with draft_of(path) as copy:
+    with draft_of(path, private=False) as copy:
         if extends:
             shutil.copy(path, copy)
         try:
@@ -198,16 +201,19 @@ def _summarise(db: Database, listings: dict[int, Listing], judge: Judge, tally: 
     db.execute("delete from summaries")
     db.execute("delete from restaurants")
     names: Counter[str] = Counter()
+    index = IndexWriter(db)
     for restaurant, members in group_listings(listings):
         summariser, seen = Summariser(judge.clusters), set()
         for member in members:
-            query = "select digest, text, date, mined from reviews where listing = ? order by id"
-            for digest, text, date, mined in db.conn.execute(query, [member]):
+            query = "select digest, text, date, rating, mined from reviews where listing = ? order by id"
+            for digest, text, date, rating, mined in db.conn.execute(query, [member]):
                 if (passages := decode(mined)) is None:
                     tally["other language"] += 1
                 elif digest not in seen:  # two exports can describe one restaurant differently
                     seen.add(digest)
-                    summariser.add(judge.analyze(passages), text, date)
+                    analysis = judge.analyze(passages)
+                    summariser.add(analysis, text, date, rating)
+                    index.add(restaurant.id, text, date, rating, analysis)
         if seen:
             names[restaurant.name_words] += 1
             tally["reviews"] += len(seen)
@@ -217,6 +223,7 @@ def _summarise(db: Database, listings: dict[int, Listing], judge: Judge, tally: 
             db.conn.executemany(
                 "insert into summaries values (?,?,?,?,?,?,?,?,?,?,?)", summariser.rows(restaurant.id)
             )
+    index.finish()
     tally["restaurants"] = names.total()
     tally["branches"] = sum(count for count in names.values() if count > 1)
 

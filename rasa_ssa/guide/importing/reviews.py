@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide.importing import columns
 from rasa_ssa.guide.importing.cells import clean_text, guess_scale, stars
+from rasa_ssa.guide.importing.listings import Listing
 from rasa_ssa.tables import Row, column_key, read_rows
 from rasa_ssa.tables.cells import DAY_FIRST, MONTH_FIRST, date_order, read_date, read_rating
 
@@ -43,15 +44,6 @@ class ImportOptions:
     restaurant: str | None = None
     scale: int | None = None
     dates: str | None = None
-
-
-class Listing(NamedTuple):
-    """A restaurant as one export describes it. `branch` is its address, or else the source's id for it."""
-
-    name: str
-    city: str = ""
-    branch: str = ""
-    cuisines: tuple[str, ...] = ()
 
 
 class Review(NamedTuple):

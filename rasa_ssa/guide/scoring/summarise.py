@@ -1,56 +1,24 @@
-"""Step 5: group listings into restaurants, and sum up each restaurant's opinions."""
+"""Step 5: sum up each restaurant's opinions."""
 
 from __future__ import annotations
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from rasa_ssa.guide.english.forms import folded
-from rasa_ssa.guide.importing.reviews import Listing
 from rasa_ssa.guide.mining import scope
 from rasa_ssa.guide.scoring.cluster import Clusters
 from rasa_ssa.guide.scoring.offsets import MIDDLE
 from rasa_ssa.guide.scoring.opinions import Analysis, Opinion
-from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, Restaurant
+from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC
 
 # A ranking treats every restaurant as if this many more reviews had given it the middle score.
 RANK_PRIOR_WEIGHT = 5
 _PHRASES, _QUOTES, _WORDS = 3, 3, 40
 _MAX_QUOTE_CHARACTERS = 200
-
-
-def group_listings(listings: Mapping[int, Listing]) -> Iterator[tuple[Restaurant, list[int]]]:
-    """Restaurants with their listings. One name is one restaurant unless its cities or branches differ."""
-    by_name = defaultdict(list)
-    for key in sorted(listings):
-        by_name[folded(listings[key].name)].append(key)
-    labels: Counter[str] = Counter()
-    for name_words, keys in sorted(by_name.items()):
-        cities = {folded(listings[key].city) for key in keys} - {""}
-        branches: dict[str, set[str]] = defaultdict(set)
-        places = {}
-        for key in keys:
-            city = folded(listings[key].city) if len(cities) > 1 else ""
-            places[key] = city, folded(listings[key].branch)
-            branches[city] |= {places[key][1]} - {""}
-        groups = defaultdict(list)
-        for key, (city, branch) in places.items():
-            groups[city, branch if len(branches[city]) > 1 else ""].append(key)
-        for (city, branch), members in sorted(groups.items()):
-            name, city_name, branch_name = (
-                min(filter(None, spellings), default="")
-                for spellings in zip(*(listings[key][:3] for key in members), strict=True)
-            )
-            where = ", ".join(filter(None, [branch and branch_name, city and city_name]))
-            label = f"{name} ({where})" if where else name
-            labels[label] += 1
-            label += f" #{labels[label]}" * (labels[label] > 1)
-            cuisines = sorted({cuisine for key in members for cuisine in listings[key].cuisines})
-            words = folded(f"{branch_name * bool(branch)} {city_name}")
-            yield Restaurant(members[0], label, name_words, words, city_name, ", ".join(cuisines), 0), members
 
 
 class _Review(NamedTuple):
@@ -144,7 +112,7 @@ class Summariser:
         self._clusters = clusters
         self._tallies: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
 
-    def add(self, analysis: Analysis, text: str, date: str | None) -> None:
+    def add(self, analysis: Analysis, text: str, date: str | None, rating: float | None = None) -> None:
         review = _Review(text, date, Counter(opinion.sentence_span[0] for opinion in analysis.opinions))
         subjects = defaultdict(list)
         for opinion in analysis.opinions:
