@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.database import opened
-from rasa_ssa.desk.store.schema import cases, messages
+from rasa_ssa.desk.store.schema import escalations, messages
 from rasa_ssa.dialogues.turns import (
     AGENT,
     CUSTOMER,
@@ -42,10 +42,10 @@ def read_desk(url: str | Path) -> Iterator[Dialogue]:
 
 def stored_sessions(connection: Any, senders: Any = None) -> Iterator[tuple[Dialogue, list[Any]]]:
     """Each session, with the row of each of its turns. `senders` is a query that narrows the customers."""
-    triggered = sa.and_(cases.c.sender == messages.c.sender, cases.c.trigger == messages.c.key)
+    triggered = sa.and_(escalations.c.sender == messages.c.sender, escalations.c.trigger == messages.c.key)
     query = (
-        sa.select(messages, cases.c.false_alarm, cases.c.reason)
-        .outerjoin(cases, triggered)
+        sa.select(messages, escalations.c.false_alarm, escalations.c.reason)
+        .outerjoin(escalations, triggered)
         .where(messages.c.role.notin_((schema.NOTE, schema.NOTICE)))
         .order_by(messages.c.sender, messages.c.at, messages.c.id)
     )
@@ -58,19 +58,20 @@ def stored_sessions(connection: Any, senders: Any = None) -> Iterator[tuple[Dial
 
 
 def _sessions(rows: Iterable[Any]) -> Iterator[tuple[list[Any], str | None]]:
-    spoken: list[Any] = []
-    satisfaction = None
+    sessions: list[list[Any]] = []
+    ratings: dict[int, str | None] = {}
     for row in rows:
         data = row.data or {}
-        if data.get("opens_session") and spoken:
-            yield spoken, satisfaction
-            spoken, satisfaction = [], None
         if row.role != schema.EVENT:
-            spoken.append(row)
+            if data.get("opens_session") or not sessions:
+                sessions.append([])
+            sessions[-1].append(row)
         elif "rating" in data:
-            satisfaction = satisfaction_of(data["rating"])
-    if spoken:
-        yield spoken, satisfaction
+            # It is for the session that had ended, even if the customer has begun another since.
+            about = data.get("about") or row.id
+            rated = max((number for number, one in enumerate(sessions) if one[0].id <= about), default=0)
+            ratings[rated] = satisfaction_of(data["rating"])
+    return ((spoken, ratings.get(number)) for number, spoken in enumerate(sessions))
 
 
 def _turn(row: Any) -> Turn:

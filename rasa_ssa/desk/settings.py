@@ -10,18 +10,20 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.common.settings import parse_settings
 from rasa_ssa.desk.cases.hours import OpeningHours
 from rasa_ssa.desk.cases.notices import Notices
+from rasa_ssa.desk.languages import LANGUAGES
 from rasa_ssa.desk.store.database import parse_url
 
 CHANNEL = "rasa_ssa.components.DeskChannel"
 
 Positive = Annotated[float, "a number above 0", lambda value: value > 0]
 Limit = Annotated[int, "a whole number above 0", lambda value: value > 0]
+Language = Annotated[str, f"one of {', '.join(LANGUAGES)}", lambda value: value in LANGUAGES]
 # Checked by hand, because `parse_settings` would quote a wrong value.
 Private = Any
 
@@ -51,7 +53,9 @@ def _parse(cls: type[Any], options: Any, place: str) -> Any:
 @dataclass(frozen=True, repr=False)
 class WebhookSettings:
     url: Private = None
+    """Where each event is posted."""
     secret: Private = None
+    """The signing key: whsec_ and then 24 to 64 random bytes in base64."""
 
     def __post_init__(self) -> None:
         _require_url(self.url, "url", f"{_PLACE}, webhooks")
@@ -77,11 +81,17 @@ class WebhookSettings:
 @dataclass(frozen=True, repr=False)
 class ChatwootSettings:
     account_id: Limit
+    """The number of your Chatwoot account."""
     url: Private = None
+    """Chatwoot's address."""
     access_token: Private = None
+    """The agent bot's access token."""
     secret: Private = None
+    """The agent bot's webhook secret, with which Chatwoot signs its events."""
     url_token: Private = None
+    """A token in the webhook's URL, for a Chatwoot that does not sign its events."""
     team_id: Limit | None = None
+    """The team to which escalated conversations are assigned."""
 
     def __post_init__(self) -> None:
         place = f"{_PLACE}, chatwoot"
@@ -98,23 +108,51 @@ class ChatwootSettings:
 @dataclass(frozen=True, repr=False)
 class DeskSettings:
     database: Private = "desk.db"
+    """A SQLite file, or `postgresql://user:password@host/name` with the password percent-encoded."""
     public_url: str | None = None
+    """The server's address, for links in alerts. With https, agents can sign in only over HTTPS."""
     title: str = "Assistant"
+    """The chat page's heading."""
     chat_page: bool = True
+    """Whether to serve the chat page at /chat/."""
     embed_origins: tuple[str, ...] = ()
-    language: Literal["en", "zh"] = "en"
+    """The sites that may show the chat page in a frame, such as `["https://shop.example.com"]`."""
+    language: Language = "en"
+    """The language of notices, when neither the customer's messages nor their browser show one."""
     notices: dict[str, Any] = field(default_factory=dict)
+    """Your own wording of the desk's notices, as `{language: {name: text}}`."""
     opening_hours: dict[str, Any] | None = None
+    """A `timezone`, and spans such as `mon-fri: "09:00-17:30"`. Unset, the desk is always open."""
+    reply_within_hours: Positive | None = None
+    """How soon your team usually answers a follow-up. If set, customers are told."""
     wait_limit_seconds: Positive = 300
+    """How long a customer waits in the queue before the case becomes a follow-up."""
     agent_timeout_seconds: Annotated[float, "a number, 5 or more", lambda value: value >= 5] = 45
+    """How long after an agent's last page has closed their claims lapse."""
     max_message_characters: Annotated[int, "from 1 to 10000", lambda value: 1 <= value <= 10_000] = 4000
+    """The longest message on the chat page and the desk."""
     messages_per_minute: Limit = 30
+    """For one chat on the page, in each process. One address gets 20 times as many."""
+    new_chats_per_minute: Limit | None = None
+    """For one address, in each process. Unset, it is the same as `messages_per_minute`."""
+    cases_per_hour: Limit | None = None
+    """Unclaimed cases that one address may queue. Unset, it is half of `new_chats_per_minute`."""
     custom_channels: tuple[str, ...] = ()
+    """The names of your own input channels through which agents' replies may be sent."""
+    retention_days: Positive | None = None
+    """Chats idle this long are purged by the server, follow-ups included."""
+    mask_alerts: bool = True
+    """Whether webhooks, Slack and Chatwoot notes get personal data masked."""
     webhooks: Private = None
+    """A list of receivers of every change to a case, each with a `url` and a `secret`."""
     slack_webhook_url: Private = None
+    """A Slack incoming webhook, which is told of each escalation."""
     chatwoot: Private = None
+    """The settings of the Chatwoot agent bot."""
     metrics_token: Private = None
+    """The bearer token that Prometheus sends to /desk/metrics. Unset, there are no metrics."""
     demo: bool = False
+    """Whether to serve /demo/, which shows customers their scores."""
 
     @classmethod
     def parse(cls, options: Mapping[str, Any] | None) -> DeskSettings:
@@ -133,6 +171,14 @@ class DeskSettings:
         # These check themselves.
         _ = (settings.wording, settings.hours, settings.receivers, settings.chatwoot_bot)
         return settings
+
+    @property
+    def most_new_chats(self) -> int:
+        return self.new_chats_per_minute or self.messages_per_minute
+
+    @property
+    def most_cases(self) -> int:
+        return self.cases_per_hour or max(1, self.most_new_chats // 2)
 
     @cached_property
     def wording(self) -> Notices:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -43,9 +43,18 @@ class OpeningHours:
             raise SsaError(f'{place}: no day is open. Add a line like `mon-fri: "09:00-17:00"`.')
 
     def is_open(self, timestamp: float) -> bool:
-        local = datetime.fromtimestamp(timestamp, self._zone)
-        minute = local.weekday() * _DAY + local.hour * 60 + local.minute
+        minute = _minute_of_week(datetime.fromtimestamp(timestamp, self._zone))
         return any((minute - start) % _WEEK < length for start, length in self._spans)
+
+    def next_opening(self, timestamp: float) -> datetime:
+        """In the desk's own time zone."""
+        local = datetime.fromtimestamp(timestamp, self._zone).replace(second=0, microsecond=0)
+        minutes = min((start - _minute_of_week(local)) % _WEEK for start, _ in self._spans)
+        return local + timedelta(minutes=minutes)
+
+
+def _minute_of_week(local: datetime) -> int:
+    return local.weekday() * _DAY + local.hour * 60 + local.minute
 
 
 def _days(text: Any, place: str) -> list[int]:

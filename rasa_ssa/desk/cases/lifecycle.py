@@ -31,15 +31,25 @@ from rasa_ssa.desk.store.schema import (
 )
 from rasa_ssa.desk.store.transcripts import Entry, Line
 
+_CROWDED = "crowded"
+_HOUR = 3600
 _THIS_CHAT = chats.c.sender == sa.bindparam("sender")
 _PRESENT = agents.c.seen_at > sa.bindparam("cutoff")
 _STAFFED = sa.exists().where(agents.c.available, _PRESENT)
+_UNCLAIMED_FROM_ITS_ADDRESS = (
+    sa.select(sa.func.count())
+    .join_from(chats, cases, cases.c.origin == chats.c.origin)
+    .where(_THIS_CHAT, cases.c.sender != chats.c.sender, cases.c.opened_at > sa.bindparam("hour_ago"))
+    .where(sa.or_(cases.c.state == WAITING, cases.c.state == FOLLOW_UP), ~cases.c.crowded)
+)
 # Built once: it runs on every turn.
 _STATUS = sa.select(
     sa.select(cases.c.state).join(chats, chats.c.case_id == cases.c.id).where(_THIS_CHAT).scalar_subquery(),
     sa.select(chats.c.unmirrored).where(_THIS_CHAT).scalar_subquery(),
     sa.exists().where(messages.c.sender == sa.bindparam("sender"), messages.c.key == sa.bindparam("key")),
     _STAFFED,
+    sa.select(chats.c.answer_due).where(_THIS_CHAT).scalar_subquery(),
+    _UNCLAIMED_FROM_ITS_ADDRESS.scalar_subquery(),
 )
 
 
@@ -71,10 +81,27 @@ class Lifecycle:
         self._database, self._settings = database, settings
 
     def status(self, sender: str, route: Route, key: str) -> ChatStatus:
-        values = {"sender": sender, "key": key, "cutoff": self._cutoff()}
+        now = time.time()
+        values = {"sender": sender, "key": key, "cutoff": self._cutoff(), "hour_ago": now - _HOUR}
         with self._database.read() as connection:
-            state, unmirrored, is_repeat, staffed = connection.execute(_STATUS, values).one()
-        return ChatStatus(state, bool(unmirrored), bool(is_repeat), self._obstacle(route, staffed))
+            state, unmirrored, is_repeat, staffed, answer_due, crowd = connection.execute(
+                _STATUS, values
+            ).one()
+        if state not in OWNED and now < (answer_due or 0):
+            state = WAITING  # the message answers an agent's follow-up, so `overhear` must get it
+        obstacle = _CROWDED if crowd >= self._settings.most_cases else self._obstacle(route, staffed)
+        return ChatStatus(state, bool(unmirrored), bool(is_repeat), obstacle)
+
+    def is_known(self, sender: str) -> bool:
+        with self._database.read() as connection:
+            return connection.scalar(sa.select(chats.c.sender).where(chats.c.sender == sender)) is not None
+
+    def admit(self, sender: str, address: str) -> None:
+        """Note where a new chat comes from, so that the cases of one address can be counted."""
+        row = {"sender": sender, "revision": 1, "updated_at": time.time()}
+        row["origin"] = self._database.sign("origin", address)[:16]
+        with self._database.write() as connection:
+            connection.execute(self._database.insert(chats).values(row).on_conflict_do_nothing())
 
     def record(self, entries: Sequence[Entry]) -> None:
         with self._database.write() as connection:
@@ -91,12 +118,19 @@ class Lifecycle:
                 edit.open(cause, EXTERNAL, alert=alerts.ESCALATED)
                 chatwoot.hand_over(edit)
                 return True, []
-            edit.open(cause, FOLLOW_UP if obstacle else WAITING, alert=alerts.ESCALATED)
-            return not obstacle, [edit.tell(obstacle or "queued", in_turn=True)]
+            state = FOLLOW_UP if obstacle else WAITING
+            edit.open(cause, state, alert=alerts.ESCALATED, crowded=obstacle == _CROWDED)
+            notice = edit.tell(obstacle or "queued", in_turn=True, key=f"notice:{cause.trigger}")
+            return not obstacle, [notice]
 
     def overhear(self, entry: Entry) -> list[Line]:
         """Record a message for the person who owns the chat. Returns what to say to its sender."""
         with self._edit(entry) as edit:
+            if edit.state not in OWNED:
+                return self._call_back(edit)
+            if edit.case["away"]:
+                edit.set_case(away=False, customer_left=False)
+                edit.set_chat(answer_due=None)
             if edit.state == WAITING:
                 if self._settings.wording.is_back_word(entry.lines[-1].text):
                     return [_leave_queue(edit, in_turn=True)]
@@ -114,17 +148,17 @@ class Lifecycle:
         """The customer stops waiting, or with `for_good` ends the chat, whoever has it."""
         with self._edit(sender) as edit:
             if for_good:
-                if edit.state in (WAITING, CLAIMED):
-                    edit.log("The customer ended the chat.")
-                    edit.move(CLOSED, agent=edit.case["agent"], ending=schema.LEFT)
-                edit.set_chat(rating_due=True, ending=schema.RESOLVED)  # so that no form asks again
+                _end_chat(edit)
             elif edit.state == WAITING:
                 _leave_queue(edit, in_turn=False)
 
     def rate(self, sender: str, rating: int) -> None:
         with self._edit(sender) as edit:
             edit.set_chat(rating=rating, rating_due=False)
-            edit.log(f"The customer rated the chat {rating} out of 5.", data={"rating": rating})
+            data = {"rating": rating, "about": edit.chat["ended_after"]}
+            edit.log(f"The customer rated the chat {rating} out of 5.", data=data)
+            if (case := edit.latest_case()) and not _has_new_session(edit, case):
+                edit.connection.execute(cases.update().where(cases.c.id == case["id"]).values(rating=rating))
 
     def confirm(self, sender: str, channel: str, up_to: int) -> None:
         """The customer has collected every message up to this id."""
@@ -170,6 +204,25 @@ class Lifecycle:
             edit.connection.execute(done.values(unmirrored=False))
             edit.set_chat(unmirrored=max(0, edit.chat["unmirrored"] - update.count))
 
+    def _call_back(self, edit: Edit) -> list[Line]:
+        """Reopen the last case, for an answer to a follow-up or a message that crossed with its end."""
+        case = edit.latest_case()
+        if not case or edit.route.channel == channels.CHATWOOT:
+            return []
+        query = sa.select(agents.c.name).where(agents.c.available, _PRESENT)
+        free = edit.connection.scalars(query, {"cutoff": self._cutoff()}).all()
+        edit.resume(case)
+        edit.set_case(away=False, customer_left=False)
+        # The tracker was paused for this message, and must learn whether it stays so.
+        edit.set_chat(answer_due=None, unmirrored=edit.chat["unmirrored"] + 1, ending=None)
+        edit.log_step("wrote_back", "The customer wrote back, so the case is open again.")
+        if case["agent"] in free:
+            edit.move(CLAIMED, agent=case["agent"])
+            return [edit.tell("joined", agent=case["agent"], in_turn=True)]
+        obstacle = self._obstacle(edit.route, bool(free))
+        edit.move(FOLLOW_UP if obstacle else WAITING, alert=alerts.ESCALATED)
+        return [edit.tell("answer_saved" if obstacle else "queued", in_turn=True)]
+
     def _edit(self, chat: str | Entry) -> AbstractContextManager[Edit]:
         return editing(self._database, self._settings, chat)
 
@@ -193,19 +246,57 @@ class Lifecycle:
         return bool(time.time() - case.since > self._settings.wait_limit_seconds)
 
 
+def let_go(edit: Edit) -> None:
+    """Its agent no longer has the chat. A customer who is there waits for another."""
+    agent = edit.case["agent"]
+    if not edit.case["away"]:
+        edit.move(WAITING)
+        edit.tell("requeued", agent=agent)
+        return
+    edit.move(FOLLOW_UP, ending=schema.HANDED_BACK)
+    if not edit.chat["answer_due"]:  # otherwise the agent's reply stays the last word
+        edit.tell("cut_short")
+
+
 def _leave_queue(edit: Edit, *, in_turn: bool) -> Line:
-    edit.log("The customer left the queue.")
+    edit.log_step("left_queue", "The customer left the queue.")
+    edit.set_case(wait_ending=schema.LEFT)
     edit.move(CLOSED, ending=schema.LEFT)
     return edit.tell("back_with_bot", in_turn=in_turn)
 
 
+def _end_chat(edit: Edit) -> None:
+    if edit.chat["ended_after"] == edit.last_message_id():
+        return
+    edit.log_step("ended", "The customer ended the chat.")
+    if edit.case:
+        edit.set_case(customer_left=True)
+    if edit.state == WAITING:
+        edit.set_case(wait_ending=schema.LEFT)
+    if edit.state in (WAITING, CLAIMED):  # a follow-up stays, since the team may still have to act on it
+        edit.move(CLOSED, agent=edit.case["agent"], ending=schema.LEFT)
+    # As after Resolve, the tracker drops any form.
+    edit.set_chat(ending=schema.RESOLVED, unmirrored=edit.chat["unmirrored"] + 1, risk=None, answer_due=None)
+    edit.end()
+
+
+def _has_new_session(edit: Edit, case: dict[str, Any]) -> bool:
+    """Whether the chat that ended last began after this case had closed, and so is not about it."""
+    if case["state"] != CLOSED:
+        return False
+    query = sa.select(messages.c.data).where(messages.c.sender == edit.sender, messages.c.at > case["since"])
+    if edit.chat["ended_after"]:
+        query = query.where(messages.c.id <= edit.chat["ended_after"])
+    return any((data or {}).get("opens_session") for data in edit.connection.scalars(query))
+
+
 def _give_up(edit: Edit) -> None:
-    agent = edit.case["agent"]
     if edit.state == CLAIMED:
-        edit.log(f"{agent} went offline, so the claim lapsed.")
-        edit.move(WAITING)
-        edit.tell("requeued", agent=agent)
-    else:
-        edit.log("Nobody took the chat, so the bot has it again.")
-        edit.move(FOLLOW_UP, ending=schema.UNANSWERED)
-        edit.tell("unanswered")
+        edit.log_step("lapsed", "{agent} went offline, so the claim lapsed.", agent=edit.case["agent"])
+        let_go(edit)
+        return
+    edit.log_step("unanswered", "Nobody took the chat, so the bot has it again.")
+    if edit.state == WAITING:
+        edit.set_case(wait_ending=schema.UNANSWERED)
+    edit.move(FOLLOW_UP, ending=schema.UNANSWERED)
+    edit.tell("cut_short" if edit.case["first_reply_at"] else "unanswered")

@@ -19,13 +19,17 @@ from rasa_ssa.desk.store.transcripts import storable
 
 SESSION_SECONDS = 12 * 3600
 LINK_SECONDS = 3600
+DEVICE_SECONDS = 90 * 86_400
 SHORTEST_PASSWORD = 10
 ATTEMPT_WINDOW_SECONDS = 15 * 60
-ATTEMPTS_PER_NAME = 8
+ATTEMPTS_PER_NAME_AND_ADDRESS = 8
 ATTEMPTS_PER_ADDRESS = 40
+ATTEMPTS_PER_NAME = 100  # from all the places where the agent has never signed in
 
 _NAME = re.compile(r"\w(?:[\w .@'-]{0,62}[\w.])?")
+_LONGEST_DISPLAY_NAME = 64
 _CHECK_IN_SECONDS = 2
+_AGENT = (agents.c.name, agents.c.supervisor, agents.c.available, agents.c.display_name)
 _COST = (2**15, 8, 3)  # scrypt's n, r and p
 
 
@@ -38,17 +42,26 @@ class Agent:
     name: str
     supervisor: bool = False
     available: bool = True
+    display_name: str | None = None
+
+    @property
+    def shown_name(self) -> str:
+        """What customers see."""
+        return self.display_name or self.name
 
 
 class Accounts:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, name: str, password: str | None, *, supervisor: bool = False) -> None:
+    def add(
+        self, name: str, password: str | None, *, supervisor: bool = False, display_name: str = ""
+    ) -> None:
         """Add an agent. One without a password signs in by link."""
         if not _NAME.fullmatch(name):
             raise SsaError(f"{name!r} cannot be a name. Use up to 64 letters, digits, spaces and . @ ' - _")
         row = {"name": name, "password": _new_hash(password), "supervisor": supervisor}
+        row["display_name"] = _checked_display_name(display_name)
         with self._database.write() as connection:
             if not connection.execute(
                 self._database.insert(agents).values(row).on_conflict_do_nothing()
@@ -59,12 +72,19 @@ class Accounts:
         """Change the password, and end the agent's sessions."""
         self._change_and_sign_out(name, agents.update().values(password=_new_hash(password)))
 
+    def set_display_name(self, name: str, display_name: str) -> None:
+        """Without one, customers see the sign-in name."""
+        change = agents.update().values(display_name=_checked_display_name(display_name))
+        with self._database.write() as connection:
+            if not connection.execute(change.where(agents.c.name == name)).rowcount:
+                raise _no_such_agent(name)
+
     def remove(self, name: str) -> None:
         """Their sessions end now, and their claims lapse."""
         self._change_and_sign_out(name, agents.delete())
 
     def everyone(self) -> list[Any]:
-        query = sa.select(agents.c.name, agents.c.supervisor, agents.c.available, agents.c.seen_at)
+        query = sa.select(*_AGENT, agents.c.seen_at)
         with self._database.read() as connection:
             return list(connection.execute(query.order_by(agents.c.name)))
 
@@ -81,14 +101,22 @@ class Accounts:
             spent = name and connection.execute(tokens.delete().where(_valid("link", token))).rowcount
         return self._issue("session", name, SESSION_SECONDS) if spent else None
 
-    def sign_in(self, name: str, password: str, address: str) -> str | None:
+    def sign_in(self, name: str, password: str, address: str, device: str = "") -> str | None:
         """A new session's token, if the password is right.
+
+        Failures are counted for each address, so that those made elsewhere cannot lock the agent out.
+
+        Args:
+            device: A `device_token` from an earlier sign-in. That browser's failures are counted apart.
 
         Raises:
             TooManyAttempts: This name or address has failed too often of late.
         """
         name = storable(name, 100)
-        self._count_attempt(name, address)
+        is_own_device = self._holds(name, "device", device)
+        from_here = self._database.sign("address", f"{address} {name}")
+        place = _digest(device) if is_own_device else address
+        self._count_attempt(name, place, is_known=is_own_device or self._holds(name, "address", from_here))
         with self._database.read() as connection:
             stored = connection.execute(sa.select(agents.c.password).where(agents.c.name == name)).scalar()
         # An unknown name takes as long as a wrong password.
@@ -97,53 +125,75 @@ class Accounts:
         if not matches:
             return None
         with self._database.write() as connection:
-            connection.execute(attempts.delete().where(attempts.c.name == name))
+            connection.execute(attempts.delete().where(attempts.c.name == name, attempts.c.address == place))
+        self._issue("address", name, DEVICE_SECONDS, from_here)
         return self._issue("session", name, SESSION_SECONDS)
 
+    def device_token(self, name: str) -> str:
+        """Marks a browser as one in which the agent has signed in. It gives no access."""
+        return self._issue("device", name, DEVICE_SECONDS)
+
     def signed_in(self, token: str) -> Agent | None:
-        query = sa.select(agents.c.name, agents.c.supervisor, agents.c.available)
-        query = query.join(tokens, tokens.c.agent == agents.c.name).where(_valid("session", token))
+        query = (
+            sa.select(*_AGENT).join(tokens, tokens.c.agent == agents.c.name).where(_valid("session", token))
+        )
         with self._database.read() as connection:
             row = connection.execute(query).first()
         return Agent(*row) if row else None
 
     def sign_out(self, token: str, name: str) -> None:
-        with self._database.write() as connection:
-            connection.execute(tokens.delete().where(_valid("session", token)))
-            connection.execute(agents.update().where(agents.c.name == name).values(seen_at=0))
-
-    def check_in(self, name: str) -> None:
-        """The agent has the desk open. A busy queue has them ask often, so most calls write nothing."""
-        stale = agents.update().where(
-            agents.c.name == name, agents.c.seen_at < time.time() - _CHECK_IN_SECONDS
+        """End one session. The agent stays present if the desk is open in another."""
+        elsewhere = sa.select(sa.func.coalesce(sa.func.max(tokens.c.seen_at), 0)).where(
+            tokens.c.agent == name
         )
         with self._database.write() as connection:
-            connection.execute(stale.values(seen_at=time.time()))
+            connection.execute(tokens.delete().where(_valid("session", token)))
+            change = agents.update().where(agents.c.name == name)
+            connection.execute(change.values(seen_at=elsewhere.scalar_subquery()))
+
+    def check_in(self, name: str, token: str = "") -> None:
+        """The agent has the desk open. A busy queue has them ask often, so most calls write nothing."""
+        now = time.time()
+        with self._database.write() as connection:
+            for table, which in ((tokens, _valid("session", token)), (agents, agents.c.name == name)):
+                stale = table.update().where(which, table.c.seen_at < now - _CHECK_IN_SECONDS)
+                connection.execute(stale.values(seen_at=now))
 
     def set_available(self, name: str, available: bool) -> None:
         """An agent who is not available keeps their chats, but no customer is queued for them."""
         with self._database.write() as connection:
             connection.execute(agents.update().where(agents.c.name == name).values(available=available))
 
-    def _issue(self, kind: str, name: str, seconds: float) -> str:
-        token = secrets.token_urlsafe(32)
-        row = {"digest": _digest(token), "kind": kind, "agent": name, "expires_at": time.time() + seconds}
+    def _issue(self, kind: str, name: str, seconds: float, token: str | None = None) -> str:
+        token, expiry = token or secrets.token_urlsafe(32), {"expires_at": time.time() + seconds}
+        row = self._database.insert(tokens).values(digest=_digest(token), kind=kind, agent=name, **expiry)
         with self._database.write() as connection:
             connection.execute(tokens.delete().where(tokens.c.expires_at < time.time()))
-            connection.execute(tokens.insert().values(row))
+            connection.execute(row.on_conflict_do_update(index_elements=["digest"], set_=expiry))
         return token
 
-    def _count_attempt(self, name: str, address: str) -> None:
+    def _holds(self, name: str, kind: str, token: str) -> bool:
+        with self._database.read() as connection:
+            return bool(connection.scalar(sa.select(tokens.c.agent).where(_valid(kind, token))) == name)
+
+    def _count_attempt(self, name: str, place: str, *, is_known: bool) -> None:
         # Counted before the password is checked, so that guesses sent together do not all get through.
         count = sa.select(sa.func.count()).select_from(attempts)
+        limits = [
+            (
+                count.where(attempts.c.address == place, attempts.c.name == name),
+                ATTEMPTS_PER_NAME_AND_ADDRESS,
+            ),
+            (count.where(attempts.c.address == place), ATTEMPTS_PER_ADDRESS),
+        ]
+        if not is_known:
+            limits.append((count.where(attempts.c.name == name), ATTEMPTS_PER_NAME))
         with self._database.write() as connection:
             connection.execute(attempts.delete().where(attempts.c.at < time.time() - ATTEMPT_WINDOW_SECONDS))
-            row = attempts.insert().values(name=name, address=address, at=time.time())
+            row = attempts.insert().values(name=name, address=place, at=time.time())
             (attempt,) = connection.execute(row).inserted_primary_key
         with self._database.write() as connection:
-            by_name = connection.execute(count.where(attempts.c.name == name)).scalar()
-            by_address = connection.execute(count.where(attempts.c.address == address)).scalar()
-            if by_name <= ATTEMPTS_PER_NAME and by_address <= ATTEMPTS_PER_ADDRESS:
+            if all(connection.scalar(query) <= limit for query, limit in limits):
                 return
             # A refused attempt does not count, or the wait would never end.
             connection.execute(attempts.delete().where(attempts.c.id == attempt))
@@ -160,6 +210,13 @@ class Accounts:
 def link_url(base_url: str, token: str) -> str:
     """The token is in the fragment, which no server logs and no link preview spends."""
     return f"{base_url.rstrip('/')}/desk/login#link={token}"
+
+
+def _checked_display_name(text: str) -> str | None:
+    text = " ".join(text.split())
+    if len(text) > _LONGEST_DISPLAY_NAME or storable(text) != text:
+        raise SsaError(f"A display name can have up to {_LONGEST_DISPLAY_NAME} characters of ordinary text.")
+    return text or None
 
 
 def _no_such_agent(name: str) -> SsaError:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql
 
 VERSION = 1
 
@@ -66,7 +69,13 @@ chats = _table(
     sa.Column("ending", sa.Text),  # how a person's ownership last ended
     sa.Column("rating", sa.Integer),
     sa.Column("rating_due", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("ended_after", _ID),  # the last message when the chat was last ended or resolved
+    sa.Column("answer_due", sa.Float),  # until when the next message counts as an answer to a follow-up
+    sa.Column("origin", sa.Text),  # a keyed hash of the address from which a page's chat began
+    sa.Column("indexed", sa.Integer, nullable=False, server_default="0"),  # the revision that search has
 )
+UNINDEXED = chats.c.revision > chats.c.indexed
+sa.Index("ix_desk_chats_unindexed", chats.c.updated_at, sqlite_where=UNINDEXED, postgresql_where=UNINDEXED)
 
 messages = _table(
     "messages",
@@ -83,6 +92,7 @@ messages = _table(
     sa.Column("delivery", sa.Text),
     sa.Column("unmirrored", sa.Boolean, nullable=False),
     sa.UniqueConstraint("sender", "key"),
+    sa.Index("ix_desk_messages_order", "sender", "at"),
 )
 
 cases = _table(
@@ -92,17 +102,82 @@ cases = _table(
     sa.Column("route", _JSON, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("position", sa.Float, nullable=False),  # the order within its state's list
-    sa.Column("reason", sa.Text, nullable=False),
+    sa.Column("reason", sa.Text, nullable=False),  # of the latest cause; `escalations` keeps them all
     sa.Column("explanation", sa.Text, nullable=False),
     sa.Column("trigger", sa.Text),  # the key of the message that escalated
     sa.Column("urgent", sa.Boolean, nullable=False),
-    sa.Column("opened_at", sa.Float, nullable=False),
+    sa.Column("opened_at", sa.Float, nullable=False, index=True),
     sa.Column("since", sa.Float, nullable=False),  # when it entered its state
     sa.Column("agent", sa.Text),
     sa.Column("outcome", sa.Text),
-    sa.Column("false_alarm", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("marker", sa.BigInteger),  # Chatwoot's latest message known to belong to its people
+    sa.Column("first_reply_at", sa.Float),
+    sa.Column("replied_at", sa.Float),
+    sa.Column("read_up_to", _ID, nullable=False, server_default="0"),  # the last message its agent has seen
+    # It was claimed as a follow-up, and the customer has not written since.
+    sa.Column("away", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("customer_left", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("wait_ending", sa.Text),  # LEFT or UNANSWERED, if a wait in the queue ended without an agent
+    sa.Column("rating", sa.Integer),
+    sa.Column("origin", sa.Text),  # the chat's
+    # It came from an address that had too many cases, so it goes last and alerts nobody.
+    sa.Column("crowded", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index("ix_desk_cases_queue", "state", "position"),
+    sa.Index("ix_desk_cases_origin", "origin", "opened_at"),
+)
+
+escalations = _table(
+    "escalations",
+    sa.Column("id", _ID, primary_key=True),
+    sa.Column("sender", sa.Text, nullable=False, index=True),
+    sa.Column("case_id", _ID, nullable=False),
+    sa.Column("reason", sa.Text, nullable=False),
+    sa.Column("explanation", sa.Text, nullable=False),
+    sa.Column("trigger", sa.Text, nullable=False),  # the key of the message that escalated
+    sa.Column("at", sa.Float, nullable=False, index=True),
+    sa.Column("false_alarm", sa.Boolean, nullable=False, server_default=sa.false()),
+)
+
+search = _table(
+    "search",
+    sa.Column("id", _ID, primary_key=True),  # renewed when the chat grows, so the latest chats are highest
+    sa.Column("sender", sa.Text, nullable=False, unique=True),
+    sa.Column("first_at", sa.Float, nullable=False, index=True),
+    sa.Column("last_at", sa.Float, nullable=False),
+    sa.Column("up_to", _ID, nullable=False),  # the last message that `words` covers
+    sa.Column("words", sa.Text().with_variant(postgresql.TSVECTOR(), "postgresql"), nullable=False),
+)
+_FULL_TEXT_INDEX = {
+    "postgresql": ["CREATE INDEX ix_desk_search_words ON desk_search USING gin (words)"],
+    "sqlite": [
+        """CREATE VIRTUAL TABLE desk_search_words USING fts5(words, content=desk_search, content_rowid=id,
+            detail=none, columnsize=0, tokenize="ascii tokenchars '_'")""",
+        """CREATE TRIGGER desk_search_added AFTER INSERT ON desk_search BEGIN
+            INSERT INTO desk_search_words (rowid, words) VALUES (new.id, new.words); END""",
+        """CREATE TRIGGER desk_search_removed AFTER DELETE ON desk_search BEGIN
+            INSERT INTO desk_search_words (desk_search_words, rowid, words)
+            VALUES ('delete', old.id, old.words); END""",
+    ],
+}
+
+
+@sa.event.listens_for(search, "after_create")
+def _create_full_text_index(_: sa.Table, connection: Any, **__: Any) -> None:
+    for statement in _FULL_TEXT_INDEX[connection.dialect.name]:
+        connection.exec_driver_sql(statement)
+
+
+def compact_search(connection: Any) -> None:
+    """SQLite's full-text index keeps the words of deleted chats until it is rewritten."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("INSERT INTO desk_search_words (desk_search_words) VALUES ('optimize')")
+
+
+saved_replies = _table(
+    "saved_replies",
+    sa.Column("id", _ID, primary_key=True),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("author", sa.Text, nullable=False),
 )
 
 outbox = _table(
@@ -129,7 +204,9 @@ agents = _table(
     sa.Column("supervisor", sa.Boolean, nullable=False),
     sa.Column("available", sa.Boolean, nullable=False, server_default=sa.true()),
     sa.Column("seen_at", sa.Float, nullable=False, server_default="0"),
+    sa.Column("display_name", sa.Text),  # what customers see; without one, the name
 )
+SHOWN_NAME = sa.func.coalesce(agents.c.display_name, agents.c.name)
 
 tokens = _table(
     "tokens",
@@ -137,6 +214,7 @@ tokens = _table(
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("agent", sa.Text, nullable=False),
     sa.Column("expires_at", sa.Float, nullable=False),
+    sa.Column("seen_at", sa.Float, nullable=False, server_default="0"),  # on this session's device
 )
 
 attempts = _table(
@@ -146,3 +224,31 @@ attempts = _table(
     sa.Column("address", sa.Text, nullable=False),
     sa.Column("at", sa.Float, nullable=False, index=True),
 )
+
+
+def fill_version_2(connection: Any) -> None:
+    """Work out, from the rows of version 1, what version 2 stores in its new tables and columns."""
+    shared = ("sender", "reason", "explanation", "trigger")
+    causes = sa.select(
+        *(cases.c[name] for name in shared), cases.c.id, cases.c.opened_at, sa.column("false_alarm")
+    )
+    causes = causes.where(cases.c.trigger.is_not(None)).order_by(cases.c.id)
+    connection.execute(escalations.insert().from_select([*shared, "case_id", "at", "false_alarm"], causes))
+    during = sa.and_(
+        messages.c.sender == cases.c.sender,
+        messages.c.role == AGENT,
+        messages.c.at >= cases.c.opened_at,
+        sa.or_(cases.c.state != CLOSED, messages.c.at <= cases.c.since),
+    )
+    later = cases.alias()
+    is_latest = ~sa.exists().where(later.c.sender == cases.c.sender, later.c.id > cases.c.id).correlate(cases)
+    rating = sa.select(chats.c.rating).where(chats.c.sender == cases.c.sender, is_latest)
+    connection.execute(
+        cases.update().values(
+            first_reply_at=sa.select(sa.func.min(messages.c.at)).where(during).scalar_subquery(),
+            replied_at=sa.select(sa.func.max(messages.c.at)).where(during).scalar_subquery(),
+            rating=rating.scalar_subquery(),
+        )
+    )
+    gave_up = (cases.c.outcome == LEFT, cases.c.agent.is_(None))
+    connection.execute(cases.update().where(*gave_up).values(wait_ending=LEFT))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import sqlalchemy as sa
@@ -22,30 +22,59 @@ from rasa_ssa.desk.store.schema import (
     agents,
     cases,
     chats,
+    escalations,
     messages,
 )
 from rasa_ssa.desk.store.transcripts import outgoing_parts, unconfirmed
 from rasa_ssa.dialogues.scores import Score, final_weights
 
-_LISTED = {WAITING: 200, CLAIMED: 200, FOLLOW_UP: 200, CLOSED: 30}
+PAGE_SIZE = 50
+SHOWN_MESSAGES = 200
+MOST_MESSAGES = 10_000
+AT_RISK = "at_risk"
+LISTS = (WAITING, CLAIMED, FOLLOW_UP, CLOSED, AT_RISK)
+
 _OPEN = (WAITING, CLAIMED, FOLLOW_UP, EXTERNAL)
-_AT_RISK = 0.5
-_AT_RISK_LISTED = 50
+_LEAST_RISK = 0.5
 _LIVE_SECONDS = 15 * 60
-_SHOWN_MESSAGES = 500
+_ARRIVALS = 10
+_FEED_MESSAGES = 500
 _SENDERS_AT_A_TIME = 500
+_HIDDEN = ("route", "position", "marker", "origin", "read_up_to")
 _CASES = sa.select(
-    *(column for column in cases.c if column.name not in ("route", "position", "marker")),
+    *(column for column in cases.c if column.name not in _HIDDEN),
     cases.c.route["channel"].as_string().label("channel"),
 )
+_ROWS = _CASES.add_columns(chats.c.preview).join(chats, chats.c.sender == cases.c.sender)
+_SAID_SINCE_OPENING = (
+    messages.c.sender == cases.c.sender,
+    messages.c.role == schema.CUSTOMER,
+    messages.c.at >= cases.c.opened_at,
+)
+_UNREAD = sa.select(sa.func.count()).where(*_SAID_SINCE_OPENING, messages.c.id > cases.c.read_up_to)
+_FIRST_UNANSWERED = sa.select(sa.func.min(messages.c.at)).where(
+    *_SAID_SINCE_OPENING, messages.c.at > cases.c.replied_at
+)
+# Since when the customer has been waiting for an agent's words. None if it is the customer's turn.
+_UNANSWERED_SINCE = sa.case(
+    (cases.c.replied_at.is_(None), cases.c.opened_at), else_=_FIRST_UNANSWERED.scalar_subquery()
+)
+_OPEN_ROWS = _ROWS.add_columns(_UNANSWERED_SINCE.label("unanswered_since"))
+_MINE = (
+    _OPEN_ROWS.add_columns(_UNREAD.scalar_subquery().label("unread"))
+    .where(cases.c.state == CLAIMED, cases.c.agent == sa.bindparam("viewer"))
+    .order_by(cases.c.id)
+)
 _LISTINGS = {
-    state: _CASES.add_columns(chats.c.preview, chats.c.rating)
-    .join(chats, chats.c.sender == cases.c.sender)
-    .where(cases.c.state == state)
-    .order_by(cases.c.position)
-    .limit(limit)
-    for state, limit in _LISTED.items()
+    state: (_ROWS if state == CLOSED else _OPEN_ROWS).where(cases.c.state == state).order_by(cases.c.position)
+    for state in (WAITING, CLAIMED, FOLLOW_UP, CLOSED)
 }
+_LATEST_ARRIVALS = (
+    sa.select(cases.c.id, cases.c.sender, cases.c.state, cases.c.since, cases.c.reason)
+    .where(cases.c.state.in_((WAITING, FOLLOW_UP)), ~cases.c.crowded, ~cases.c.away)
+    .order_by(cases.c.since.desc())
+    .limit(_ARRIVALS)
+)
 _COUNTS = sa.select(cases.c.state, sa.func.count()).where(cases.c.state.in_(_OPEN)).group_by(cases.c.state)
 
 
@@ -53,16 +82,25 @@ class Views:
     def __init__(self, database: Database, settings: DeskSettings) -> None:
         self._database, self._settings = database, settings
 
-    def queue(self, viewer: Agent) -> dict[str, Any]:
-        """The head of each list of cases and, for a supervisor, the live chats at risk."""
+    def queue(self, viewer: Agent, pages: Mapping[str, int] | None = None) -> dict[str, Any]:
+        """The viewer's own chats, and a page of each list. Only a supervisor sees the chats at risk.
+
+        Args:
+            pages: The page wanted of each list, from 0. `more` names the lists that have a further one.
+        """
         present = agents.c.seen_at > time.time() - self._settings.agent_timeout_seconds
+        online = sa.select(agents.c.name).where(present, agents.c.available).order_by(agents.c.name)
+        hours = self._settings.hours
+        lists: dict[str, list[dict[str, Any]]] = {AT_RISK: []}
         with self._database.read() as connection:
-            lists = {state: _dicts(connection.execute(query)) for state, query in _LISTINGS.items()}
-            online = sa.select(agents.c.name).where(present, agents.c.available).order_by(agents.c.name)
-            hours = self._settings.hours
+            for name, query in (_LISTINGS | ({AT_RISK: _at_risk()} if viewer.supervisor else {})).items():
+                page = query.offset((pages or {}).get(name, 0) * PAGE_SIZE).limit(PAGE_SIZE + 1)
+                lists[name] = dicts(connection.execute(page))
             return {
-                **lists,
-                "at_risk": _at_risk(connection) if viewer.supervisor else [],
+                **{name: rows[:PAGE_SIZE] for name, rows in lists.items()},
+                "more": [name for name, rows in lists.items() if len(rows) > PAGE_SIZE],
+                "mine": dicts(connection.execute(_MINE, {"viewer": viewer.name})),
+                "arrivals": dicts(connection.execute(_LATEST_ARRIVALS)),
                 "counts": dict(connection.execute(_COUNTS).all()),
                 "online": connection.execute(online).scalars().all(),
                 "open_now": not hours or hours.is_open(time.time()),
@@ -80,16 +118,22 @@ class Views:
             ).scalar()
         return sender
 
-    def chat(self, sender: str) -> dict[str, Any] | None:
-        """The transcript with its scores, and the chat's cases, latest first."""
+    def chat(self, sender: str, last: int = SHOWN_MESSAGES, case_id: int = 0) -> dict[str, Any] | None:
+        """The `last` messages with their scores, and the chat's cases, latest first.
+
+        With a `case_id`, the transcript reaches back at least to the messages that led to that case.
+        """
         with self._database.read() as connection:
             chat = connection.execute(sa.select(chats).where(chats.c.sender == sender)).first()
             if chat is None:
                 return None
             history = _CASES.where(cases.c.sender == sender).order_by(cases.c.id.desc())
-            found = _dicts(connection.execute(history.limit(_LISTED[CLOSED])))
+            found = dicts(connection.execute(history))
+            causes = sa.select(escalations).where(escalations.c.sender == sender).order_by(escalations.c.id)
+            escalated = dicts(connection.execute(causes))
             route = connection.execute(sa.select(cases.c.route).where(cases.c.id == chat.case_id)).scalar()
-            transcript = _transcript(connection, sender)
+            last = min(MOST_MESSAGES, last + _messages_since_case(connection, case_id))
+            transcript = _transcript(connection, sender, last + 1)
         route = route or chat.route or vars(channels.NOWHERE)
         return {
             "sender": sender,
@@ -98,7 +142,9 @@ class Views:
             "language": chat.language,
             "rating": chat.rating,
             "cases": found,
-            "messages": transcript,
+            "escalations": escalated,
+            "messages": transcript[-last:],
+            "has_earlier": len(transcript) > last,
         }
 
     def feed(self, sender: str, channel: str, after: int) -> dict[str, Any]:
@@ -112,16 +158,10 @@ class Views:
             else messages.c.channel == channel
         )
         query = sa.select(messages).where(messages.c.sender == sender, messages.c.id > after, theirs)
-        status = sa.select(chats.c.rating, chats.c.rating_due, cases.c.state, cases.c.agent)
-        status = status.outerjoin(cases, cases.c.id == chats.c.case_id).where(chats.c.sender == sender)
         with self._database.read() as connection:
-            rows = connection.execute(query.order_by(messages.c.id).limit(_SHOWN_MESSAGES)).all()
-            rating, rating_due, state, agent = connection.execute(status).first() or (None, False, None, None)
-        owner = {WAITING: "queue", CLAIMED: "agent"}.get(state or "", "bot")
-        return {
-            "messages": [{"id": row.id, **public_message(row)} for row in rows],
-            "status": {"owner": owner, "agent": agent, "rating": rating, "rating_due": rating_due},
-        }
+            rows = connection.execute(query.order_by(messages.c.id).limit(_FEED_MESSAGES)).all()
+            status = _status(connection, sender)
+        return {"messages": [{"id": row.id, **public_message(row)} for row in rows], "status": status}
 
     def has_unconfirmed(self, sender: str, channel: str, up_to: int) -> bool:
         query = sa.select(sa.exists().where(unconfirmed(sender, channel, up_to)))
@@ -144,38 +184,69 @@ def public_message(line: Any) -> dict[str, Any]:
     return fields | outgoing_parts(line.data)
 
 
-def _dicts(result: Any) -> list[dict[str, Any]]:
+def dicts(result: Any) -> list[dict[str, Any]]:
     names = tuple(result.keys())
     return [dict(zip(names, row, strict=True)) for row in result.all()]
 
 
-def _at_risk(connection: Any) -> list[dict[str, Any]]:
-    live = (
-        chats.c.updated_at > time.time() - _LIVE_SECONDS,
-        chats.c.case_id.is_(None),
-        chats.c.risk >= _AT_RISK,
+def _status(connection: Any, sender: str) -> dict[str, Any]:
+    has_gone_on = sa.exists().where(
+        messages.c.sender == sender, messages.c.role == schema.CUSTOMER, messages.c.id > chats.c.ended_after
     )
-    rows = connection.execute(
-        sa.select(chats).where(*live).order_by(chats.c.risk.desc()).limit(_AT_RISK_LISTED)
+    ended = sa.case((chats.c.ended_after.is_(None), chats.c.rating_due), else_=~has_gone_on)
+    query = (
+        sa.select(chats.c.rating, chats.c.rating_due, ended, chats.c.answer_due, cases.c.state)
+        .add_columns(sa.func.coalesce(agents.c.display_name, cases.c.agent))
+        .select_from(chats)
+        .outerjoin(cases, cases.c.id == chats.c.case_id)
+        .outerjoin(agents, agents.c.name == cases.c.agent)
+        .where(chats.c.sender == sender)
     )
-    return [
-        {
-            "sender": row.sender,
-            "preview": row.preview,
-            "risk": row.risk,
-            "since": row.updated_at,
-            "channel": (row.route or vars(channels.NOWHERE))["channel"],
-        }
-        for row in rows
-    ]
+    rating, rating_due, has_ended, answered, state, agent = connection.execute(query).first() or [None] * 6
+    return {
+        "owner": {WAITING: "queue", CLAIMED: "agent"}.get(state or "", "bot"),
+        "agent": agent,
+        "rating": rating,
+        "rating_due": bool(rating_due),
+        "ended": bool(has_ended),
+        "reply_due": state == FOLLOW_UP and not answered,
+    }
 
 
-def _transcript(connection: Any, sender: str) -> list[dict[str, Any]]:
+def _at_risk() -> Any:
+    recently = time.time() - _LIVE_SECONDS
+    last_heard = sa.select(sa.func.max(messages.c.at)).where(
+        messages.c.sender == chats.c.sender, messages.c.role == schema.CUSTOMER
+    )
+    since, channel = last_heard.scalar_subquery(), chats.c.route["channel"].as_string()
+    return (
+        sa.select(
+            chats.c.sender, chats.c.preview, chats.c.risk, since.label("since"), channel.label("channel")
+        )
+        .where(chats.c.updated_at > recently, chats.c.case_id.is_(None), chats.c.risk >= _LEAST_RISK)
+        .where(since > recently)
+        .order_by(chats.c.risk.desc(), chats.c.sender)
+    )
+
+
+def _messages_since_case(connection: Any, case_id: int) -> int:
+    since = sa.and_(messages.c.sender == cases.c.sender, messages.c.at >= cases.c.opened_at)
+    query = sa.select(sa.func.count()).join_from(cases, messages, since)
+    return int(connection.scalar(query.where(cases.c.id == case_id, cases.c.state == CLOSED)))
+
+
+def _transcript(connection: Any, sender: str, last: int) -> list[dict[str, Any]]:
     # By time, not id: a calm turn may be stored a moment after a later one.
     query = sa.select(messages).where(messages.c.sender == sender)
-    latest = query.order_by(messages.c.at.desc(), messages.c.id.desc()).limit(_SHOWN_MESSAGES)
+    latest = query.order_by(messages.c.at.desc(), messages.c.id.desc()).limit(last)
     shown = [
-        {**(row.data or {}), **public_message(row), "label": row.label, "delivery": row.delivery}
+        {
+            **(row.data or {}),
+            **public_message(row),
+            "id": row.id,
+            "label": row.label,
+            "delivery": row.delivery,
+        }
         for row in reversed(connection.execute(latest).all())
     ]
     scored = [message for message in shown if "score" in message]

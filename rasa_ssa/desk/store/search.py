@@ -1,0 +1,250 @@
+"""Search over all chats, on SQLite's FTS5 or PostgreSQL's GIN.
+
+Each chat has one row of terms. The text is cut into terms here, so that both databases agree, also on
+languages without spaces. A chat's cases, reasons and weeks are terms too, so one index serves every filter.
+The rows are written in the background, which keeps the work off the customer's turn.
+"""
+
+from __future__ import annotations
+
+import re
+import time
+import unicodedata
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import sqlalchemy as sa
+
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.database import Database
+from rasa_ssa.desk.store.schema import cases, chats, escalations, messages, search
+from rasa_ssa.desk.store.views import dicts
+
+PAGE_SIZE = 25
+CHATS_AT_A_TIME = 100  # short transactions, so that a running desk is not held up
+
+_SEARCHED_ROLES = (schema.CUSTOMER, schema.BOT, schema.AGENT, schema.NOTE)
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"  # Thai, Japanese, Chinese, Korean
+_RUN = re.compile(f"([{_UNSPACED}]+)|([^\\W_{_UNSPACED}]+)")
+_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0652]")
+_CASE_NUMBER = re.compile(r"(#?)([0-9]{1,15})")
+_SESSION_NUMBER = re.compile(r"(?<=\S)#[0-9]+$")  # as in a report's ids
+_SHORTEST_PREFIX = 3
+_LONGEST_TERM = 32
+_MOST_TERMS = 20_000  # of one chat; PostgreSQL allows them a megabyte
+_MOST_QUERY_TERMS = 16
+_WEEK = 7 * 86_400
+_EXCERPT = 140
+_EXCERPT_MESSAGES = 1000
+_FTS = sa.table("desk_search_words", sa.column("rowid"), sa.column("words"))
+
+
+@dataclass(frozen=True)
+class Query:
+    """A chat matches if it meets every part that is given."""
+
+    text: str = ""
+    """Words from anywhere in the chat, a sender id, or a case's number."""
+    reason: str = ""
+    since: float = 0
+    until: float = 0
+    before: int = 0
+    """The `next` of the previous page."""
+
+
+def terms_in(text: str, *, of_query: bool = False) -> Iterator[str]:
+    """Its words without case or accents. Text without spaces gives its characters and their pairs."""
+    for unspaced, word in _RUN.findall(_folded(text)):
+        if word:
+            yield word[:_LONGEST_TERM]
+        if len(unspaced) == 1 or not of_query:
+            yield from unspaced
+        yield from map("".join, pairwise(unspaced))
+
+
+def index_some(database: Database, limit: int = CHATS_AT_A_TIME) -> int:
+    """Index the chats that have changed, oldest first and up to a limit. Returns how many it took."""
+    changed = sa.select(chats.c.sender).where(schema.UNINDEXED).order_by(chats.c.updated_at).limit(limit)
+    with database.write() as connection:
+        senders = connection.scalars(changed.with_for_update(skip_locked=True)).all()
+        if not senders:
+            return 0
+        # First, because it takes SQLite's lock: a chat erased after this loses its new row too.
+        connection.execute(chats.update().where(chats.c.sender.in_(senders)).values(indexed=chats.c.revision))
+        if rows := _renewed_rows(connection, senders):
+            connection.execute(search.delete().where(search.c.sender.in_([row["sender"] for row in rows])))
+            connection.execute(search.insert(), rows)
+    return len(senders)
+
+
+def find(database: Database, query: Query) -> dict[str, Any]:
+    """A page of matching `chats`, latest first. `next` leads to a further page, if there is one."""
+    with database.read() as connection:
+        found = connection.execute(_matching(connection, database, query).limit(PAGE_SIZE + 1)).all()
+        senders = [row.sender for row in found[:PAGE_SIZE]]
+        return {
+            "chats": _described(connection, senders, query),
+            "next": found[PAGE_SIZE - 1].id if len(found) > PAGE_SIZE else None,
+            "incomplete": connection.scalar(_has_backlog()) is not None,
+        }
+
+
+def reasons(database: Database) -> list[str]:
+    """The reasons that cases have had, a team's own rules included."""
+    with database.read() as connection:
+        return sorted(
+            connection.scalars(sa.union(sa.select(cases.c.reason), sa.select(escalations.c.reason)))
+        )
+
+
+def _has_backlog() -> Any:
+    return sa.select(chats.c.updated_at).where(schema.UNINDEXED).offset(CHATS_AT_A_TIME).limit(1)
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).casefold()
+
+
+# No word has an underscore, so these cannot be mistaken for one.
+def _case_term(number: int) -> str:
+    return f"_case{number}"
+
+
+def _reason_term(reason: str) -> str:
+    return f"_reason{zlib.crc32(reason.encode())}"
+
+
+def _week_term(at: float) -> str:
+    return f"_week{max(0, int(at // _WEEK))}"
+
+
+def _renewed_rows(connection: Any, senders: Sequence[str]) -> list[dict[str, Any]]:
+    """The rows of those chats that have new messages. Every change to a case adds one."""
+    rows = {
+        row["sender"]: row for row in dicts(connection.execute(search.select().where(_of(search, senders))))
+    }
+    new = (
+        sa.select(messages.c.sender, messages.c.id, messages.c.role, messages.c.text, messages.c.at)
+        .outerjoin(search, search.c.sender == messages.c.sender)
+        .where(_of(messages, senders), messages.c.id > sa.func.coalesce(search.c.up_to, 0))
+    )
+    said, labels = defaultdict(list), defaultdict(list)
+    for message in connection.execute(new):
+        said[message.sender].append(message)
+    for table, number in ((cases, cases.c.id), (escalations, escalations.c.case_id)):
+        causes = sa.select(table.c.sender, number, table.c.reason).where(_of(table, senders))
+        for sender, case_id, reason in connection.execute(causes):
+            labels[sender] += [_case_term(case_id), _reason_term(reason)]
+    return [
+        _row(sender, rows.get(sender), said[sender], labels[sender]) for sender in senders if sender in said
+    ]
+
+
+def _row(sender: str, old: dict[str, Any] | None, said: list[Any], labels: list[str]) -> dict[str, Any]:
+    times = [message.at for message in said]
+    text = " ".join(message.text for message in said if message.role in _SEARCHED_ROLES)
+    terms = [*labels, *terms_in(sender), *map(_week_term, times), *terms_in(text)]
+    if old:
+        times += [old["first_at"], old["last_at"]]
+        terms += old["words"].replace("'", "").split()  # PostgreSQL gives them back in quotes
+    return {
+        "sender": sender,
+        "first_at": min(times),
+        "last_at": max(times),
+        "up_to": max(message.id for message in said),
+        "words": " ".join(list(dict.fromkeys(terms))[:_MOST_TERMS]),
+    }
+
+
+def _of(table: sa.Table, senders: Sequence[str]) -> Any:
+    return table.c.sender.in_(senders)
+
+
+def _wanted(connection: Any, query: Query) -> list[list[str]]:
+    """Groups of terms. A chat needs one term of each group, and `*` ends the beginning of a word."""
+    text = query.text.strip()
+    terms = list(dict.fromkeys(terms_in(_SESSION_NUMBER.sub("", text), of_query=True)))[:_MOST_QUERY_TERMS]
+    groups = [
+        [f"{term}*" if len(term) >= _SHORTEST_PREFIX and not term.isdecimal() else term] for term in terms
+    ]
+    if number := _CASE_NUMBER.fullmatch(text):
+        groups = [[_case_term(int(number[2])), *([] if number[1] else terms)]]
+    elif text and not terms:
+        groups = [["_nothing"]]
+    if query.reason:
+        groups.append([_reason_term(query.reason)])
+    if query.since or query.until:
+        now = time.time()
+        first = max(query.since, connection.scalar(sa.select(sa.func.min(search.c.first_at))) or now)
+        weeks = range(int(first // _WEEK), int(min(query.until or now, now) // _WEEK) + 1)
+        groups.append([_week_term(week * _WEEK) for week in weeks] or ["_nothing"])
+    return groups
+
+
+def _matching(connection: Any, database: Database, query: Query) -> Any:
+    groups, found, order = _wanted(connection, query), sa.select(search.c.id, search.c.sender), search.c.id
+    if groups and database.is_sqlite:
+        expression = _expression(groups, '"{}"', '"{}"*', " OR ", " AND ")
+        found = found.join_from(_FTS, search, search.c.id == _FTS.c.rowid).where(
+            _FTS.c.words.match(expression)
+        )
+        order = _FTS.c.rowid
+    elif groups:
+        expression = _expression(groups, "'{}'", "'{}':*", " | ", " & ")
+        found = found.where(
+            search.c.words.op("@@")(sa.text("CAST(:terms AS tsquery)").bindparams(terms=expression))
+        )
+    if query.since or query.until:
+        until = query.until or time.time() + _WEEK
+        spoke = (messages.c.sender == search.c.sender, messages.c.at >= query.since, messages.c.at < until)
+        first_words = sa.select(messages.c.at).where(*spoke).limit(1).scalar_subquery()
+        found = found.where(
+            search.c.last_at >= query.since, search.c.first_at < until, first_words.is_not(None)
+        )
+    if query.before:
+        found = found.where(order < query.before)
+    return found.order_by(order.desc())
+
+
+def _expression(groups: Iterable[list[str]], word: str, prefix: str, either: str, both: str) -> str:
+    def written(term: str) -> str:
+        return (prefix if term.endswith("*") else word).format(term.rstrip("*"))
+
+    return both.join(f"({either.join(map(written, group))})" for group in groups)
+
+
+def _described(connection: Any, senders: list[str], query: Query) -> list[dict[str, Any]]:
+    """Each chat with the case that the query points to, or its latest, and the words that matched."""
+    channel = chats.c.route["channel"].as_string().label("channel")
+    summaries = sa.select(chats.c.sender, chats.c.preview, search.c.last_at, channel)
+    summaries = summaries.join(search, search.c.sender == chats.c.sender).where(_of(chats, senders))
+    rows = {row["sender"]: row for row in dicts(connection.execute(summaries))}
+    facts = (cases.c[name] for name in ("id", "sender", "state", "reason", "outcome", "agent"))
+    theirs = dicts(connection.execute(sa.select(*facts).where(_of(cases, list(rows)))))
+    number = query.text.strip().removeprefix("#")
+    for case in sorted(
+        theirs, key=lambda one: (str(one["id"]) == number, one["reason"] == query.reason, one["id"])
+    ):
+        rows[case["sender"]]["case"] = case
+    if terms := set(terms_in(query.text, of_query=True)):
+        said = sa.select(messages.c.sender, messages.c.key, messages.c.text)
+        said = said.where(_of(messages, list(rows)), messages.c.role.in_(_SEARCHED_ROLES))
+        most: dict[str, int] = {}
+        for sender, key, text in connection.execute(
+            said.order_by(messages.c.at.desc()).limit(_EXCERPT_MESSAGES)
+        ):
+            folded = _folded(text)
+            places = [folded.index(term) for term in terms if term in folded]
+            if len(places) > most.get(sender, 0):
+                most[sender] = len(places)
+                rows[sender] |= {"key": key, "preview": _excerpt(text, min(places))}
+    return [rows[sender] for sender in senders if sender in rows]
+
+
+def _excerpt(text: str, place: int) -> str:
+    start = max(0, place - _EXCERPT // 5)
+    return f"…{text[start : start + _EXCERPT]}" if start else text[:_EXCERPT]
