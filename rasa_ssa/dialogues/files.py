@@ -10,6 +10,7 @@ from rasa_ssa.common.database_urls import is_database, public_name
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.sources import columns
 from rasa_ssa.dialogues.sources.exports import read_export
+from rasa_ssa.dialogues.sources.options import ReadOptions
 from rasa_ssa.dialogues.sources.records import EXAMPLE, dialogue_from_record
 from rasa_ssa.dialogues.sources.repeats import Repeats
 from rasa_ssa.dialogues.sources.scratch import scratch_database
@@ -21,7 +22,9 @@ _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _TRACKER_KEYS = frozenset(("events", "event", "latest_message"))
 
 
-def read_dialogues(paths: Iterable[Path | str], *, keep_repeats: bool = False) -> Iterator[Dialogue]:
+def read_dialogues(
+    paths: Iterable[Path | str], options: ReadOptions | None = None, *, keep_repeats: bool = False
+) -> Iterator[Dialogue]:
     """Yield the dialogues in some sources, in order, without holding a source in memory.
 
     Args:

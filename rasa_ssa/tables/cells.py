@@ -6,8 +6,11 @@ import html
 import re
 import unicodedata
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, timezone
+from functools import lru_cache
 from typing import Any
+
+from dateutil.parser import isoparse, parse
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 NOT_A_VALUE = {"nan", "null", "none", "n/a", "#n/a"}
@@ -18,31 +21,33 @@ _RATING = re.compile(
     r"(?:rated |bubble_)?(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)(?:\s*(?:/|out of|of)\s*(5|10|100)(?:\.0)?)?"
     r"(?:\s*(?:stars?(?: rating)?|bubbles|★|\*))?"
 )
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)日?")
-_COMPACT = re.compile(r"^(\d{4})(\d\d)(\d\d)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
-_DAY_NUMBER = re.compile(r"^[3-6]\d{4}(?!\d)")  # a spreadsheet's count of days
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-# Only after a day can the year be short: 28-Jan-24 is clear, and Jan-24 is not.
-_DAY_THEN_MONTH = re.compile(
-    rf"(?<![\w:])(?<!\d\.){_DAY}(?: of |[ /-])?{_MONTH},?[ /-]?(?P<year>\d{{4}}|\d\d(?![\d:]|\.\d))"
-)
-_MONTH_THEN_DAY = re.compile(rf"\b{_MONTH},?[ /-](?:{_DAY}(?:, ?|[ /-]))?(?P<year>\d{{4}})")
-_DATES = (_YEAR_FIRST, _COMPACT, _YEAR_LAST, _DAY_NUMBER, _DAY_THEN_MONTH, _MONTH_THEN_DAY)
-_HALF = r"(?:上午|下午|[ap]\.? ?m\b\.?)"
+_DAY_NUMBER = re.compile(r"[3-6]\d{4}(?=\s|$)")  # a spreadsheet's count of days
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(t| |$)")
 _CLOCK = re.compile(
-    rf"(?<![\d+])(?P<before>{_HALF})?\s*(?P<hour>\d\d?)(?:[:h时点]|\.(?=\d\d)|(?=\s*{_HALF}))(?P<minute>\d\d?)?"
-    # Seconds follow a dot only if minutes did: Excel's 05:20.0 is minutes and seconds.
-    r"(?:(?:[:分]|(?<=\.\d\d)\.)(?P<second>\d\d?(?:[.,]\d+)?)秒?|分)?"
-    rf"\s*(?P<after>{_HALF})?\s*\(?(?:z|utc|gmt)?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?"
+    r"\d\d?(?:[:h]\d\d?(?::\d\d?(?:[.,]\d+)?)?|(?= ?[ap]))\s*(?:[ap]\.? ?m\.?)?[\sa-z]*(?:[+-][\d:]+)?"
 )
-# Left over beside a date and a clock, these would have changed the time.
+# What dateutil does not know, and how to write it so that it does.
+_RESPELLINGS = [
+    (re.compile(old), new)
+    for old, new in (
+        (r"\s*[年月년월]\s*", "-"),
+        (r"(\d{4})\. ?(\d\d?)\. ?(\d\d?)\.?", r"\1-\2-\3"),
+        (r"[日일秒초]", " "),
+        (r"[时点時시分분]\s*(?=\d)", ":"),
+        (r"[时点時시](?!\S)", ":00"),
+        (r"[分분]", ""),
+        (r"(?:上午|午前|오전)\s*([\d:]+)", r" \1 am"),
+        (r"(?:下午|午後|오후)\s*([\d:]+)", r" \1 pm"),
+        (r"(?<![\d:.])(\d\d?)\.(\d\d)\.(\d\d)(?!\d)", r"\1:\2:\3"),
+        (r"(?<![\d:.])(\d\d?)\.(\d\d)(?![\d.])", r"\1:\2"),
+        (r"\b(jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)[a-z]+", r"\1"),  # as in "Januar"
+    )
+]
+# Left unread beside a date and a clock, these would have changed the time.
 _PART_OF_A_TIME = re.compile(r"[\d午晨晚夜点半刻十]|오후|noon|evening|night|\bp\.? ?m\b")
-_EPOCH = date(1970, 1, 1)
-_SPREADSHEET_EPOCH = date(1899, 12, 30)
-_DAY_SECONDS = 86_400
+_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=timezone.utc)
 _MOST_CHARACTERS = 200
 
 
@@ -72,89 +77,82 @@ def read_rating(value: Any) -> tuple[float, int | None] | None:
     return float(match[1].replace(",", ".")), int(match[2]) if match[2] else None
 
 
-def _find_date(text: str) -> re.Match[str] | None:
-    """One at the start wins, since a time such as 09.02.15 looks like a date too."""
-    found = (find(pattern, text) for find in (re.Pattern.match, re.Pattern.search) for pattern in _DATES)
-    return next(filter(None, found), None)
+def _numeric_date(text: str) -> re.Match[str] | None:
+    """A date such as 01/02/2024. One at the start wins, since a time such as 09.02.15 looks like one too."""
+    is_year_first = re.match(r"\d{4}", text)
+    return None if is_year_first else _YEAR_LAST.search(text)
 
 
 def date_order(value: Any) -> str | None:
     """What a cell shows of the order of day and month: one of the two, "" if it needs one, else None."""
-    match = _find_date(_text(value))
-    if not match or match.re is not _YEAR_LAST or int(match[1]) == int(match[3]):
+    match = _numeric_date(_text(value))
+    if not match or int(match[1]) == int(match[3]):
         return None
     if int(match[3]) > 12:
         return MONTH_FIRST
     return DAY_FIRST if int(match[1]) > 12 or match[2] == "." else ""
 
 
-def _year(digits: str) -> int:
-    if len(digits) == 4:
-        return int(digits)
-    if (year := datetime.strptime(digits, "%y").year) > date.today().year:
+def _respelled(text: str) -> str:
+    for old, new in _RESPELLINGS:
+        text = old.sub(new, text)
+    return text.strip(" -")
+
+
+def _parsed(text: str, order: str | None) -> tuple[datetime, str]:
+    """A moment, and the words that were left unread. Raises ValueError if the date is missing or unclear."""
+    if re.fullmatch(r"(?!\d{8}$|20\d{12}$)\d+([.,]\d+)?", text):
+        number = float(text.replace(",", "."))
+        if 30_000 <= number < 70_000:
+            return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400, 3)), ""
+        return _EPOCH + timedelta(seconds=number / 1000 if number > 1e11 else number), ""
+    if _ISO.match(text):
+        with suppress(ValueError):  # ten times as quick
+            return isoparse(text.upper()), ""
+    day = _numeric_date(text)
+    if day:
+        if (shown := date_order(text)) == "" and not order:
+            raise ValueError("the day or the month could come first")
+        order = shown or order
+        text = f"{day[0].replace('.', '/')} {text.replace(day[0], ' ', 1)}"
+    elif days := _DAY_NUMBER.match(text):
+        text = f"{_SPREADSHEET_EPOCH + timedelta(days=int(days[0])):%Y-%m-%d}{text[days.end() :]}"
+    options = {"dayfirst": bool(day) and order == DAY_FIRST, "fuzzy_with_tokens": True}
+    text = _respelled(text)
+    moment, unread = parse(text, default=datetime(1, 1, 1), **options)
+    # dateutil fills in what is missing, so a second default shows whether January was written.
+    if moment.month == 1 and parse(text, default=datetime(1, 3, 1), **options)[0].month != 1:
+        raise ValueError("no month")
+    if str(moment.year) not in text and moment.year > date.today().year:
         raise ValueError("a day, not a year: the date is written year first")
-    return year
+    return moment, "".join(unread)
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str, order: str | None) -> tuple[datetime, str] | None:
+    with suppress(ValueError, ArithmeticError, TypeError):
+        moment, unread = _parsed(text, order)
+        if 1990 <= moment.year <= 2100:
+            return moment.replace(tzinfo=timezone(moment.utcoffset() or timedelta())), unread
+    return None
 
 
 def read_date(value: Any, order: str | None) -> str | None:
     """An ISO date. None for "2 days ago", and for 01/02/2024 without an `order`."""
-    text = _text(value)
-    try:
-        if not (match := _find_date(text)):  # Unix time, in seconds or milliseconds
-            day = _EPOCH + timedelta(seconds=_seconds(float(text)))
-        elif match.re is _YEAR_LAST:
-            if (shown := date_order(text)) == "" and not order:
-                return None
-            first, second = int(match[1]), int(match[3])
-            month_day = (second, first) if (shown or order) == DAY_FIRST else (first, second)
-            day = date(_year(match[4]), *month_day)
-        elif match.re is _DAY_NUMBER:
-            day = _SPREADSHEET_EPOCH + timedelta(days=int(match[0]))
-        elif match.re in (_YEAR_FIRST, _COMPACT):
-            day = date(*map(int, match.groups()))
-        else:
-            day = date(_year(match["year"]), _MONTHS.index(match["month"]) + 1, int(match["day"] or 1))
-    except (ValueError, OverflowError):
-        return None
-    return day.isoformat() if 1990 <= day.year <= 2100 else None
-
-
-def _seconds(unix_time: float) -> float:
-    return unix_time / 1000 if unix_time > 1e11 else unix_time
-
-
-def joined_moment(day: str, time: str) -> str:
-    """One cell from two columns. Empty for a time of day alone: it cannot order a chat past midnight."""
-    if not _CLOCK.fullmatch(_text(time)) or (not day and _find_date(time)):
-        return time or day
-    found = _find_date(_text(day))  # without the midnight that spreadsheets add
-    return f"{found[0]} {time}" if found else day
+    found = _read(_text(value), order)
+    return found[0].date().isoformat() if found else None
 
 
 def read_moment(value: Any, order: str | None) -> float | None:
     """Unix time for a date and its time of day, or None if a part is unread. With no offset, it is UTC."""
-    text = _text(value)
-    if re.fullmatch(r"\d+([.,]\d+)?", text) and not _COMPACT.match(text):
-        text = text.replace(",", ".")
-        if not read_date(text, order):
-            return None
-        if (number := float(text)) < 70_000:
-            return round((number - (_EPOCH - _SPREADSHEET_EPOCH).days) * _DAY_SECONDS, 3)
-        return _seconds(number)
-    found, day = _find_date(text), read_date(text, order)
-    if found is None or day is None:  # also Excel's 1.7E+09, which has lost its minutes
-        return None
-    rest = text.replace(found[0], "|", 1)
-    clock = _CLOCK.search(rest)
-    if _PART_OF_A_TIME.search(rest.replace(clock[0], "|", 1) if clock else rest):
-        return None
-    midnight = float((date.fromisoformat(day) - _EPOCH).days * _DAY_SECONDS)
-    if clock is None:
-        return midnight
-    hour, minute = int(clock["hour"]), int(clock["minute"] or 0)
-    if hour > 24 or minute > 59:
-        return None
-    if (half := clock["before"] or clock["after"]) and hour <= 12:
-        hour = hour % 12 + 12 * (half[0] in "p下")
-    offset = int(f"{clock['sign'] or '+'}1") * (int(clock["hours"] or 0) * 60 + int(clock["minutes"] or 0))
-    return midnight + (hour * 60 + minute - offset) * 60 + float((clock["second"] or "0").replace(",", "."))
+    found = _read(_text(value), order)
+    return found[0].timestamp() if found and not _PART_OF_A_TIME.search(found[1]) else None
+
+
+def joined_moment(day: str, time: str) -> str:
+    """One cell from two columns. Empty for a time of day alone: it cannot order a chat past midnight."""
+    text = _text(time)
+    if _ISO.match(text) or (not day and _numeric_date(text)) or not _CLOCK.fullmatch(_respelled(text)):
+        return time or day
+    without_midnight = re.sub(r"[ T]+\d\d?:\d\d.*", "", day)  # spreadsheets add it
+    return f"{without_midnight} {time}" if day else ""

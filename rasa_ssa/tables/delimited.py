@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -14,6 +15,7 @@ from rasa_ssa.tables.rows import HEADER_SEARCH_ROWS, Cells, Row, find_header, he
 
 _SAMPLE_CHARACTERS = 1_000_000
 _SEPARATORS = ",;\t|"
+_TSV_CELL = re.compile(r'(?:"(?P<quoted>[^"]*(?:""[^"]*)*)"|(?P<plain>[^\t\n]*))(?:[\t\n]|$)')
 
 
 def _split(path: Path, lines: Iterable[str], separator: str) -> Iterator[Cells]:
@@ -54,11 +56,7 @@ def _split(path: Path, lines: Iterable[str], separator: str) -> Iterator[Cells]:
 def delimited_rows(path: Path, text: IO[str], known: frozenset[str]) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_CHARACTERS))
     lines = (line for _, line in limits.numbered_lines(path, text))
-    head: list[str] = []
-    for line in islice(lines, 10 * HEADER_SEARCH_ROWS):
-        head.append(line)
-        if sum(map(len, head)) > _SAMPLE_CHARACTERS:
-            break
+    head = _sampled(lines)
 
     def fit(separator: str) -> tuple[int, int]:
         # Line by line, so that a quote that is stray under the wrong separator does no harm.
@@ -68,4 +66,49 @@ def delimited_rows(path: Path, text: IO[str], known: frozenset[str]) -> Iterator
         matches, _ = header_rank(find_header(enumerate(filled), known)[1], known)
         return matches, len(filled[0]) if filled else 0
 
-    yield from under_header(path, _split(path, chain(head, lines), max(_SEPARATORS, key=fit)), known)
+    separator, whole = max(_SEPARATORS, key=fit), chain(head, lines)
+    yield from under_header(
+        path, _split(path, _quoted(whole) if separator == "\t" else whole, separator), known
+    )
+
+
+def _sampled(lines: Iterator[str]) -> list[str]:
+    sample: list[str] = []
+    for line in islice(lines, 10 * HEADER_SEARCH_ROWS):
+        sample.append(line)
+        if sum(map(len, sample)) > _SAMPLE_CHARACTERS:
+            break
+    return sample
+
+
+def _quoted(lines: Iterator[str]) -> Iterator[str]:
+    """A TSV's lines as the csv module reads them.
+
+    Spreadsheets put quotes around cells. Databases and scripts do not, and then a quote is part of the text.
+    """
+    for line in lines:
+        if '"' not in line:
+            yield line
+            continue
+        sample = [line, *_sampled(lines)]
+        if _uses_quoting("".join(sample)):
+            yield from chain(sample, lines)
+        else:
+            for text in chain(sample, lines):
+                cells = text.rstrip("\n").replace('"', '""').split("\t")
+                yield '"' + '"\t"'.join(cells) + '"\n' if '"' in text else text
+
+
+def _uses_quoting(sample: str) -> bool:
+    """Whether more cells have quotes that a spreadsheet would write than quotes that it would not."""
+    votes = 0
+    for cell in _TSV_CELL.finditer(sample):
+        if (inner := cell["quoted"]) is None:
+            votes -= '"' in cell["plain"]
+        elif "\t" in inner and "\n" in inner:  # a stray quote, and another some rows on
+            votes -= 1
+        else:
+            votes += bool(re.search(r'["\t\n,;]', inner))
+    first_line = sample.partition("\n")[0]
+    quotes_every_cell = first_line.startswith('"') and '"\t"' in first_line
+    return votes > 0 or quotes_every_cell

@@ -38,6 +38,45 @@ def test_every_way_of_saving_gives_the_same_rows(tmp_path, name, content):
     assert [row.values for row in read(tmp_path / name, content)] == RECORDS
 
 
+@pytest.mark.parametrize(
+    ("encoding", "note"),
+    [
+        ("cp1252", "It’s late – £5 for crème brûlée, Herr Müller"),
+        ("gbk", "我的快递怎么还没到"),
+        ("utf-16", "我的快递 😡"),
+        ("cp932", "注文した商品がまだ届きません"),
+        ("cp1251", "Где мой заказ, почему так долго"),
+        ("utf-8", "¯\\_(ツ)_/¯ cafÃ© ░▒▓"),
+    ],
+)
+@pytest.mark.parametrize(("plain_rows", "other_rows"), [(0, 1), (20_000, 1), (0, 9000)])
+def test_text_is_decoded_as_excel_saved_it(tmp_path, encoding, note, plain_rows, other_rows):
+    text = "name\tnote\r\n" + "a\tb\r\n" * plain_rows + f"a\t{note}\r\n" * other_rows
+    assert read(tmp_path / "a.txt", text.encode(encoding))[-1].values["note"] == note
+
+
+def test_a_named_encoding_overrules_the_guess(tmp_path):
+    (tmp_path / "a.csv").write_bytes("name\nŁódź".encode("cp1250"))
+    assert next(read_rows(tmp_path / "a.csv", encoding="cp1250")).values == {"name": "Łódź"}
+    with pytest.raises(SsaError, match='"klingon" is unknown'):
+        next(read_rows(tmp_path / "a.csv", encoding="klingon"))
+
+
+@pytest.mark.parametrize(
+    ("cells", "notes"),
+    [
+        (['"Great" service', '"never closed', 'a 12"'], None),
+        (['"hello"', "bye"], None),
+        (['"never closed', "plain", 'a 12"'], None),
+        (['"""Great"" service"', '"two\nlines"'], ['"Great" service', "two\nlines"]),
+        (['"one, two"', "three"], ["one, two", "three"]),
+    ],
+)
+def test_a_tsv_keeps_its_quotes_unless_a_spreadsheet_added_them(tmp_path, cells, notes):
+    text = "name\tnote\n" + "a\tb\n" * 500 + "".join(f"a\t{cell}\n" for cell in cells)
+    assert [row.values["note"] for row in read(tmp_path / "a.tsv", text)[500:]] == (notes or cells)
+
+
 def test_a_row_knows_the_line_it_starts_on(tmp_path):
     assert [row.line for row in read(tmp_path / "a.csv", 'name,note\na,"x\ny"\n\nb,z\n')] == [2, 5]
     assert [row.line for row in read(tmp_path / "a.json", json.dumps(RECORDS, indent=1))] == [2, 6]
@@ -87,7 +126,7 @@ def test_a_second_sheet_of_data_is_refused_unless_it_is_hidden(tmp_path):
     ("name", "content", "message"),
     [
         ("a.pdf", "x", "Save it as one of"),
-        ("a.csv", "name,note\nCafé,x\n".encode("cp1252"), "not UTF-8"),
+        ("a.csv", "name,note\n小店,没有到\n".encode() * 9000 + b"\xff", "`--encoding cp1252`"),
         ("a.csv", 'name,note\na,b\nc,"d\ne,f\n', "line 3: a quote opens"),
         ("a.csv", 'name,note\na,"b\nc,"d"\n', "line 2: .* Check the quotes"),
         ("a.csv", "name,note\na,b,c\n", "line 2: 3 cells"),

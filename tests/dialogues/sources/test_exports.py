@@ -238,6 +238,11 @@ def test_an_ambiguous_export_stops_with_its_cause(tmp_path, text, cause):
         "2024-02-01 02:00 (UTC+8)",
         "2024-01-31 18:00 America/Danmarkshavn",
         "20240131 18:00",
+        "2024-01-31 1800",
+        "2024. 1. 31. 오후 6:00",
+        "2024年1月31日 18時00分",
+        "Wed Jan 31 19:00:00 +0100 2024",
+        "Wed Jan 31 2024 19:00:00 GMT+0100 (Central European Standard Time)",
         "45322 18:00",
         "45322,75",
         1706724000,
@@ -253,13 +258,14 @@ def test_spellings_of_one_moment(cell):
     [
         "01/02/2024 9:00",
         "Thu 9:00 01/02/2024",
-        "2024-01-31 0902",
         "2024-01-31 9.5",
         "2024-01-31 noon",
         "2024年1月31日 9点半",
         "2024年1月31日 晚上9:02",
-        "2024-01-31 오후 9:02",
         "1.7E+09",
+        "2024",
+        "14:05",
+        "2 days ago",
     ],
 )
 def test_a_moment_is_never_read_in_part(cell):
