@@ -8,29 +8,80 @@ import html
 import json
 import time
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timezone
+from itertools import zip_longest
 from typing import Any
+
+import sqlalchemy as sa
 
 from rasa_ssa.desk.delivery.outbox import Parcel
 from rasa_ssa.desk.settings import DeskSettings
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.schema import messages, outbox
+from rasa_ssa.dialogues.masking import mask
+from rasa_ssa.dialogues.turns import payload_intent
 
 SLACK = "slack"
 ESCALATED = "case.escalated"
+FOLDED = "slack-folded"
+"""The lane of the Slack alerts that go out together, as one message."""
+
+_URGENT = "slack-urgent"  # a lane of their own, so that a flood of ordinary cases cannot hide them
+_ALERTS_A_MINUTE = 10
+_FOLD_SECONDS = 20
+_CASES_NAMED = 20
+_QUOTED_CHARACTERS = 200
+_LINES_SEARCHED = 20
 
 
-def parcels(settings: DeskSettings, kind: str, case: Mapping[str, Any], preview: str | None) -> list[Parcel]:
+def parcels(connection: Any, settings: DeskSettings, kind: str, case: Mapping[str, Any]) -> list[Parcel]:
     """Webhooks hear of every change to a case; Slack only of an escalation."""
-    data = {name: case[name] for name in ("id", "sender", "state", "reason", "explanation", "urgent")}
-    data |= {"agent": case["agent"], "outcome": case["outcome"], "channel": case["route"]["channel"]}
-    data["last_message"] = preview
+    tells_slack = settings.slack_webhook_url and kind == ESCALATED
+    if not (settings.receivers or tells_slack):
+        return []
+    data = {name: case[name] for name in ("id", "sender", "state", "reason", "urgent", "agent", "outcome")}
+    data["channel"] = case["route"]["channel"]
+    data["explanation"], data["last_message"] = quotes(connection, settings, case)
     data["url"] = settings.public_url and f"{settings.public_url.rstrip('/')}/desk/#case/{case['id']}"
     event = {"type": kind, "timestamp": datetime.now(timezone.utc).isoformat(), "data": data}
     found = [Parcel(_new_id(), hook.destination, case["sender"], event) for hook in settings.receivers]
-    if settings.slack_webhook_url and kind == ESCALATED:
-        # One lane: Slack takes about a message a second.
-        found.append(Parcel(_new_id(), SLACK, case["sender"], _slack_message(data), lane=SLACK))
+    if tells_slack:
+        found.append(_for_slack(connection, data))
     return found
+
+
+def quotes(connection: Any, settings: DeskSettings, case: Mapping[str, Any]) -> tuple[str, str | None]:
+    """All of a case's text that may leave the desk: its explanation, and the message that escalated.
+
+    If that message was a button, the customer's last words to the bot stand in for it. What they said to
+    an agent never leaves.
+    """
+    theirs = messages.c.sender == case["sender"]
+    trigger = sa.select(messages.c.id).where(theirs, messages.c.key == case["trigger"]).scalar_subquery()
+    query = sa.select(messages).where(theirs, messages.c.id <= trigger).order_by(messages.c.id.desc())
+    rows = connection.execute(query.limit(_LINES_SEARCHED)).all()
+    said = None
+    for row, before in zip_longest(rows, rows[1:]):
+        is_for_bot = row.role == schema.CUSTOMER and not (row.data or {}).get("to_agent")
+        if is_for_bot and not payload_intent(row.text):
+            # Masked whole and then cut, because half an address or number would not be recognised.
+            said = mask(row.text, before.text if before else "") if settings.mask_alerts else row.text
+            said = said if len(said) <= _QUOTED_CHARACTERS else f"{said[: _QUOTED_CHARACTERS - 1]}…"
+            break
+    return mask(case["explanation"]) if settings.mask_alerts else case["explanation"], said
+
+
+def folded_message(settings: DeskSettings, folded: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """One Slack message for the payloads of the `FOLDED` lane."""
+    urgent = [str(case["id"]) for case in folded if case["urgent"]]
+    text = f"{len(folded)} more cases have escalated." if len(folded) > 1 else "1 more case has escalated."
+    if urgent:
+        others = f" and {len(urgent) - _CASES_NAMED} more" if len(urgent) > _CASES_NAMED else ""
+        text += f" Urgent: {', '.join(urgent[:_CASES_NAMED])}{others}."
+    if settings.public_url:
+        text += f" <{html.escape(settings.public_url.rstrip('/'), quote=False)}/desk/|Open the desk>"
+    return {"text": text, "unfurl_links": False, "unfurl_media": False}
 
 
 def is_alert(destination: str) -> bool:
@@ -53,19 +104,34 @@ def _new_id() -> str:
     return f"msg_{uuid.uuid4().hex}"
 
 
+def _for_slack(connection: Any, data: Mapping[str, Any]) -> Parcel:
+    """Slack takes about a message a second, and people read far fewer, so a burst is folded."""
+    lane = _URGENT if data["urgent"] else SLACK
+    recent = sa.select(sa.func.count()).where(
+        outbox.c.state.in_((schema.PENDING, schema.DELIVERED)),
+        outbox.c.destination == SLACK,
+        outbox.c.lane == lane,
+        outbox.c.created_at > time.time() - 60,
+    )
+    if connection.execute(recent).scalar() < _ALERTS_A_MINUTE:
+        return Parcel(_new_id(), SLACK, data["sender"], _slack_message(data), lane=lane)
+    case = {"id": data["id"], "urgent": data["urgent"]}
+    return Parcel(_new_id(), SLACK, data["sender"], case, lane=FOLDED, delay_seconds=_FOLD_SECONDS)
+
+
 def _slack_message(data: Mapping[str, Any]) -> dict[str, Any]:
     status = {"waiting": "is waiting for an agent", "follow_up": "needs a follow-up"}
     title = "Urgent case" if data["urgent"] else "Case"
     headline = f"{title} {data['id']} {status.get(data['state'], 'was handed over')}"
     # A rule's explanation may quote the customer too, so both go where Slack interprets nothing.
-    quotes = [data["explanation"], data["last_message"] and f"“{data['last_message']}”"]
+    texts = [data["explanation"], data["last_message"] and f"“{data['last_message']}”"]
     blocks: list[dict[str, Any]] = [{"type": "header", "text": {"type": "plain_text", "text": headline}}]
     blocks += [
         {
             "type": "section",
             "text": {"type": "plain_text", "text": html.escape(text, quote=False), "emoji": False},
         }
-        for text in quotes
+        for text in texts
         if text
     ]
     if data["url"]:

@@ -64,14 +64,26 @@ class Courier:
     def add_alerts(self, settings: DeskSettings) -> None:
         def webhook(url: str, key: bytes) -> Destination:
             async def deliver(row: Any) -> str:
+                if await self._run(self._outbox.is_disabled, row.destination):
+                    raise Undelivered("HTTP 410", retry=False)
                 body, headers = alerts.signed(key, row.key, row.payload)
-                await self.post(url, lambda status: status != 410, data=body, headers=headers)
+                try:
+                    await self.post(url, lambda status: status != 410, data=body, headers=headers)
+                except Undelivered as failure:
+                    if not failure.retry:  # by Standard Webhooks, 410 asks to hear no more
+                        await self._run(self._outbox.disable, row.destination)
+                    raise
                 return DELIVERED
 
             return Destination(deliver)
 
         async def to_slack(row: Any) -> str:
-            await self.post(settings.slack_webhook_url, is_temporary, json=row.payload)
+            if row.lane != alerts.FOLDED:
+                await self.post(settings.slack_webhook_url, is_temporary, json=row.payload)
+            elif rows := await self._run(self._outbox.lane_of, row):
+                message = alerts.folded_message(settings, [one.payload for one in rows])
+                await self.post(settings.slack_webhook_url, is_temporary, json=message)
+                await self._run(self._outbox.finish_lane, rows)
             return DELIVERED
 
         self.destinations |= {hook.destination: webhook(hook.url, hook.key) for hook in settings.receivers}

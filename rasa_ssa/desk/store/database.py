@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hmac
 import json
-import secrets
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from rasa_ssa.common.database_urls import database_url, server_engine
 from rasa_ssa.common.errors import SsaError, database_advice
-from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store import migration, schema
 
 _WAIT_SECONDS = 5
 _CREATION_LOCK = 0x55A_DE5C
@@ -35,7 +34,7 @@ def parse_url(address: str | Path) -> sa.engine.URL:
 
 
 class Database:
-    """A pool of connections to a desk database of this version.
+    """A pool of connections to a desk database. One of an earlier version is upgraded.
 
     Raises:
         SsaError: It is unreachable, damaged or newer, or it is missing and `create` is false.
@@ -81,34 +80,49 @@ class Database:
             raise SsaError(f"Cannot use the desk's database {self.name}: {cause}. {advice}") from None
 
     def _prepare(self, create: bool) -> str:
-        with self.write() as connection:
-            # Replicas that start together must not both create the tables.
-            if not self.is_sqlite:
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_CREATION_LOCK)))
-            elif create:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            present = set(sa.inspect(connection).get_table_names()) & set(schema.metadata.tables)
-            if not present:
-                if not create:
-                    raise SsaError(f"{self.name} is not a desk's database: it has none of the desk's tables.")
-                schema.metadata.create_all(connection)
-                values = {"version": str(schema.VERSION), "secret": secrets.token_hex(32)}
-                connection.execute(schema.meta.insert(), [{"name": k, "value": v} for k, v in values.items()])
-                return values["secret"]
-            values = (
-                dict(connection.execute(sa.select(schema.meta)).all()) if schema.meta.name in present else {}
-            )
+        """Returns the signing key. Only creating or upgrading takes a lock."""
+        with self.read() as connection:
+            values = self._checked(connection, create)
+        if values.get("version") != str(schema.VERSION):
+            with self.write() as connection:
+                # Replicas that start together must not both change the tables.
+                if self.is_sqlite:
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                else:
+                    connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_CREATION_LOCK)))
+                values = self._checked(connection, create) or migration.create(connection)
+                if values["version"] != str(schema.VERSION):
+                    migration.upgrade(connection)
+        return values["secret"]
+
+    def _checked(self, connection: Any, create: bool) -> dict[str, str]:
+        """The rows of `meta`, or none if the database is still to be created."""
+        inspector = sa.inspect(connection)
+        values: dict[str, str] = {}
+        if not set(inspector.get_table_names()) & set(schema.metadata.tables):
+            if not create:
+                raise SsaError(f"{self.name} is not a desk's database: it has none of the desk's tables.")
+            return values
+        if inspector.has_table(schema.meta.name):
+            values = dict(connection.execute(sa.select(schema.meta)).all())
         version = values.get("version", "")
         if version.isdecimal() and int(version) > schema.VERSION:
             raise SsaError(
                 f"The desk's database {self.name} has schema version {version}, and this rasa-ssa knows "
                 f"version {schema.VERSION}. Upgrade rasa-ssa."
             )
-        missing = sorted(set(schema.metadata.tables) - present)
-        if missing or version != str(schema.VERSION) or "secret" not in values:
+        # Listed again, after the version, in case another replica has just upgraded it.
+        missing = sorted(migration.tables_of(version) - set(sa.inspect(connection).get_table_names()))
+        if missing or version not in ("1", str(schema.VERSION)) or "secret" not in values:
             what = f"table {missing[0]}" if missing else "schema version or signing key"
             raise SsaError(f"The desk's database {self.name} is damaged: it has no {what}. Restore a backup.")
-        return values["secret"]
+        return values
+
+
+def is_refusal(error: BaseException) -> bool:
+    """Whether a store refused this data, so that sending it again is useless, as against being away."""
+    unfit = (ValueError, TypeError, OverflowError, RecursionError)
+    return isinstance(error, sa.exc.DataError) or isinstance(getattr(error, "orig", error), unfit)
 
 
 @contextmanager

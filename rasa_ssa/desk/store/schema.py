@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql
 
-VERSION = 1
+VERSION = 2
 
 # A case's state. The bot is silent in the OWNED ones.
 WAITING = "waiting"

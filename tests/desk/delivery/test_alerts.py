@@ -15,9 +15,11 @@ from standardwebhooks import Webhook
 
 from rasa_ssa.cli import main
 from rasa_ssa.desk import service
+from rasa_ssa.desk.delivery import alerts
 from rasa_ssa.desk.delivery.courier import Courier, is_temporary
 from rasa_ssa.desk.delivery.outbox import Outbox
 from rasa_ssa.desk.store import retention
+from rasa_ssa.desk.store.transcripts import Entry, Line
 from tests.support.receivers import WEBHOOK_SECRET, Receiver, eventually
 
 
@@ -137,6 +139,65 @@ def test_a_final_refusal_is_kept_until_the_operator_retries(open_store, tmp_path
         result = CliRunner().invoke(main, ["desk", "outbox", "--retry", "--db", store.address])
         assert "Alerts queued again: 1." in result.output
         eventually(lambda: receiver.accepted)
+
+
+def test_410_disables_a_webhook_for_every_replica_until_the_operator_retries(open_store, address, receiver):
+    store = open_store(address, webhooks=webhook(receiver.url))
+    receiver.script = [(410, {})]
+    for count, sender in enumerate(("ada", "bo", "cy"), 1):
+        store.escalate(sender)
+        with running(store):
+            eventually(lambda count=count: backlog(store) == [("failed", count, "HTTP 410")])
+    assert len(receiver.calls) == 1
+    with running(store):
+        CliRunner().invoke(main, ["desk", "outbox", "--retry", "--db", store.address])
+        eventually(lambda: len(receiver.accepted) == 3)
+
+
+def test_a_burst_is_folded_for_slack_and_hides_no_urgent_case(open_store, address, receiver, monkeypatch):
+    monkeypatch.setattr(alerts, "_FOLD_SECONDS", 0)
+    store = open_store(address, slack_webhook_url=receiver.url)
+    for number in range(40):
+        store.escalate(f"customer {number}")
+    store.escalate("ada", "I cannot breathe", urgent=True)
+    with running(store):
+        eventually(lambda: not backlog(store))
+    texts = [call.json["text"] for call in receiver.calls]
+    assert len(texts) == 12 and "30 more cases have escalated." in texts
+    assert "Urgent case 41 needs a follow-up" in texts
+
+
+@pytest.mark.parametrize("padding", [0, 150, 170])
+def test_personal_data_is_masked_also_where_the_quote_is_cut(open_store, tmp_path, receiver, padding):
+    store = open_store(tmp_path / "desk.db", webhooks=webhook(receiver.url), slack_webhook_url=receiver.url)
+    details = "mail ada.quill@example.com, call +44 7911 123456, IBAN GB82 WEST 1234 5698 7654 32"
+    store.escalate("ada", f"Order 10482733 {'z' * padding} {details}")
+    with running(store):
+        eventually(lambda: len(receiver.calls) == 2)
+    for call in receiver.calls:
+        assert b"Order 10482733" in call.body
+        assert not any(part in call.body for part in (b"ada.q", b"7911 ", b"WEST"))
+
+
+def test_masking_can_be_turned_off_for_a_trusted_receiver(open_store, tmp_path, receiver):
+    store = open_store(tmp_path / "desk.db", webhooks=webhook(receiver.url), mask_alerts=False)
+    store.escalate("ada", "Write to ada@example.com")
+    with running(store):
+        (call,) = eventually(lambda: receiver.calls)
+    assert call.json["data"]["last_message"] == "Write to ada@example.com"
+
+
+def test_no_event_carries_what_was_said_to_the_agent(open_store, tmp_path, receiver):
+    store = open_store(tmp_path / "desk.db", webhooks=webhook(receiver.url))
+    maya = store.agent("Maya")
+    for text in ("Where is my order?", "/request_human"):
+        store.escalate("ada", text)
+        store.casework.claim("ada", maya)
+        store.lifecycle.overhear(Entry("ada", [Line("customer", "I am pregnant", data={"to_agent": True})]))
+        store.casework.resolve("ada", maya)
+    with running(store):
+        eventually(lambda: not backlog(store))
+    assert [call.json["data"]["last_message"] for call in receiver.calls] == ["Where is my order?"] * 6
 
 
 def test_alerts_for_a_removed_webhook_do_not_keep_a_chat_for_ever(open_store, tmp_path, receiver, skip_ahead):
