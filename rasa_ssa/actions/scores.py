@@ -22,5 +22,5 @@ def latest_escalation(tracker: Tracker) -> Decision | None:
         if event["event"] == "user":
             break
         if record := escalation_from_event(event):
-            return Decision(record["reason"], record["explanation"])
+            return Decision(record["reason"], record["explanation"], record["shadow"])
     return None

@@ -17,6 +17,9 @@ _domain = click.option(
     type=click.Path(exists=True, path_type=Path),
     help="The domain file or folder. Default: DIR/domain.yml or DIR/domain.",
 )
+_ADDED = """
+Monitoring is added. The bot answers as before, and escalations are only recorded until you give them an
+`action` or add the agent desk. Next: rasa train"""
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -32,6 +35,7 @@ def init(folder: Path, config: Path | None, domain: Path | None, dry_run: bool) 
 
     Example: rasa-ssa init my-bot
     """
+    from rasa_ssa.project.handoffs import handoff_advice
     from rasa_ssa.project.init import apply_edits, create_assistant, monitoring_edits
     from rasa_ssa.project.layout import Project
 
@@ -48,12 +52,15 @@ def init(folder: Path, config: Path | None, domain: Path | None, dry_run: bool) 
         )
         click.echo("  SANIC_HOST=127.0.0.1 rasa run actions &\n  rasa run --interface 127.0.0.1")
     elif edits := monitoring_edits(project):
+        advice = handoff_advice(project)  # first, so that a broken file that it meets changes nothing
         if not dry_run:
             apply_edits(edits)
         for edit in edits:
             for line in edit.diff():
                 click.secho(line, fg=_DIFF_COLOURS.get(line[:1]))
-        click.echo("\nNothing was changed." if dry_run else "\nMonitoring is added. Next: rasa train")
+        if advice:
+            click.secho(f"\n{advice}", fg="yellow")
+        click.echo("\nNothing was changed." if dry_run else _ADDED)
     else:
         click.echo("This assistant is monitored already. Nothing was changed.")
 

@@ -10,37 +10,60 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rasa_ssa.cli.options import json_option, model_option, sources_argument
+from rasa_ssa.cli.options import existing_file, json_option, model_option, source_options, sources_argument
 
 if TYPE_CHECKING:
+    from rasa_ssa.dialogues.sources.options import ReadOptions
     from rasa_ssa.reports.scoring import ScoredDialogue
 
 _COLOURS = {"negative": "red", "unsatisfied": "red", "positive": "green", "satisfied": "green"}
 _HEADINGS = f"{'turn':>4}  {'sentiment':<13} {'satisfaction':<16} {'weight':>6} {'clue':>4}  "
 
+config_option = click.option(
+    "--config",
+    type=existing_file,
+    metavar="FILE",
+    help="An assistant's config.yml, whose rules and model to use. Default: the default rules.",
+)
+
 
 @click.command()
 @sources_argument
+@source_options
 @model_option
+@config_option
 @json_option
-def score(sources: tuple[str, ...], model_folder: Path | None, as_json: bool) -> None:
-    """Score each customer turn in some files, and show where the default rules would escalate.
+def score(
+    sources: tuple[str, ...],
+    model_folder: Path | None,
+    config: Path | None,
+    as_json: bool,
+    reading: ReadOptions,
+) -> None:
+    """Score each customer turn in some files, and show where the rules would escalate.
 
     Example: rasa-ssa score chats.jsonl
     """
     from rasa_ssa.dialogues.files import read_dialogues
+    from rasa_ssa.project.monitoring import Monitoring
     from rasa_ssa.reports.scoring import score_dialogues
-    from rasa_ssa.satisfaction import Model
 
+    used = Monitoring.load(config, model_folder)
     verdicts: Counter[str] = Counter()
-    escalated = 0
-    for scored in score_dialogues(read_dialogues(sources, keep_repeats=True), Model.load(model_folder)):
+    escalated = watched = 0
+    for scored in score_dialogues(
+        read_dialogues(sources, reading, keep_repeats=True), used.model, used.escalator
+    ):
         click.echo(json.dumps(scored.to_dict()) if as_json else _table(scored))
         verdicts[scored.satisfaction.label] += 1
-        escalated += any(scored.escalations)
+        shadows = {decision.shadow for decision in scored.escalations if decision}
+        escalated, watched = escalated + (False in shadows), watched + (shadows == {True})
     if not as_json:
         counts = ", ".join(f"{count} {label}" for label, count in verdicts.most_common())
-        click.echo(f"Chats: {sum(verdicts.values())} ({counts}). Escalated: {escalated}.")
+        in_shadow = f" In shadow mode only: {watched}." if watched else ""
+        click.echo(f"Chats: {sum(verdicts.values())} ({counts}). Escalated: {escalated}.{in_shadow}")
+    if config or not as_json:
+        click.echo(f"Scored by {used.description}.", err=as_json)
 
 
 def _table(scored: ScoredDialogue) -> str:
@@ -66,9 +89,9 @@ def _table(scored: ScoredDialogue) -> str:
         clue = "" if score.clue is None else score.clue + 1
         lines.append(f"{number:>4}  {sentiment} {satisfaction} {next(weights):>6.0%} {clue:>4}  {text}")
         if decision:
-            lines.append(
-                click.style(f"      ESCALATE ({decision.reason}): {decision.explanation}", fg="yellow")
-            )
+            verb = "WOULD ESCALATE" if decision.shadow else "ESCALATE"
+            line = f"      {verb} ({decision.reason}): {_one_line(decision.explanation, 300)}"
+            lines.append(click.style(line, fg="yellow"))
     return "\n".join(lines) + "\n"
 
 

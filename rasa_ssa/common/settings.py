@@ -19,10 +19,13 @@ Count = Annotated[int, "a whole number, 0 or more", lambda value: value >= 0]
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", dict: "a mapping"}
 
 
-def parse_settings(cls: type[_Settings], options: Any, place: str) -> _Settings:
+def parse_settings(
+    cls: type[_Settings], options: Any, place: str, *, also: Collection[str] = ()
+) -> _Settings:
     """Build the dataclass `cls` from `options`, checking names and types. `place` begins any message.
 
-    A field typed `Annotated[type, "what it must be", test]` is also tested.
+    A field typed `Annotated[type, "what it must be", test]` is also tested. `also` names settings that the
+    caller reads itself, so that the message for a misspelt name can offer them.
     """
     if options is None:
         options = {}
@@ -32,7 +35,7 @@ def parse_settings(cls: type[_Settings], options: Any, place: str) -> _Settings:
     hints = typing.get_type_hints(cls, include_extras=True)
     for name, value in options.items():
         if name not in fields:
-            raise unknown_name("setting", name, fields, place)
+            raise unknown_name("setting", name, [*fields, *also], place)
         if not _fits(value, hints[name]):
             raise SsaError(f"{place}: `{name}` is {value!r}, but must be {_describe(hints[name])}.")
     for name, field in fields.items():

@@ -7,43 +7,42 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from rapidfuzz import fuzz
-
 from rasa_ssa.dialogues.turns import payload_intent
 from rasa_ssa.escalation.history import WINDOW, Exchange
-from rasa_ssa.escalation.rules import Rule
+from rasa_ssa.escalation.phrases import is_acknowledgement, says_not_understood
+from rasa_ssa.escalation.rules import CLEARLY_NEGATIVE, Rule
 
 Times = Annotated[int, f"a whole number from 2 to {WINDOW - 1}", lambda value: 2 <= value < WINDOW]
 
 _FALLBACK_INTENT = "nlu_fallback"
-_NOT_UNDERSTOOD = re.compile(
-    r"\bI(?: a|['’])?m not sure (?:what you|I underst)|\b(?:you|please|try) rephras"
-    r"|\bI (?:\w+ )?(?:did|do|could|can)(?: ?not|n?['’]?t) "
-    r"(?:\w+ )?(?:understand|(?:get|catch|follow) (?:that|you))"
-    r"|没有?(?:听|看)(?:懂|清|明白)|沒有?(?:聽|看)(?:懂|清|明白)|[没沒]有?(?:理解|明白)|不太?(?:明白|理解)[您你]"
-    r"|[换換][个個种種一]+(?:[说說问問]法|方式)",
-    re.IGNORECASE,
-)
+_REFUSAL_INTENT = "out_of_scope"  # what the "No" button of Rasa's two-stage fallback sends
+_RASAS_FALLBACKS = ("action_default_ask_affirmation", "action_two_stage_fallback", "action_default_fallback")
 _COMPARED_CHARACTERS = 300
 _SAME_MESSAGE = 92
 _SHORTEST_REPEAT_BYTES = 10  # about two words in English or Chinese; "yes" three times is no loop
-_SOME_DISPLEASURE = 0.5
 
 
 @dataclass(frozen=True)
 class BotLoop(Rule):
+    """The bot keeps failing to understand, or keeps giving the same unwelcome reply."""
+
     reason = "bot_loop"
     fallbacks: Times = 3
+    """How many messages in a row the bot must fail to understand."""
     repeats: Times = 3
+    """How many times the same reply, or the same message, makes a loop."""
     fallback_responses: tuple[str, ...] = ("utter_default", "utter_please_rephrase", "utter_ask_rephrase")
+    """Responses that mean "I didn't understand", whatever their wording."""
 
     def check(self, exchanges: Sequence[Exchange]) -> str | None:
-        *answered, now = exchanges
-        if not answered or _is_moving_on(answered[-1], now):
+        *before, now = exchanges
+        if not before or not _asks_something(now) or _is_moving_on(before[-1], now):
             return None
+        # An "ok" that the bot does not understand neither adds to a loop nor ends it.
+        answered = [one for one in before if _asks_something(one) or not self._was_not_understood(one)]
         # A turn is judged by the reply that it got: forms accept many answers that NLU calls a fallback.
         # The current turn has no reply yet, so its intent counts, but only as the end of such a run.
-        needed = self.fallbacks - (now.turn.intent == _FALLBACK_INTENT)
+        needed = self.fallbacks - 1 if now.turn.intent == _FALLBACK_INTENT else self.fallbacks
         if len(answered) >= needed and all(map(self._was_not_understood, answered[-needed:])):
             return f"The bot failed to understand {self.fallbacks} messages in a row."
         run = answered[-self.repeats :]
@@ -55,18 +54,27 @@ class BotLoop(Rule):
         return None
 
     def _was_not_understood(self, exchange: Exchange) -> bool:
-        return any(
-            reply.response in self.fallback_responses
-            or _NOT_UNDERSTOOD.search(reply.text[:_COMPARED_CHARACTERS])
-            for reply in exchange.replies
-        )
+        # Without `utter_ask_rephrase` or `utter_default` in the domain, Rasa answers a "No" with silence.
+        if _is_refusal(exchange) and not exchange.replies:
+            return True
+        names = (*self.fallback_responses, *_RASAS_FALLBACKS)
+        return any(reply.response in names or says_not_understood(reply.text) for reply in exchange.replies)
+
+
+def _is_refusal(exchange: Exchange) -> bool:
+    return payload_intent(exchange.turn.text) == _REFUSAL_INTENT
+
+
+def _asks_something(exchange: Exchange) -> bool:
+    """False for an "ok", and for the "No" button under "Did you mean ...?"."""
+    return not (_is_refusal(exchange) or is_acknowledgement(exchange.turn.text))
 
 
 def _is_moving_on(before: Exchange, now: Exchange) -> bool:
     """Whether the customer is content, or the bot has just understood something new."""
     if now.score and now.score.sentiment.label == "positive":
         return True
-    return now.turn.intent not in (None, _FALLBACK_INTENT, before.turn.intent)
+    return now.turn.intent not in (None, _FALLBACK_INTENT, _REFUSAL_INTENT, before.turn.intent)
 
 
 def _got_one_reply(run: Sequence[Exchange]) -> bool:
@@ -78,11 +86,15 @@ def _is_unwelcome(run: Sequence[Exchange], now: Exchange) -> bool:
     """Tell a stuck bot from one that rightly says "Added. Anything else?" to each new item."""
     # A form that asks again may well accept the current answer, whatever NLU made of it.
     asks_again = (run[-1].replies[-1].response or "").startswith("utter_ask_")
-    baffled = not asks_again and all(one.turn.intent == _FALLBACK_INTENT for one in run)
-    return baffled or any(one.negative >= _SOME_DISPLEASURE for one in [*run[1:], now])
+    baffled = not asks_again and all(
+        one.turn.intent == _FALLBACK_INTENT and _asks_something(one) for one in run
+    )
+    return baffled or any(one.negative >= CLEARLY_NEGATIVE for one in [*run[1:], now])
 
 
 def _is_one_message(run: Sequence[Exchange]) -> bool:
+    from rapidfuzz import fuzz  # here, so that an action server that only reads decisions need not have it
+
     texts = [exchange.turn.text[:_COMPARED_CHARACTERS].casefold() for exchange in run]
     if payload_intent(texts[0]) or len(texts[0].encode(errors="replace")) < _SHORTEST_REPEAT_BYTES:
         return False

@@ -1,4 +1,7 @@
-"""What a rule is, and the rules that read the scores."""
+"""What a rule is, and the rules that read the scores.
+
+The thresholds here apply when neither the model's folder nor the user's config gives one.
+"""
 
 from __future__ import annotations
 
@@ -13,8 +16,7 @@ from rasa_ssa.escalation.history import WINDOW, Exchange
 
 Turns = Annotated[int, f"a whole number from 1 to {WINDOW}", lambda value: 1 <= value <= WINDOW]
 
-# Satisfaction has a long memory. It escalates only on a turn that shows that the trouble is not over.
-_STILL_UNHAPPY = 0.5
+CLEARLY_NEGATIVE = 0.5
 
 
 class Rule(ABC):
@@ -35,21 +37,26 @@ class ThresholdRule(Rule):
 
     def check(self, exchanges: Sequence[Exchange]) -> str | None:
         strength = self.strength(exchanges)
-        return self.explain(strength) if strength > 0 and strength >= self.threshold else None
+        return self.explain() if strength > 0 and strength >= self.threshold else None
 
     @abstractmethod
     def strength(self, exchanges: Sequence[Exchange]) -> float:
         """The evidence at the last exchange, from 0 (none) to 1."""
 
     @abstractmethod
-    def explain(self, strength: float) -> str: ...
+    def explain(self) -> str:
+        """A sentence for the agent. It gives no percentage, because a strength is not a probability."""
 
 
 @dataclass(frozen=True)
 class Requested(Rule):
+    """The customer asks for a person, in words or with an intent."""
+
     reason = "requested"
     threshold: Probability = 0.55
+    """The `request` score at which a message counts as asking for a person."""
     intents: tuple[str, ...] = ("request_human",)
+    """Intents that ask for a person, whatever the score."""
 
     def check(self, exchanges: Sequence[Exchange]) -> str | None:
         now = exchanges[-1]
@@ -61,60 +68,79 @@ class Requested(Rule):
 
 @dataclass(frozen=True)
 class StrongNegative(ThresholdRule):
+    """One message is angry: insults, threats or swearing."""
+
     reason = "strong_negative"
     threshold: Probability = 0.5
+    """What both the message's `anger` and its negative score must reach."""
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
         score = exchanges[-1].score
         return min(score.anger, score.sentiment.negative) if score else 0.0
 
-    def explain(self, strength: float) -> str:
-        return f"The customer's last message is angry ({strength:.0%} likely)."
+    def explain(self) -> str:
+        return "The customer's last message is angry."
 
 
 @dataclass(frozen=True)
 class SustainedNegative(ThresholdRule):
+    """This message and earlier ones are clearly negative."""
+
     reason = "sustained_negative"
     threshold: Probability = 0.85
+    """What the mean negative score of those messages must reach."""
     turns: Turns = 2
+    """How many messages count: this one, and the worst of the others. Each must score 0.5 or more."""
     within: Turns = 3
+    """How many of the latest messages they are chosen from."""
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
         *before, now = (exchange.negative for exchange in exchanges[-max(self.within, self.turns) :])
         worst = [now, *sorted(before, reverse=True)][: self.turns]
-        return min(worst) if len(worst) == self.turns else 0.0
+        if len(worst) < self.turns or min(worst) < CLEARLY_NEGATIVE:
+            return 0.0
+        return sum(worst) / self.turns
 
-    def explain(self, strength: float) -> str:
-        return (
-            f"The customer was unhappy in {self.turns} recent messages (each at least {strength:.0%} likely)."
-        )
+    def explain(self) -> str:
+        if self.turns == 1:
+            return "The customer's last message is unhappy."
+        return f"The customer was unhappy in {self.turns} recent messages."
 
 
 @dataclass(frozen=True)
 class LowSatisfaction(ThresholdRule):
+    """Satisfaction is low, and this message is negative."""
+
     reason = "low_satisfaction"
     threshold: Probability = 0.76
+    """What the `unsatisfied` score must reach."""
     after_turns: Turns = 3
+    """How many messages the customer must have sent."""
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
         now = exchanges[-1]
-        if not now.score or len(exchanges) < self.after_turns or now.negative < _STILL_UNHAPPY:
+        # Satisfaction stays low long after a problem is solved, so the current message must be negative too.
+        if not now.score or len(exchanges) < self.after_turns or now.negative < CLEARLY_NEGATIVE:
             return 0.0
         return now.score.satisfaction.unsatisfied
 
-    def explain(self, strength: float) -> str:
-        return f"As the chat stands, the customer is {strength:.0%} likely to rate it 1 or 2 stars."
+    def explain(self) -> str:
+        return "The chat as a whole has gone badly, and the customer is still unhappy."
 
 
 @dataclass(frozen=True)
 class FallingSatisfaction(ThresholdRule):
+    """Satisfaction fell steeply, and this message is negative."""
+
     reason = "falling_satisfaction"
     threshold: Probability = 0.6
+    """How far satisfaction must fall, on a scale from 0 to 1."""
     within: Turns = 4
+    """Over how many messages."""
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
         levels = [one.score.satisfaction.level for one in exchanges[-self.within :] if one.score]
-        return max(levels) - levels[-1] if exchanges[-1].negative >= _STILL_UNHAPPY else 0.0
+        return max(levels) - levels[-1] if exchanges[-1].negative >= CLEARLY_NEGATIVE else 0.0
 
-    def explain(self, strength: float) -> str:
-        return f"Satisfaction fell by {strength * 100:.0f} points of 100 within {self.within} messages."
+    def explain(self) -> str:
+        return f"The chat has turned sour within the last {self.within} messages."

@@ -49,9 +49,10 @@ class Tuner:
     """Holds the highest strength that each rule reached in each chat, so a setting is quick to try."""
 
     def __init__(self, chats: Iterable[ScoredChat], escalator: Escalator) -> None:
-        self._tuned = [rule for rule in escalator.rules if isinstance(rule, ThresholdRule)]
+        self._tuned = [(one, one.rule) for one in escalator.rules if isinstance(one.rule, ThresholdRule)]
+        self._usual = {one.name: rule.threshold for one, rule in self._tuned}
         # A request for a person is never a false alarm, and is no credit to the thresholds.
-        self._fixed = [rule for rule in escalator.rules if not isinstance(rule, ThresholdRule | Requested)]
+        self._fixed = [one for one in escalator.rules if not isinstance(one.rule, ThresholdRule | Requested)]
         rows = [
             (upset, self._peaks(chat)) for chat in chats if (upset := is_upset(chat.dialogue)) is not None
         ]
@@ -71,22 +72,22 @@ class Tuner:
         for turn, score in zip(chat.dialogue.turns, chat.scores, strict=True):
             history.add(turn, score)
             if score:
-                fired = any(rule.check(history.exchanges) for rule in self._fixed)
-                peaks = np.maximum(
-                    peaks, [*(rule.strength(history.exchanges) for rule in self._tuned), fired]
-                )
+                fired = any(one.decide(history.exchanges) for one in self._fixed)
+                strengths = [
+                    rule.strength(evidence) if (evidence := one.evidence(history.exchanges)) else 0.0
+                    for one, rule in self._tuned
+                ]
+                peaks = np.maximum(peaks, [*strengths, fired])
         return peaks
 
     def current(self) -> Setting:
-        return self._setting([rule.threshold for rule in self._tuned])
+        return self._setting(self._usual)
 
-    def _setting(self, thresholds: list[float]) -> Setting:
+    def _setting(self, thresholds: dict[str, float]) -> Setting:
         calm, upset = (
-            float((peaks >= [*thresholds, 1]).any(1).mean()) for peaks in (self._calm, self._upset)
+            float((peaks >= [*thresholds.values(), 1]).any(1).mean()) for peaks in (self._calm, self._upset)
         )
-        return Setting(
-            {rule.reason: value for rule, value in zip(self._tuned, thresholds, strict=True)}, calm, upset
-        )
+        return Setting(thresholds, calm, upset)
 
     def best(self, budget: float) -> Setting:
         """The setting that catches most within `budget`; or the strictest, if even that is over it.
@@ -94,11 +95,11 @@ class Tuner:
         From the strictest, it keeps lowering whichever threshold buys most upset chats per false alarm. That
         fits far less noise than trying every combination.
         """
-        best = self._setting([float(_THRESHOLDS[0])] * len(self._tuned))
+        best = self._setting(dict.fromkeys(self._usual, float(_THRESHOLDS[0])))
         while True:
             moves = [
-                self._setting(list({**best.thresholds, reason: float(lower)}.values()))
-                for reason, threshold in best.thresholds.items()
+                self._setting({**best.thresholds, name: float(lower)})
+                for name, threshold in best.thresholds.items()
                 for lower in _THRESHOLDS[threshold > _THRESHOLDS]
             ]
             moves = [move for move in moves if move.caught > best.caught and move.false_alarms <= budget]
@@ -110,9 +111,8 @@ class Tuner:
 
     def _relaxed(self, setting: Setting) -> Setting:
         """A rule that these chats did not need keeps its usual threshold, if that costs no false alarm."""
-        for rule in self._tuned:
-            usual = min(rule.threshold, setting.thresholds[rule.reason])
-            relaxed = self._setting(list({**setting.thresholds, rule.reason: usual}.values()))
+        for name, usual in self._usual.items():
+            relaxed = self._setting({**setting.thresholds, name: min(usual, setting.thresholds[name])})
             if relaxed.false_alarms == setting.false_alarms:
                 setting = relaxed
         return setting

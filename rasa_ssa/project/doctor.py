@@ -5,11 +5,9 @@ from __future__ import annotations
 import importlib.metadata
 import importlib.util
 import os
-import sys
 import tarfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,15 +17,19 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.settings import CHANNEL, DeskSettings, check_credentials
 from rasa_ssa.desk.store.database import Database
 from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT, SLOTS
+from rasa_ssa.escalation.escalator import Handling
 from rasa_ssa.guide import Guide
-from rasa_ssa.project.layout import Project, yaml_paths
+from rasa_ssa.project.handoffs import handoff_advice
+from rasa_ssa.project.init import responses_by_language
+from rasa_ssa.project.layout import Project, reading
 from rasa_ssa.project.processes import require_rasa
-from rasa_ssa.project.settings import POLICY, SCORER, PolicySettings, ScorerSettings
+from rasa_ssa.project.settings import HEALTH, POLICY, SCORER, HealthSettings, PolicySettings, ScorerSettings
 from rasa_ssa.project.yaml_files import read_yaml
 from rasa_ssa.satisfaction import Model, Monitor
 
 _RULE_POLICY_PRIORITY = 6
 _SOCKETIO_VERSION = "5.9.0"
+_RASAS_INTENTS = ("nlu_fallback", "out_of_scope", "restart", "back", "session_start")
 _ENTITY_SLOTS = (SENTIMENT_SLOT, SATISFACTION_SLOT)
 
 
@@ -40,7 +42,17 @@ class Finding:
 
 def diagnose(project: Project) -> list[Finding]:
     project.require_files()
-    checks = (_installation, _scorer, _policy, _slots, _desk, _guide, _trained_model)
+    checks = (
+        _installation,
+        _scorer,
+        _policy,
+        _own_handoff,
+        _slots,
+        _slot_order,
+        _channels,
+        _guide,
+        _trained_model,
+    )
     findings: list[Finding] = []
     for check in checks:
         try:
@@ -54,14 +66,6 @@ def _local(project: Project, address: str) -> Path | None:
     """The file that a setting names, with ${VARIABLES} filled in as Rasa does. None for a server."""
     path = local_path(os.path.expandvars(address))
     return path and project.folder / path
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (AttributeError, TypeError) as error:
-        raise SsaError(f"{path}: not laid out as Rasa expects. `rasa data validate` shows where.") from error
 
 
 def _installation(project: Project) -> Iterator[Finding]:
@@ -90,9 +94,10 @@ def _scorer(project: Project) -> Iterator[Finding]:
                 yield Finding(f"`train_from` names {source}, which does not exist. Correct the path.")
         return
     Monitor(Model.load(_local(project, settings.model) if settings.model else None))
-    if not settings.model and str(language := project.config.get("language", "en"))[:2] not in ("en", "zh"):
+    if not settings.model and project.language not in (languages := responses_by_language()):
         yield Finding(
-            f"The bundled model reads English and Chinese, and leaves `{language}` unscored. "
+            f"The bundled model is made for {', '.join(languages)}, "
+            f"and may leave `{project.language}` unscored. "
             "Train one with `rasa-ssa train --encoder words`, and name it as SentimentScorer's `model`.",
             is_error=False,
         )
@@ -105,38 +110,61 @@ def _policy(project: Project) -> Iterator[Finding]:
             "EscalationPolicy is not among the policies, so nothing escalates. Run `rasa-ssa init`."
         )
     settings = PolicySettings.parse(options)
-    actions = project.declared("actions")
-    runnable = {*actions, *project.declared("responses"), *project.declared("forms")}
-    yield from map(Finding, settings.domain_problems(project.declared("slots"), runnable))
+    actions, responses = project.declared("actions"), project.declared("responses")
+    runnable = {*actions, *responses, *project.declared("forms")}
     if len(project.components("policies")) == 1:
         yield Finding("EscalationPolicy is the only policy, so the bot never answers. Add RulePolicy.")
     if settings.priority <= _RULE_POLICY_PRIORITY:
         yield Finding("EscalationPolicy's `priority` lets a form win over it. Remove the setting.")
+    with project.importable():
+        rules = settings.escalator().rules
+        yield from map(Finding, settings.domain_problems(project.declared("slots"), runnable))
     endpoints = read_yaml(project.folder / "endpoints.yml")
-    is_custom = settings.action in actions and settings.action not in project.declared("responses")
-    if is_custom and not endpoints.get("action_endpoint"):
-        yield Finding(f"`{settings.action}` needs an action server. Set `action_endpoint` in endpoints.yml.")
-    if settings.pause and not (is_custom or settings.shadow or endpoints.get("event_broker")):
-        yield Finding(
-            "`pause: true` silences the bot, but no `action` or event broker tells anyone. "
-            "Name an action that does, or remove `pause`: the agent desk does not need it."
-        )
-    sys.path.insert(0, str(project.folder))  # as Rasa does, so that the project's own rules import
-    try:
-        settings.escalator()
-    except SsaError:
-        raise
-    except Exception as error:  # the user's module can raise anything
-        raise SsaError(f"One of your own `rules` fails to load: {error}. Fix its module.") from error
-    finally:
-        sys.path.remove(str(project.folder))
+    for rule in rules:
+        handling = rule.handling
+        is_custom = handling.action in actions and handling.action not in responses
+        if is_custom and not endpoints.get("action_endpoint"):
+            yield Finding(
+                f"`{handling.action}` needs an action server. Set `action_endpoint` in endpoints.yml."
+            )
+        if handling.pause and not (is_custom or handling.shadow or endpoints.get("event_broker")):
+            yield Finding(
+                "`pause: true` silences the bot, but no `action` or event broker tells anyone. "
+                "Name an action that does, or remove `pause`: the agent desk does not need it."
+            )
+        yield from _unknown_exemptions(project, handling)
+
+
+def _unknown_exemptions(project: Project, handling: Handling) -> Iterator[Finding]:
+    for section, names in (("intents", handling.exempt_intents), ("slots", handling.exempt_slots)):
+        for name in names:
+            if name not in project.declared(section) and name not in _RASAS_INTENTS:
+                message = f"`exempt_{section}` names {name}, which the domain lacks. Correct the name."
+                yield Finding(message, is_error=False)
+
+
+def _own_handoff(project: Project) -> Iterator[Finding]:
+    if advice := handoff_advice(project):
+        yield Finding(advice, is_error=False)
+
+
+def _slot_order(project: Project) -> Iterator[Finding]:
+    for path, data in project.domain_files.items():
+        with reading(path):
+            are_ours = [name in SLOTS for name in data.get("slots") or ()]
+        if are_ours and are_ours[0] and not all(are_ours):
+            yield Finding(
+                f"The ssa_ slots come first in {path}, which shifts every value for an action that reads "
+                "slots in order. Move them to the end.",
+                is_error=False,
+            )
 
 
 def _slots(project: Project) -> Iterator[Finding]:
     emits = bool((project.options_of("pipeline", SCORER) or {}).get("entities"))
     slots, entities = project.declared("slots"), project.declared("entities")
     for name in _ENTITY_SLOTS if emits else ():
-        with _reading(project.domain_path):
+        with reading(project.domain_path):
             influences = (entities.get(name) or {}).get("influence_conversation")
         if influences is not False:
             yield Finding(
@@ -144,7 +172,7 @@ def _slots(project: Project) -> Iterator[Finding]:
             )
     in_rules = _slots_in_rules(project)
     for name in SLOTS:
-        with _reading(project.domain_path):
+        with reading(project.domain_path):
             slot = slots.get(name) or {"type": "any"}
             featurised = slot.get("influence_conversation", slot.get("type") != "any")
             from_entity = any(mapping.get("type") == "from_entity" for mapping in slot.get("mappings") or ())
@@ -170,17 +198,17 @@ def _slots(project: Project) -> Iterator[Finding]:
 
 def _slots_in_rules(project: Project) -> set[str]:
     names: set[str] = set()
-    for path in yaml_paths(project.folder / "data"):
-        with _reading(path):
-            for rule in read_yaml(path).get("rules") or ():
-                steps: list[dict[str, Any]] = [*(rule.get("condition") or ()), *(rule.get("steps") or ())]
-                for slot in (slot for step in steps for slot in step.get("slot_was_set") or ()):
-                    names |= set(slot) if isinstance(slot, dict) else {slot}
+    for path, rule in project.training_data("rules"):
+        with reading(path):
+            steps: list[dict[str, Any]] = [*(rule.get("condition") or ()), *(rule.get("steps") or ())]
+            for slot in (slot for step in steps for slot in step.get("slot_was_set") or ()):
+                names |= set(slot) if isinstance(slot, dict) else {slot}
     return names
 
 
-def _desk(project: Project) -> Iterator[Finding]:
+def _channels(project: Project) -> Iterator[Finding]:
     credentials = read_yaml(project.folder / "credentials.yml")
+    HealthSettings.parse(credentials.get(HEALTH))
     if problems := check_credentials(credentials):
         yield from map(Finding, problems)
     elif CHANNEL in credentials:

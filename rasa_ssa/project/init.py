@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import importlib.util
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,24 +12,11 @@ from rasa_ssa.common.atomic import draft_of
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.events import ESCALATION_SLOT, SLOTS
 from rasa_ssa.project.layout import Project
-from rasa_ssa.project.processes import require_rasa
 from rasa_ssa.project.reference import reference_files, write_files
 from rasa_ssa.project.settings import FLAGGED_RESPONSE, HANDOFF_RESPONSE, POLICY, SCORER
 from rasa_ssa.project.yaml_files import read_text, read_yaml, with_entries
 
-# Handed over; flagged; flagged after a request for a person.
-_NOTICES = {
-    "en": (
-        "I'm passing you to a person, who can see this chat. Please stay with us.",
-        "I'm sorry this isn't going well. I've flagged this chat for our team, and I'll keep trying to help.",
-        "I can't put you through to a person right now, but I've flagged this chat for our team.",
-    ),
-    "zh": (
-        "正在为您转接人工客服，对方能看到我们的对话，请稍候。",
-        "很抱歉没能帮上忙。我已把这次对话标记给客服团队，也会继续为您服务。",
-        "暂时无法为您转接人工客服，但我已把这次对话标记给客服团队。",
-    ),
-}
+_DATA = Path(__file__).parent / "data"
 
 
 @dataclass(frozen=True)
@@ -67,8 +53,10 @@ def monitoring_edits(project: Project) -> list[Edit]:
         raise SsaError(
             f"{project.config_path}: only `recipe: default.v1` can be extended. Add the nodes yourself."
         )
-    domain = project.domain_path / "ssa.yml" if project.domain_path.is_dir() else project.domain_path
-    additions = {project.config_path: _config_entries(project), domain: _domain_entries(project)}
+    additions = {
+        project.config_path: _config_entries(project),
+        _domain_file(project): _domain_entries(project),
+    }
     edits = []
     for path, sections in additions.items():
         before = read_text(path) if path.exists() else ""
@@ -82,30 +70,43 @@ def monitoring_edits(project: Project) -> list[Edit]:
 
 def _config_entries(project: Project) -> dict[str, Any]:
     return {
-        section: [{"name": component}, *(() if project.components(section) else _rasa_defaults(section))]
+        section: [{"name": component}, *(() if project.components(section) else rasa_defaults(section))]
         for section, component in (("pipeline", SCORER), ("policies", POLICY))
         if project.options_of(section, component) is None
     }
 
 
-def _rasa_defaults(section: str) -> list[Any]:
+def rasa_defaults(section: str) -> list[Any]:
     """Rasa fills in an empty section by itself. Once ours is in it, the defaults must be spelled out."""
-    require_rasa()
-    spec = importlib.util.find_spec("rasa")  # not imported, which takes seconds
-    package = Path(spec.origin if spec and spec.origin else "").parent
-    defaults: list[Any] = read_yaml(package / "engine/recipes/config_files/default_config.yml")[section]
+    defaults: list[Any] = read_yaml(_DATA / "rasa_defaults.yml")[section]
     return defaults
 
 
+def responses_by_language() -> dict[str, dict[str, str]]:
+    return read_yaml(_DATA / "responses.yml")
+
+
+def _domain_file(project: Project) -> Path:
+    """Where our slots leave the order of the assistant's own as it is."""
+    if not project.domain_path.is_dir():
+        return project.domain_path
+    # Rasa merges a folder's files in no fixed order, so only slots within one file have an order to keep.
+    with_slots = [path for path, data in project.domain_files.items() if data.get("slots")]
+    return with_slots[0] if len(with_slots) == 1 else project.domain_path / "ssa.yml"
+
+
 def _domain_entries(project: Project) -> dict[str, Any]:
-    language = str(project.config.get("language"))[:2]
-    handoff, flagged, flagged_request = _NOTICES.get(language, _NOTICES["en"])
+    translations = responses_by_language()
+    texts = translations.get(project.language, translations["en"])
     requested = [{"type": "slot", "name": ESCALATION_SLOT, "value": "requested"}]
     wanted: dict[str, dict[str, Any]] = {
         "slots": {slot: {"type": "any", "mappings": [{"type": "custom"}]} for slot in SLOTS},
         "responses": {
-            HANDOFF_RESPONSE: [{"text": handoff}],
-            FLAGGED_RESPONSE: [{"text": flagged}, {"condition": requested, "text": flagged_request}],
+            HANDOFF_RESPONSE: [{"text": texts["handoff"]}],
+            FLAGGED_RESPONSE: [
+                {"text": texts["flagged"]},
+                {"condition": requested, "text": texts["flagged_request"]},
+            ],
         },
     }
     return {

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -35,9 +39,32 @@ class Project:
                 )
                 raise SsaError(f"There is no {path}. {fix}")
 
+    @contextmanager
+    def importable(self) -> Iterator[None]:
+        """Let the project's own modules be imported, as Rasa does."""
+        folder = str(self.folder.resolve())
+        sys.path.insert(0, folder)
+        try:
+            yield
+        finally:
+            sys.path.remove(folder)
+
+    @contextmanager
+    def blaming_config(self) -> Iterator[None]:
+        """Begin an error's message with the config file's name."""
+        try:
+            yield
+        except SsaError as error:
+            raise SsaError(f"{self.config_path}: {error}") from error
+
     @cached_property
     def config(self) -> dict[str, Any]:
         return read_yaml(self.config_path)
+
+    @property
+    def language(self) -> str:
+        """Without the region: `pt` for `pt-BR`."""
+        return re.split("[-_]", str(self.config.get("language") or "en"))[0].lower()
 
     def components(self, section: str) -> list[dict[str, Any]]:
         """The entries of `pipeline` or `policies`."""
@@ -56,19 +83,40 @@ class Project:
         return None
 
     @cached_property
-    def _domain_files(self) -> list[dict[str, Any]]:
-        return [read_yaml(path) for path in yaml_paths(self.domain_path)]
+    def domain_files(self) -> dict[Path, dict[str, Any]]:
+        return {path: read_yaml(path) for path in _yaml_paths(self.domain_path)}
+
+    @cached_property
+    def _data_files(self) -> dict[Path, dict[str, Any]]:
+        return {path: read_yaml(path) for path in _yaml_paths(self.folder / "data")}
+
+    def training_data(self, section: str) -> list[tuple[Path, Any]]:
+        """The entries of `rules`, `stories` or `nlu` under data/, each with its file."""
+        entries = []
+        for path, data in self._data_files.items():
+            with reading(path):
+                entries += [(path, entry) for entry in data.get(section) or ()]
+        return entries
 
     def declared(self, section: str) -> dict[str, Any]:
         """The names in a section of the domain, across its files, each with its settings or None."""
         names: dict[str, Any] = {}
-        for data in self._domain_files:
+        for data in self.domain_files.values():
             entries = data.get(section) or []
             for entry in entries if isinstance(entries, list) else [entries]:
                 names |= entry if isinstance(entry, dict) else {str(entry): None}
         return names
 
 
-def yaml_paths(path: Path) -> list[Path]:
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Explain the error that comes of a file whose YAML is valid, but has not the shape that Rasa needs."""
+    try:
+        yield
+    except (AttributeError, TypeError) as error:
+        raise SsaError(f"{path}: not laid out as Rasa expects. `rasa data validate` shows where.") from error
+
+
+def _yaml_paths(path: Path) -> list[Path]:
     """The YAML files under a folder, or the file itself."""
     return sorted(path.rglob("*.y*ml")) if path.is_dir() else [path]

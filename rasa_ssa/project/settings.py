@@ -1,4 +1,4 @@
-"""What the two components take in config.yml. Free of Rasa, so that `doctor` checks the very same."""
+"""What the components take in config.yml and credentials.yml. `doctor` checks them without Rasa."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from typing import Annotated, Any, Literal
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.common.settings import Count, parse_settings
 from rasa_ssa.dialogues.events import SLOTS
-from rasa_ssa.escalation.escalator import DEFAULT_COOLDOWN, Escalator
+from rasa_ssa.escalation.escalator import DEFAULT_COOLDOWN, Escalator, Handling
 
 SCORER = "rasa_ssa.components.SentimentScorer"
 POLICY = "rasa_ssa.components.EscalationPolicy"
+HEALTH = "rasa_ssa.components.HealthChannel"
 
 HANDOFF_RESPONSE = "utter_ssa_handoff"
 FLAGGED_RESPONSE = "utter_ssa_flagged"
@@ -20,12 +21,20 @@ FLAGGED_RESPONSE = "utter_ssa_flagged"
 
 @dataclass(frozen=True)
 class ScorerSettings:
+    """The settings of SentimentScorer."""
+
     model: str | None = None
+    """A model folder, in place of the bundled one. It travels in Rasa's archive."""
     train_from: tuple[str, ...] | str | None = None
+    """One or more sources of rated chats, from which `rasa train` trains the model."""
     encoder: Literal["pretrained", "words", "lstm"] = "pretrained"
+    """The kind of model that `train_from` trains."""
     entities: bool = False
+    """Also emit the sentiment and satisfaction as entities, so that Rasa's rules can use them."""
     cached_chats: Count = 2000
+    """How many chats' states stay in memory. Any other is rebuilt from its tracker."""
     max_characters: Annotated[int, "a whole number, 100 or more", lambda value: value >= 100] = 5000
+    """Later components see only this much of a message, so that a huge one cannot stall them."""
 
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> ScorerSettings:
@@ -40,30 +49,47 @@ class ScorerSettings:
 
 
 @dataclass(frozen=True)
-class PolicySettings:
+class PolicySettings(Handling):
+    """The settings of EscalationPolicy. A rule can override those that it inherits from `Handling`."""
+
     rules: dict[str, Any] | None = None
+    """Changes to the built-in rules, and rules of your own, by name. `false` switches a rule off."""
     cooldown: Count = DEFAULT_COOLDOWN
-    shadow: bool = False
-    action: str | None = None
-    pause: bool = False
-    priority: int = 7  # above RulePolicy's 6
+    """How many customer turns after an escalation cannot escalate in the same way."""
+    priority: int = 7
+    """Rasa's priority for the policy. It must be above RulePolicy's 6."""
 
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> PolicySettings:
         return parse_settings(cls, options, "EscalationPolicy")
 
-    def escalator(self) -> Escalator:
-        return Escalator(self.rules, cooldown=self.cooldown)
+    def escalator(self, thresholds: Mapping[str, float] | None = None) -> Escalator:
+        """These rules, with a model's `thresholds` wherever they give none."""
+        return Escalator(self.rules, cooldown=self.cooldown, thresholds=thresholds, handling=self)
 
     def domain_problems(self, slots: Collection[str], actions: Collection[str]) -> list[str]:
         """What the policy needs and the domain lacks, each with its fix. `actions` includes responses."""
-        responses = () if self.shadow else (HANDOFF_RESPONSE, FLAGGED_RESPONSE)
+        handlings = [rule.handling for rule in self.escalator().rules]
+        is_live = any(not handling.shadow for handling in handlings)
+        responses = (HANDOFF_RESPONSE, FLAGGED_RESPONSE) if is_live else ()
         missing = [f"slot {name}" for name in SLOTS if name not in slots]
         missing += [f"response {name}" for name in responses if name not in actions]
         problems = [f"The domain has no {what}. Run `rasa-ssa init` to add it." for what in missing]
-        if self.action and self.action not in actions:
-            problems.append(
-                f"EscalationPolicy's action `{self.action}` is not in the domain. "
-                "List it under `actions` or `responses`."
-            )
-        return problems
+        return problems + [
+            f"EscalationPolicy's action `{action}` is not in the domain. "
+            "List it under `actions` or `responses`."
+            for action in dict.fromkeys(handling.action for handling in handlings)
+            if action and action not in actions
+        ]
+
+
+@dataclass(frozen=True)
+class HealthSettings:
+    """The settings of HealthChannel, in credentials.yml."""
+
+    metrics_token: str | None = None
+    """What Prometheus sends as a bearer token. Without one, /ssa/metrics refuses every request."""
+
+    @classmethod
+    def parse(cls, options: Mapping[str, Any] | None) -> HealthSettings:
+        return parse_settings(cls, options, "HealthChannel")

@@ -62,14 +62,18 @@ def dump(data: Any) -> str:
 
 
 def with_entries(text: str, key: str, entries: Any, path: Path) -> str:
-    """`text` with `entries`, a list or mapping, first under its top-level `key`, added if need be."""
+    """`text` with `entries` under its top-level `key`, which is added if need be.
+
+    A list's new items come first. A mapping's come last, since some bots read their slots in order.
+    """
     before = _load(text) or {}
     existing = before.get(key) or type(entries)()
     if isinstance(existing, type(entries)):
-        expected = entries + existing if isinstance(existing, list) else entries | existing
+        expected = entries + existing if isinstance(existing, list) else existing | entries
         try:
             edited = _inserted(text, key, entries)
-            if _load(edited) == {**before, key: expected}:
+            after = _load(edited)
+            if after == {**before, key: expected} and list(after[key]) == list(expected):
                 return edited
         except YAMLError:
             pass  # an unusual layout, such as an alias: refused below
@@ -94,11 +98,27 @@ def _inserted(text: str, key: str, entries: dict[str, Any] | list[Any]) -> str:
     start, end = value.start_mark.index, value.end_mark.index
     filled = isinstance(value.value, list) and value.value
     if filled and value.flow_style:
-        return f"{text[: start + 1]}{json.dumps(entries, ensure_ascii=False)[1:-1]}, {text[start + 1 :]}"
+        items = json.dumps(entries, ensure_ascii=False)[1:-1]
+        if isinstance(entries, list):
+            return f"{text[: start + 1]}{items}, {text[start + 1 :]}"
+        last = value.value[-1][1].end_mark.index
+        return f"{text[:last]}, {items}{text[last:]}"
     if filled:
         first_line = text.splitlines()[value.start_mark.line]
         indent = len(first_line) - len(first_line.lstrip())
     else:  # drop a `null`, `[]` or `{}`
         text, indent = (text[:start].rstrip(" ") + text[end:] if end > start else text), 2
-    line_end = text.index("\n", name.end_mark.index) + 1
+    if filled and isinstance(entries, dict):
+        # After the section's last line with content. Comments below that may introduce the next section.
+        lines = text[:end].splitlines(keepends=True)
+        while not lines[-1].strip() or _is_comment_within(lines[-1], indent):
+            lines.pop()
+        line_end = text.index("\n", len("".join(lines)) - 1) + 1
+    else:
+        line_end = text.index("\n", name.end_mark.index) + 1
     return text[:line_end] + block(indent) + text[line_end:]
+
+
+def _is_comment_within(line: str, indent: int) -> bool:
+    """A `#` that is indented further may be part of a text of several lines."""
+    return line[: indent + 1].lstrip().startswith("#")

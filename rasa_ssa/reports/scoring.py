@@ -6,11 +6,11 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.dialogues import Dialogue
+from rasa_ssa.dialogues import Dialogue, Turn
 from rasa_ssa.dialogues.scores import Satisfaction, Score
 from rasa_ssa.escalation import Decision, Escalator, History
 from rasa_ssa.satisfaction import Model, score_turns
@@ -32,11 +32,16 @@ class ScoredDialogue:
         turns: list[dict[str, Any]] = []
         satisfaction = self.satisfaction._asdict()
         for turn, score, decision in zip(self.dialogue.turns, self.scores, self.escalations, strict=True):
-            turns.append({"role": turn.role})
-            if score:
-                turns[-1] |= {**score.to_dict(), "escalation": decision and asdict(decision)}
-                satisfaction = turns[-1]["satisfaction"]
+            turns.append(turn_record(turn, score, decision))
+            satisfaction = turns[-1].get("satisfaction", satisfaction)
         return {"id": self.dialogue.id, "satisfaction": satisfaction, "turns": turns}
+
+
+def turn_record(turn: Turn, score: Score | None = None, decision: Decision | None = None) -> dict[str, Any]:
+    """A turn's entry in `score --json`, and in the service's answer."""
+    if score is None:
+        return {"role": turn.role}
+    return {"role": turn.role, **score.to_dict(), "escalation": decision and decision.to_dict()}
 
 
 def _scored(dialogue: Dialogue, model: Model, escalator: Escalator) -> ScoredDialogue:
@@ -50,18 +55,23 @@ def escalations(
     dialogue: Dialogue, scores: Iterable[Score | None], escalator: Escalator
 ) -> list[Decision | None]:
     """What the rules decide at each turn."""
-    history, decisions = History(), []
-    for turn, score in zip(dialogue.turns, scores, strict=True):
-        history.add(turn, score)
-        decisions.append(escalator.decide(history) if score else None)
-        if decisions[-1]:
-            history.escalated()
-    return decisions
+    history = History()
+    return [escalator.follow(history, *scored) for scored in zip(dialogue.turns, scores, strict=True)]
 
 
-def score_dialogues(dialogues: Iterable[Dialogue], model: Model) -> Iterator[ScoredDialogue]:
-    """Score many dialogues on several cores, in order, holding only a few at a time."""
-    rules, threads = Escalator(), min(os.cpu_count() or 1, _MOST_THREADS)
+def default_threads() -> int:
+    return min(os.cpu_count() or 1, _MOST_THREADS)
+
+
+def score_dialogues(
+    dialogues: Iterable[Dialogue], model: Model, escalator: Escalator | None = None
+) -> Iterator[ScoredDialogue]:
+    """Score many dialogues on several cores, in order, holding only a few at a time.
+
+    Without an `escalator`, the default rules apply, with the model's thresholds.
+    """
+    rules = escalator or Escalator(thresholds=model.config.thresholds)
+    threads = default_threads()
     pending: deque[Future[list[ScoredDialogue]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
 

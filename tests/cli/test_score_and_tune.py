@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 from click.testing import CliRunner
@@ -10,6 +11,8 @@ from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 from rasa_ssa.escalation import Escalator
 from rasa_ssa.escalation.tuning import Tuner
 from rasa_ssa.reports.scoring import ScoredDialogue
+from rasa_ssa.satisfaction import Model
+from rasa_ssa.satisfaction.folder import BUNDLED
 
 CALM = ["When does my order arrive?", "On Friday.", "Lovely, thank you."]
 SOUR = [
@@ -63,6 +66,55 @@ def test_tune_prints_a_config_that_the_policy_accepts(tmp_path):
     assert "10 calm and 10 upset chats" in output
     (policy,) = YAML(typ="safe").load(output.split("config.yml:")[1])["policies"]
     assert len(Escalator(policy["rules"]).rules) == 6
+
+
+CONFIG = """
+pipeline:
+  - name: rasa_ssa.components.SentimentScorer
+policies:
+  - name: rasa_ssa.components.EscalationPolicy
+    rules:
+      orders: {keywords: [order], shadow: true}
+      strong_negative: false
+"""
+
+
+def test_score_and_tune_use_an_assistants_rules_and_say_so(tmp_path):
+    (tmp_path / "config.yml").write_text(CONFIG)
+    option = ["--config", str(tmp_path / "config.yml")]
+    result = run(tmp_path, "score", [chat(CALM)], "--json", *option)
+    escalation = json.loads(result.stdout)["turns"][0]["escalation"]
+    assert (escalation["reason"], escalation["shadow"]) == ("orders", True)
+    assert "the rules in config.yml" in result.stderr
+    assert "Escalated: 0. In shadow mode only: 1." in run(tmp_path, "score", [chat(CALM)], *option).stdout
+    assert "the default rules" in run(tmp_path, "score", [chat(CALM)]).stdout
+    output = run(tmp_path, "tune", [chat(CALM, rating=5), chat(SOUR, rating=1)] * 10, *option).stdout
+    assert ("the rules in config.yml" in output, "strong_negative" in output) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ("policies:\n  - name: RulePolicy", "config.yml: EscalationPolicy is not among the policies"),
+        ("rules: {requestd: {}}", "config.yml: rules: there is no rule `requestd`"),
+        ("rules: [", "config.yml, line 2: not valid YAML"),
+    ],
+)
+def test_a_wrong_config_is_named(tmp_path, config, message):
+    (tmp_path / "config.yml").write_text(f"{config}\n")
+    result = run(tmp_path, "score", [chat(CALM)], "--config", str(tmp_path / "config.yml"))
+    assert (result.exit_code, message in result.stderr) == (1, True)
+
+
+def test_tune_writes_thresholds_into_a_model_of_your_own_only(tmp_path):
+    chats = [chat(CALM, rating=5), chat(SOUR, rating=1)] * 10
+    assert "needs a model of your own" in run(tmp_path, "tune", chats, "--write").stderr
+    folder = shutil.copytree(BUNDLED, tmp_path / "ours")
+    printed = run(tmp_path, "tune", chats, "--model", str(folder)).stdout.split("config.yml:")[1]
+    rules = YAML(typ="safe").load(printed)["policies"][0]["rules"]
+    assert run(tmp_path, "tune", chats, "--model", str(folder), "--write").exit_code == 0
+    stored = Model(folder).config.thresholds
+    assert {name: {"threshold": stored[name]} for name in rules} == rules
 
 
 def test_tune_says_what_data_it_needs(tmp_path):

@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from rasa_ssa.cli import main
+from rasa_ssa.project.settings import HEALTH
 from rasa_ssa.satisfaction.folder import BUNDLED
 
 SCORER_LINE = "  - name: rasa_ssa.components.SentimentScorer\n"
@@ -59,6 +60,14 @@ def test_the_reference_assistant_lacks_only_its_guide_or_rasa(bot):
             POLICY_LINE + "    action: action_ticket\n",
             "`action_ticket` is not in the domain",
         ),
+        (
+            "config.yml",
+            "IllAfterEating: {}",
+            "IllAfterEating: {action: utter_gone}",
+            "`utter_gone` is not in",
+        ),
+        ("config.yml", "IllAfterEating: {}", "IllAfterEating: {pause: true}", "tells anyone"),
+        ("credentials.yml", "# rest:", f"{HEALTH}: {{metric_token: x}}", "Did you mean `metrics_token`"),
         ("config.yml", "safety.IllAfterEating", "safety.Missing", "cannot import it"),
         ("domain.yml", "utter_ssa_flagged", "utter_other", "no response utter_ssa_flagged"),
         ("domain.yml", SLOT, SLOT.replace("any", "text"), "no rule uses it"),
@@ -110,10 +119,22 @@ def test_a_variable_in_a_path_is_filled_in(bot, monkeypatch):
 
 
 def test_a_language_that_the_bundled_model_cannot_read_is_pointed_out(bot):
-    (bot / "config.yml").write_text((bot / "config.yml").read_text().replace("language: en", "language: de"))
-    assert "leaves `de` unscored" in doctor(bot).output
+    (bot / "config.yml").write_text((bot / "config.yml").read_text().replace("language: en", "language: sv"))
+    assert "leave `sv` unscored" in doctor(bot).output
 
 
 def test_a_folder_with_no_assistant_points_to_init(tmp_path):
     result = doctor(tmp_path)
     assert (result.exit_code, "rasa-ssa init" in result.output) == (1, True)
+
+
+def test_an_exemption_that_names_nothing_is_pointed_out(bot):
+    config = (bot / "config.yml").read_text()
+    (bot / "config.yml").write_text(config.replace(POLICY_LINE, POLICY_LINE + "    exempt_slots: [titel]\n"))
+    assert "`exempt_slots` names titel" in doctor(bot).output
+
+
+def test_our_slots_at_the_top_of_the_domain_are_pointed_out(bot):
+    assert "come first" not in doctor(bot).output
+    (bot / "domain.yml").write_text("slots:\n  ssa_sentiment: {type: any}\n  city: {type: any}\n")
+    assert "come first" in doctor(bot).output

@@ -2,6 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from rasa_ssa.cli import main
+from rasa_ssa.dialogues.events import SLOTS
 from rasa_ssa.project.settings import POLICY, SCORER
 from rasa_ssa.project.yaml_files import read_yaml
 
@@ -65,13 +66,44 @@ def test_a_second_run_and_a_dry_run_change_nothing(bot):
 
 
 @pytest.mark.parametrize(
-    "slots", ["slots:", "slots: {}", "slots: null  # none yet", "slots: {city: {type: any}}"]
+    "slots",
+    [
+        "slots:",
+        "slots: {}",
+        "slots: null  # none yet",
+        "slots: {city: {type: any}}",
+        "slots: {\n  city: {type: any},  # where\n}",
+        "slots:\n    city:\n        type: any  # where\n\n# Next section\n",
+        "slots:\n  city:\n    mappings:\n    - type: custom\n  # old: {}",
+        "slots:\n  city:\n    initial_value: |\n      Paris\n      # 1\n",
+    ],
 )
-def test_any_spelling_of_a_section_is_extended(bot, slots):
-    (bot / "domain.yml").write_text(f"{slots}\n{DOMAIN}")
+@pytest.mark.parametrize("layout", ["{slots}\n{rest}", "{rest}{slots}"])
+def test_our_slots_go_last_in_any_spelling_of_the_section(bot, slots, layout):
+    (bot / "domain.yml").write_text(layout.format(slots=slots, rest=DOMAIN))
+    own = read_yaml(bot / "domain.yml")["slots"] or {}
     assert init(bot).exit_code == 0
     found = read_yaml(bot / "domain.yml")["slots"]
-    assert ("ssa_sentiment" in found, "city" in found) == (True, "city" in slots)
+    assert (list(found), found.get("city")) == ([*own, *SLOTS], own.get("city"))
+
+
+def test_in_a_domain_folder_they_follow_the_slots_of_its_one_file_with_slots(bot):
+    (bot / "domain").mkdir()
+    (bot / "domain.yml").rename(bot / "domain" / "main.yml")
+    (bot / "domain" / "slots.yml").write_text("slots:\n  city: {type: any}\n")
+    init(bot)
+    assert list(read_yaml(bot / "domain" / "slots.yml")["slots"]) == ["city", *SLOTS]
+
+
+def test_the_responses_are_written_in_twelve_languages(bot):
+    texts = set()
+    for language in ("en", "zh", "es", "de", "fr", "pt-BR", "it", "nl", "ru", "ja", "ko", "ar", "sv"):
+        (bot / "config.yml").write_text(CONFIG.replace("language: en", f"language: {language}"))
+        (bot / "domain.yml").write_text(DOMAIN)
+        init(bot)
+        responses = read_yaml(bot / "domain.yml")["responses"]
+        texts |= {one["text"] for name in responses if "ssa" in name for one in responses[name]}
+    assert len(texts) == 12 * 3  # Swedish gets the English ones
 
 
 def test_a_domain_folder_gets_a_file_of_its_own_in_the_bots_language(bot):
