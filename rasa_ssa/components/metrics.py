@@ -1,4 +1,4 @@
-"""This process's Prometheus counters. The desk serves them at /desk/metrics."""
+"""This process's Prometheus counters. `HealthChannel` and the desk serve them."""
 
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
@@ -11,5 +11,6 @@ SCORING_SECONDS = Histogram(
     registry=REGISTRY,
 )
 SCORING_ERRORS = Counter("ssa_scoring_errors", "Messages that could not be scored.", registry=REGISTRY)
+DECISIONS = Counter("ssa_decisions", "Times that a rule fired.", ["reason", "shadow"], registry=REGISTRY)
 ESCALATIONS = Counter("ssa_escalations", "Escalations that reached the desk.", ["reason"], registry=REGISTRY)
 DESK_ERRORS = Counter("ssa_desk_errors", "Failures of the desk's database during turns.", registry=REGISTRY)

@@ -3,7 +3,6 @@
 # No `from __future__ import annotations`: Rasa checks these signatures at run time.
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any, Dict, List, Optional
 
 from rasa.core.policies.policy import Policy, PolicyPrediction
@@ -27,19 +26,17 @@ from rasa.shared.core.generator import TrackerWithCachedStates
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.exceptions import InvalidConfigException
 
+from rasa_ssa.common.logs import log_failure
+from rasa_ssa.components import asides
 from rasa_ssa.components.config_errors import as_config_error
-from rasa_ssa.components.desk.turn import current_turn
-from rasa_ssa.components.session import (
-    is_escalation,
-    latest_score,
-    recent_history,
-    session_events,
-    since_latest_message,
-)
-from rasa_ssa.dialogues.events import ESCALATION_SLOT, SATISFACTION_SLOT, SENTIMENT_SLOT, SLOTS
+from rasa_ssa.components.metrics import DECISIONS
+from rasa_ssa.components.offers import Offer, current_offer
+from rasa_ssa.components.scorer import archived_thresholds
+from rasa_ssa.components.session import is_escalation, recent_session, since_latest_message
+from rasa_ssa.dialogues.events import ESCALATION_SLOT, SATISFACTION_SLOT, SENTIMENT_SLOT, Session
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
-from rasa_ssa.escalation import Decision
-from rasa_ssa.escalation.rules import Requested
+from rasa_ssa.escalation import Decision, History
+from rasa_ssa.escalation.history import WINDOW
 from rasa_ssa.project.settings import FLAGGED_RESPONSE, HANDOFF_RESPONSE, PolicySettings
 
 logger = logging.getLogger(__name__)
@@ -47,11 +44,11 @@ logger = logging.getLogger(__name__)
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.POLICY_WITHOUT_END_TO_END_SUPPORT, is_trainable=True)
 class EscalationPolicy(Policy):
-    """Sets the `ssa_` slots on every turn, and takes the turn over only when a rule fires.
+    """Sets the `ssa_` slots on every turn, and records an escalation when a rule fires.
 
-    An escalation runs the configured action, if any; tells the customer, unless the action did; and rewinds
-    the message, so that it fills no slot and derails no story. Then it pauses, or lets a form ask again.
-    With the agent desk, that last step is the desk's: it pauses only once the case is stored.
+    It then runs the rule's action, if there is one, and tells the customer if the team has really been told.
+    If a person takes the chat, the message is rewound, so that it fills no slot, and the bot pauses. (With
+    the agent desk, the desk pauses it, once the case is stored.) Otherwise the bot handles the message.
     """
 
     def __init__(
@@ -65,7 +62,7 @@ class EscalationPolicy(Policy):
         super().__init__(config, model_storage, resource, execution_context, featurizer)
         with as_config_error():
             self._settings = PolicySettings.parse(config)
-            self._escalator = self._settings.escalator()
+            self._escalator = self._settings.escalator(archived_thresholds(model_storage, execution_context))
 
     @staticmethod
     def get_default_config() -> Dict[str, Any]:
@@ -91,96 +88,125 @@ class EscalationPolicy(Policy):
     ) -> PolicyPrediction:
         try:
             turn = since_latest_message(tracker)
+            actions = [index for index, event in enumerate(turn) if type(event) is ActionExecuted]
+            if turn and not actions:
+                return self._decide(tracker, domain, turn)
             # By the actions that ran, not by a slot: `rasa test` does not apply a policy's events.
-            ours = [index for index, event in enumerate(turn) if self._predicted(event)]
-            if ours and isinstance(turn[ours[0]], ActionExecuted):
-                return self._go_on(tracker, domain, turn, ours[0])
-            if turn and not ours and not any(isinstance(event, ActionExecuted) for event in turn):
-                return self._decide(tracker, domain, turn[0])
+            if actions and turn[actions[0]].policy == type(self).__name__ and not asides.reverted_in(turn):
+                return self._go_on(tracker, domain, turn, actions[0])
         except Exception:  # anything raised here would lose the customer's turn
-            logger.exception("Escalation could not be decided. The bot carries on.")
+            log_failure(logger, "Escalation could not be decided. The bot carries on.")
         return self._abstain(domain)
 
-    def _predicted(self, event: Event) -> bool:
-        is_action = isinstance(event, ActionExecuted | ActionExecutionRejected)
-        return is_action and event.policy == type(self).__name__
+    def _decide(
+        self, tracker: DialogueStateTracker, domain: Domain, turn: Sequence[Event]
+    ) -> PolicyPrediction:
+        session = recent_session(tracker, max(WINDOW, self._settings.cooldown + 1))
+        message, history = turn[0], History.of(session)
+        if not history.exchanges or history.exchanges[-1].turn.timestamp != message.timestamp:
+            return self._abstain(domain)  # a program sent it, or two-stage fallback logged it again
+        offer, repeated = current_offer(tracker.sender_id), self._escalator.repeated_request(history)
+        decision = repeated if repeated and self._is_worth_repeating(repeated, offer) else None
+        decision = decision or self._escalator.decide(history)
 
-    def _decide(self, tracker: DialogueStateTracker, domain: Domain, message: Event) -> PolicyPrediction:
-        events = session_events(tracker)
-        if not any(event is message for event in reversed(events)):  # not something the customer just said
-            return self._abstain(domain)
-        history = recent_history(events, self._settings.cooldown)
-        decision, desk = self._escalator.decide(history), current_turn(tracker.sender_id)
-        asked_again = self._escalator.is_asked_again(history)
-        # The cooldown must not keep a customer from an agent who has come online since.
-        if asked_again and desk and desk.would_hear_request and not self._settings.shadow:
-            decision = Decision(Requested.reason, "The customer asked for a person again.")
-        score, last_score = Score.from_parse_data(message.parse_data), latest_score(events)
-        values = {
-            SENTIMENT_SLOT: score.sentiment.label if score else "neutral",
-            SATISFACTION_SLOT: last_score.satisfaction.label if last_score else "met",
-        }
+        values = _labels(session, history.exchanges[-1].score)
         # Only changes: every event makes each later turn slower, and a new session replays them all.
         slots = [SlotSet(name, value) for name, value in values.items() if tracker.get_slot(name) != value]
+        # Rasa drops a prediction's events when its action is rejected, as a form may do, and asks again.
+        rejected = any(type(event) is ActionExecutionRejected for event in turn)
         if decision:
-            record = {**asdict(decision), "shadow": self._settings.shadow, "message_id": message.message_id}
-            # In shadow mode the slot stays empty, or responses that test it would change.
-            value = None if self._settings.shadow else decision.reason
-            slots.append(SlotSet(ESCALATION_SLOT, value, metadata={PARSE_DATA_KEY: record}))
-            verb = "would escalate" if self._settings.shadow else "escalates"
-            logger.info("Conversation %r %s: %s", tracker.sender_id, verb, decision.explanation)
+            slots.append(_record(decision, message.message_id))
+            if not rejected:
+                _announce(decision, tracker.sender_id)
         elif tracker.get_slot(ESCALATION_SLOT):
             slots.append(SlotSet(ESCALATION_SLOT, None))
 
-        if self._settings.shadow:
-            return self._abstain(domain, slots)
-        if decision:
-            hand_over = desk.can_hand_over if desk else self._settings.pause
-            notice = HANDOFF_RESPONSE if hand_over else FLAGGED_RESPONSE
-            return self._run(self._settings.action or notice, domain, slots)
-        if asked_again:
-            return self._run(FLAGGED_RESPONSE, domain, slots)
-        return self._abstain(domain, slots)
+        first = None
+        if decision and not decision.shadow:
+            first = self._first_action(decision, offer)
+        elif repeated and offer and offer.has_open_case:
+            first = FLAGGED_RESPONSE
+        return self._run(first, domain, slots) if first and not rejected else self._abstain(domain, slots)
+
+    def _is_worth_repeating(self, request: Decision, offer: Offer | None) -> bool:
+        """The cooldown must not keep a customer from a person who could take the chat now."""
+        handling = self._escalator.handling_of(request.reason)
+        if offer:
+            return offer.can_hand_over or not offer.has_open_case or handling.interrupt
+        return handling.pause or handling.interrupt
+
+    def _first_action(self, decision: Decision, offer: Offer | None) -> str | None:
+        handling = self._escalator.handling_of(decision.reason)
+        if handling.action:
+            return handling.action
+        if offer.can_hand_over if offer else handling.pause:
+            return HANDOFF_RESPONSE
+        return FLAGGED_RESPONSE if offer and offer.can_flag else None
 
     def _go_on(
         self, tracker: DialogueStateTracker, domain: Domain, turn: Sequence[Event], start: int
     ) -> PolicyPrediction:
         """The steps after the escalation's first action, which is `turn[start]`."""
-        since = turn[start:]
-        # Once rewound, or if the action started a form of its own, only listening is left.
-        if any(isinstance(event, UserUtteranceReverted | ActiveLoop) for event in since):
+        ours = turn[start:]
+        # The action has rewound the message, or started a form of its own, so only listening is left.
+        if any(type(event) in (UserUtteranceReverted, ActiveLoop) for event in ours):
             return self._run(ACTION_LISTEN_NAME, domain)
-        actions = {event.action_name for event in since if isinstance(event, ActionExecuted)}
-        # Rasa hides an action's failure: it just leaves no events. Then nobody was told, so do not pause.
-        delivered = any(not isinstance(event, ActionExecuted) for event in since)
-        desk = current_turn(tracker.sender_id)
-        hand_over = desk.can_hand_over if desk else self._settings.pause and delivered
-        pause = hand_over and FLAGGED_RESPONSE not in actions
-        told = actions & {HANDOFF_RESPONSE, FLAGGED_RESPONSE} or any(
-            isinstance(event, BotUttered) for event in since
+        record = next((event.metadata[PARSE_DATA_KEY] for event in turn if is_escalation(event)), {})
+        handling, offer = self._escalator.handling_of(record.get("reason")), current_offer(tracker.sender_id)
+        actions = [event.action_name for event in ours if type(event) is ActionExecuted]
+        # Rasa hides an action's failure: it just leaves no events. Then nobody was told.
+        worked = len(ours) > 1 and type(ours[1]) is not ActionExecuted
+        hands_over = FLAGGED_RESPONSE not in actions and (
+            offer.can_hand_over if offer else handling.pause and worked
         )
-        if not told:
-            return self._run(HANDOFF_RESPONSE if pause else FLAGGED_RESPONSE, domain)
+        interrupts = handling.interrupt and worked and actions[0] == handling.action
 
-        kept = {
-            event.key: event.value
-            for index, event in enumerate(turn)
-            if isinstance(event, SlotSet) and (index > start or event.key in SLOTS)
-        }
-        events = [UserUtteranceReverted(), *(SlotSet(name, value) for name, value in kept.items())]
-        if desk and any(map(is_escalation, turn)):
-            return self._run(ACTION_LISTEN_NAME, domain, events)
-        if pause:
-            # With `action_listen`, or the first message after the hand-back would go unanswered.
-            return self._run(ACTION_LISTEN_NAME, domain, [*events, ConversationPaused()])
-        return self._run(tracker.active_loop_name or ACTION_LISTEN_NAME, domain, events)
+        notice = HANDOFF_RESPONSE if hands_over else FLAGGED_RESPONSE
+        is_true = hands_over or (worked and not interrupts) or (offer and offer.can_flag)
+        if is_true and notice not in actions and not any(type(event) is BotUttered for event in ours):
+            return self._run(notice, domain)
 
-    def _run(self, action: str, domain: Domain, events: Sequence[Event] = ()) -> PolicyPrediction:
+        if not (hands_over or interrupts):
+            events = asides.stepping_back(ours, done=actions[0] if worked else None)
+            return self._run(ACTION_LISTEN_NAME, domain, events, asides.STEP_BACK)
+        events = [UserUtteranceReverted(), *asides.lasting([*asides.our_slots(turn), *ours])]
+        if hands_over and not offer:
+            # Together with `action_listen`, or the first message after the hand-back would go unanswered.
+            events.append(ConversationPaused())
+        return self._run(ACTION_LISTEN_NAME, domain, events)
+
+    def _run(
+        self, action: str, domain: Domain, events: Sequence[Event] = (), metadata: dict | None = None
+    ) -> PolicyPrediction:
         probabilities = self._default_predictions(domain)
         probabilities[domain.index_for_action(action)] = 1.0
         # Any other prediction loses to an active form, whatever its priority.
-        return self._prediction(probabilities, optional_events=list(events), is_no_user_prediction=True)
+        return self._prediction(
+            probabilities, optional_events=list(events), is_no_user_prediction=True, action_metadata=metadata
+        )
 
     def _abstain(self, domain: Domain, events: Sequence[Event] = ()) -> PolicyPrediction:
         # The lowest priority, so that it loses even to another policy that has no opinion.
         return PolicyPrediction(self._default_predictions(domain), type(self).__name__, 0, list(events))
+
+
+def _labels(session: Session, score: Score | None) -> dict[str, str]:
+    """A button's payload has no score: it is neutral, and leaves the satisfaction as it was."""
+    values = {SENTIMENT_SLOT: score.sentiment.label if score else "neutral"}
+    if latest := next(filter(None, (step.score for step in reversed(session.steps))), None):
+        return {**values, SATISFACTION_SLOT: latest.satisfaction.label}
+    return {**values, SATISFACTION_SLOT: "met"} if session.is_whole else values
+
+
+def _record(decision: Decision, message_id: str) -> SlotSet:
+    record = {**decision.to_dict(), "shadow": decision.shadow, "message_id": message_id}
+    # In shadow mode the slot stays empty, or responses that test it would change.
+    value = None if decision.shadow else decision.reason
+    return SlotSet(ESCALATION_SLOT, value, metadata={PARSE_DATA_KEY: record})
+
+
+def _announce(decision: Decision, sender: str) -> None:
+    DECISIONS.labels(decision.reason, str(decision.shadow).lower()).inc()
+    # Not the explanation: a user's own rule may quote the customer there.
+    verb = "would escalate" if decision.shadow else "escalates"
+    logger.info("Conversation %r %s: %s", sender, verb, decision.reason)

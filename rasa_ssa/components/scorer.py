@@ -8,8 +8,9 @@ import shutil
 import time
 import uuid
 from collections import OrderedDict
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, NamedTuple, Optional
 from weakref import WeakValueDictionary
 
 from rasa.engine.graph import ExecutionContext, GraphComponent
@@ -21,22 +22,33 @@ from rasa.shared.nlu.constants import ENTITIES, TEXT
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
+from rasa_ssa.common.logs import log_failure
 from rasa_ssa.components.config_errors import as_config_error
-from rasa_ssa.components.desk.turn import current_turn
 from rasa_ssa.components.metrics import SCORING_ERRORS, SCORING_SECONDS
-from rasa_ssa.components.session import turn_events
-from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT, turn_from_event
+from rasa_ssa.components.offers import current_offer
+from rasa_ssa.components.session import recent_session, turn_events
+from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
-from rasa_ssa.dialogues.turns import payload_intent, payload_parts
+from rasa_ssa.dialogues.turns import Turn, payload_intent, payload_parts
 from rasa_ssa.project.settings import ScorerSettings
 from rasa_ssa.satisfaction import Model, Monitor
 from rasa_ssa.satisfaction import folder as files
 
 logger = logging.getLogger(__name__)
 
+# Scoring runs on Rasa's event loop. So a long chat that is not in memory is rebuilt from its end alone.
+REPLAYED_TURNS = 48
 _BLANK = "…"
 # By Rasa's model id, for as long as that model stays loaded.
 _loaded_models: WeakValueDictionary[str, Model] = WeakValueDictionary()
+
+
+class _Followed(NamedTuple):
+    monitor: Monitor
+    skipped: int
+    """How many of the session's first turns the monitor has not seen."""
+    message: tuple[str | None, int] | None = None
+    """The id, and a hash of the text, of the last message that it scored."""
 
 
 def read_ahead(model_id: str, text: str) -> None:
@@ -56,8 +68,8 @@ class SentimentScorer(GraphComponent):
         self, settings: ScorerSettings, storage: ModelStorage, resource: Resource, model: Model | None = None
     ) -> None:
         self._settings, self._storage, self._resource, self._model = settings, storage, resource, model
-        # By sender: a monitor, and a hash of the turns that it has taken. Only ever a shortcut.
-        self._monitors: OrderedDict[str, tuple[int, Monitor]] = OrderedDict()
+        # By sender. Only ever a shortcut: the tracker has all that is needed to make one again.
+        self._followed: OrderedDict[str, _Followed] = OrderedDict()
 
     @classmethod
     def create(
@@ -114,25 +126,22 @@ class SentimentScorer(GraphComponent):
                     shutil.copyfile(source / name, folder / name)
         return self._resource
 
-    def read_ahead(self, text: str) -> None:
-        """Do, on any thread, the part of scoring a message that needs no tracker. It is most of the time."""
-        Monitor(self._model).read_ahead(text)
-
     def process(
         self, messages: List[Message], tracker: Optional[DialogueStateTracker] = None
     ) -> List[Message]:
+        tracker = DialogueStateTracker("", []) if tracker is None else tracker
         for message in messages:
             text, score = message.get(TEXT) or "", None
-            desk, start = tracker and current_turn(tracker.sender_id), time.perf_counter()
+            offer, start = current_offer(tracker.sender_id), time.perf_counter()
             try:
                 with SCORING_ERRORS.count_exceptions():
-                    score = self._score(text, tracker)
+                    score = self._score(text, message.get("message_id"), tracker)
                 SCORING_SECONDS.observe(
-                    time.perf_counter() - start + (desk.read_ahead_seconds if desk else 0)
+                    time.perf_counter() - start + (offer.read_ahead_seconds if offer else 0)
                 )
                 message.set(PARSE_DATA_KEY, score.to_dict(), add_to_output=True)
             except Exception:  # anything raised here would lose the customer's turn
-                logger.exception("A message could not be scored. The bot answers it without scores.")
+                log_failure(logger, "A message could not be scored. The bot answers it without scores.")
             message.set(TEXT, self._safe_to_featurize(text))
             if self._settings.entities:
                 _add_entities(message, score)
@@ -142,22 +151,38 @@ class SentimentScorer(GraphComponent):
         """What later components read. Rasa's stall on a huge message, and some raise on an empty one."""
         return text if payload_intent(text) else text[: self._settings.max_characters] or _BLANK
 
-    def _score(self, text: str, tracker: Optional[DialogueStateTracker]) -> Score:
-        sender = tracker.sender_id if tracker else ""
-        events = turn_events(tracker) if tracker else []
-        turns = [(event.type_name, event.text or "") for event in events]
-        digest, monitor = self._monitors.pop(sender, (None, None))
-        if monitor is None or digest != hash(tuple(turns[: monitor.turns_seen])):
-            monitor = Monitor(self._model)
-        for turn in filter(
-            None, (turn_from_event(event.as_dict()) for event in events[monitor.turns_seen :])
-        ):
-            monitor.add(turn)
-        score = monitor.customer(text)
-        self._monitors[sender] = hash((*turns, ("user", text))), monitor
-        if len(self._monitors) > self._settings.cached_chats:
-            self._monitors.popitem(last=False)
-        return score
+    def _score(self, text: str, message_id: str | None, tracker: DialogueStateTracker) -> Score:
+        followed, unseen = self._catch_up(self._followed.pop(tracker.sender_id, None), tracker)
+        for turn in unseen:
+            followed.monitor.add(turn)
+        score = followed.monitor.customer(text)
+        self._followed[tracker.sender_id] = followed._replace(message=(message_id, hash(text)))
+        if len(self._followed) > self._settings.cached_chats:
+            self._followed.popitem(last=False)
+        return score if score.clue is None else replace(score, clue=score.clue + followed.skipped)
+
+    def _catch_up(
+        self, known: _Followed | None, tracker: DialogueStateTracker
+    ) -> tuple[_Followed, list[Turn]]:
+        """A monitor for the chat, and the turns that it has yet to take: never more than `REPLAYED_TURNS`."""
+        # Usually this process scored the previous message. If not, another replica has had some turns.
+        for messages in (1, REPLAYED_TURNS):
+            session = recent_session(tracker, messages)
+            steps = session.turn_steps[-REPLAYED_TURNS:]
+            for index, step in enumerate(steps):
+                if known and step.message_id and known.message == (step.message_id, hash(step.value.text)):
+                    return known, [later.value for later in steps[index + 1 :]]
+        turns = len(session.turns) if session.is_whole else len(turn_events(tracker))
+        return _Followed(Monitor(self._model), turns - len(steps)), [step.value for step in steps]
+
+
+def archived_thresholds(storage: ModelStorage, context: ExecutionContext) -> dict[str, float]:
+    """The escalation thresholds of the model in a loaded archive. Empty while Rasa trains."""
+    for node in context.graph_schema.nodes.values():
+        if issubclass(node.uses, SentimentScorer) and node.resource and context.model_id:
+            with storage.read_from(node.resource) as folder:
+                return files.read_folder(folder)[0].thresholds
+    return {}
 
 
 def _add_entities(message: Message, score: Score | None) -> None:

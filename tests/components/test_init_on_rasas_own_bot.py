@@ -7,8 +7,10 @@ from pathlib import Path
 import rasa
 from click.testing import CliRunner
 from rasa.core.test import test as run_test_stories
+from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 
 from rasa_ssa.cli import main
+from rasa_ssa.project.init import rasa_defaults
 from rasa_ssa.project.yaml_files import dump, read_yaml
 from tests.support.bots import Chat, load_agent, working_in
 
@@ -36,4 +38,10 @@ def test_it_passes_its_test_stories_and_scores_turns(tmp_path):
         chat.say(odd)
     assert [bool(score) for score in chat.scores] == [True] * 4
     assert chat.events[-1]["name"] == "action_listen"
-    assert "flagged this chat" in chat.say("I want to talk to a real person")[0]
+    chat.say("I want to talk to a real person")
+    assert chat.reasons[-1] == "requested"
+
+
+def test_the_defaults_that_init_spells_out_are_rasas():
+    filled = DefaultV1Recipe.complete_config({}, {"pipeline", "policies"})
+    assert filled == {section: rasa_defaults(section) for section in ("pipeline", "policies")}

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from rasa_ssa.cli import main
-from tests.support.bots import FLAGGED, Chat, load_agent, train_bot
+from tests.support.bots import Chat, load_agent, train_bot
 
 pytest.importorskip("torch").set_num_threads(1)  # faster for a network this small
 
@@ -39,4 +39,5 @@ def test_ratings_become_a_model_that_rasa_serves(tmp_path, trained_by):
         chat.say(ENDINGS[rating])
         satisfaction = chat.scores[-1]["satisfaction"]  # not the slot, which the fallback has rewound
         assert max(satisfaction, key=satisfaction.get) == label
-    assert Chat(agent).say("I want to speak to a human") == [FLAGGED]
+    chat.say("I want to speak to a human")
+    assert chat.reasons == ["requested"]

@@ -1,29 +1,22 @@
 """Escalation inside a real Rasa agent."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import shutil
+from pathlib import Path
 
+import grimp
 import pytest
 from rasa.shared.core.events import ActionExecuted, ActionReverted, ConversationResumed
 from rasa.shared.exceptions import InvalidConfigException
-from rasa_sdk import Tracker
 
 from rasa_ssa.actions.scores import latest_escalation, latest_score
+from rasa_ssa.components.offers import Offer, offering
 from rasa_ssa.escalation import Escalator
-from tests.support.bots import ASK_DAY, ASK_NAME, FALLBACK, FLAGGED, HANDOFF, Chat, load_agent, train_bot
+from rasa_ssa.satisfaction.folder import BUNDLED
+from tests.support.bots import ASK_DAY, FALLBACK, FLAGGED, HANDOFF, Chat, load_agent, train_bot
 
+RELEASED = Path(__file__).parents[1] / "released" / "assistant.tar.gz"
 FURIOUS = "You useless piece of junk, this is the worst service I have ever had!"
-CALM_CHAT = [
-    "hello",
-    "when do you open?",
-    "xyzzy",
-    "book",
-    "Ada Quill",
-    "Friday",
-    "/greet",
-    "a refund, please",
-]
 
 
 @pytest.fixture(scope="module")
@@ -41,28 +34,12 @@ def pausing(folder):
     return load_agent(train_bot(folder, policy={"pause": True}))
 
 
-@pytest.fixture(scope="module")
-def stock(folder):
-    return load_agent(train_bot(folder, monitored=False))
-
-
-def actions_of(chat):
-    return [(event["name"], event["policy"]) for event in chat.events if event["event"] == "action"]
-
-
 def hand_back(chat):
     tracker = chat.tracker
     # A bare resume would lie after the last `action_listen`, where the rewind of a fallback undoes it.
     for event in (ActionReverted(), ConversationResumed(), ActionExecuted("action_listen")):
         tracker.update(event)
     chat.save(tracker)
-
-
-def test_a_calm_chat_gets_the_same_predictions_as_without_monitoring(flagging, stock):
-    monitored, plain = Chat(flagging), Chat(stock)
-    assert [monitored.say(text) for text in CALM_CHAT] == [plain.say(text) for text in CALM_CHAT]
-    assert actions_of(monitored) == actions_of(plain)
-    assert monitored.escalations == []
 
 
 def test_a_response_sees_the_sentiment_of_the_same_turn(flagging):
@@ -74,46 +51,50 @@ def test_a_response_sees_the_sentiment_of_the_same_turn(flagging):
     assert chat.say("/refund") == ["Refunds take five days."]
 
 
-def test_with_nobody_to_take_the_chat_it_is_flagged_once_and_the_bot_carries_on(flagging):
+def test_with_no_desk_and_no_action_an_escalation_is_only_recorded(flagging, caplog):
     chat = Chat(flagging)
-    assert chat.say(FURIOUS) == [FLAGGED]
-    assert chat.say(FURIOUS) == [FALLBACK]
-    assert chat.say("when do you open?") == ["We open at nine."]
+    with caplog.at_level("INFO", "rasa_ssa"):
+        assert chat.say(f"{FURIOUS} My card is 4111 1111 1111 1111.") == [FALLBACK]
+    assert chat.tracker.get_slot("ssa_escalation") == "strong_negative"  # although the fallback rewinds
+    assert [chat.say(FURIOUS), chat.say("when do you open?")] == [[FALLBACK], ["We open at nine."]]
     assert chat.reasons == ["strong_negative"]
-    assert not chat.tracker.is_paused()
+    assert ("escalates: strong_negative" in caplog.text, "4111" in caplog.text) == (True, False)
 
 
-def test_asking_again_in_the_cooldown_is_answered_but_is_no_new_escalation(flagging):
+def test_it_escalates_again_only_after_the_cooldown(flagging):
     chat = Chat(flagging)
-    assert [chat.say("/request_human"), chat.say("let me talk to a human")] == [[FLAGGED], [FLAGGED]]
-    assert chat.reasons == ["requested"]
-
-
-def test_it_escalates_again_after_the_cooldown(flagging):
-    chat = Chat(flagging)
-    chat.say("/request_human")
-    for text in ["/greet", "/hours"] * 4:
+    for text in ["/request_human", "/request_human", *["/greet", "/hours"] * 3, "/greet"]:
         chat.say(text)
-    assert chat.tracker.get_slot("ssa_escalation") is None
-    assert chat.say("/request_human") == [FLAGGED]
+    assert (chat.tracker.get_slot("ssa_escalation"), chat.reasons) == (None, ["requested"])
+    chat.say("/request_human")
     assert chat.reasons == ["requested", "requested"]
 
 
 def test_fallbacks_count_although_they_are_rewound(flagging):
     chat = Chat(flagging)
-    assert [chat.say(text) for text in ("parking", "car park", "garage")] == [
-        [FALLBACK],
-        [FALLBACK],
-        [FLAGGED],
-    ]
+    assert [chat.say(text) for text in ("parking", "car park", "garage")] == [[FALLBACK]] * 3
     assert chat.reasons == ["bot_loop"]
 
 
-def test_in_a_form_the_escalating_message_fills_no_slot_and_the_form_asks_again(flagging):
+@pytest.mark.parametrize(
+    ("offer", "first", "again", "cases"),
+    [
+        (Offer(can_hand_over=False), [FLAGGED, ASK_DAY], [FLAGGED, FALLBACK], 2),
+        (Offer(can_hand_over=False, has_open_case=True), [FLAGGED, ASK_DAY], [FLAGGED, FALLBACK], 1),
+        (Offer(can_hand_over=False, can_flag=False), [ASK_DAY], [FALLBACK], 2),
+        (Offer(can_hand_over=True), [HANDOFF], [HANDOFF], 2),
+    ],
+)
+def test_the_customer_is_told_what_the_desk_can_do(flagging, offer, first, again, cases):
     chat = Chat(flagging)
-    assert [chat.say("book"), chat.say("Ada Quill")] == [[ASK_NAME], [ASK_DAY]]
-    assert chat.say("Get me a real person") == [FLAGGED, ASK_DAY]
-    assert chat.say("Friday") == ["Booked for Ada Quill on Friday."]
+    chat.say("book")
+    with offering(chat.sender, offer):
+        assert chat.say(FURIOUS) == first
+    for text in ("Ada Quill", "Friday"):
+        chat.say(text)
+    with offering(chat.sender, offer):
+        assert chat.say("/request_human") == again
+    assert len(chat.reasons) == cases
 
 
 def test_a_paused_chat_is_scored_in_silence_and_resumes_at_the_first_message(pausing):
@@ -158,38 +139,20 @@ def test_a_new_session_starts_with_fresh_scores_and_no_cooldown(flagging, start_
     assert chat.tracker.get_slot("ssa_escalation") == "requested"  # which a cooldown would leave empty
 
 
-def test_shadow_mode_records_and_changes_nothing(folder, stock):
-    chat, plain = Chat(load_agent(train_bot(folder, policy={"shadow": True, "pause": True}))), Chat(stock)
-    texts = ["hello", FURIOUS, FURIOUS, "when do you open?"]
-    assert [chat.say(text) for text in texts] == [plain.say(text) for text in texts]
+def test_a_team_can_go_live_on_requests_and_watch_the_rest(folder):
+    policy = {"shadow": True, "pause": True, "rules": {"requested": {"shadow": False}}}
+    chat = Chat(load_agent(train_bot(folder, policy=policy)))
+    assert [chat.say(FURIOUS), chat.tracker.get_slot("ssa_escalation")] == [[FALLBACK], None]
+    assert [chat.say("/request_human"), chat.tracker.is_paused()] == [[HANDOFF], True]
     assert [(record["reason"], record["shadow"]) for record in chat.escalations] == [
-        ("strong_negative", True)
+        ("strong_negative", True),
+        ("requested", False),
     ]
 
 
 @pytest.fixture(scope="module")
 def ticketing_archive(folder):
     return train_bot(folder, policy={"action": "action_open_ticket", "pause": True})
-
-
-@pytest.fixture
-def action_server():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            call = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            server.trackers.append(Tracker.from_dict(call["tracker"]))
-            self.send_response(server.status)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(
-                b'{"events": [{"event": "slot", "name": "ticket", "value": 7}], "responses": []}'
-            )
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.trackers, server.status, server.url = [], 200, f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def test_a_custom_action_sees_the_scores_and_reason_and_keeps_its_slots(ticketing_archive, action_server):
@@ -204,8 +167,36 @@ def test_a_custom_action_sees_the_scores_and_reason_and_keeps_its_slots(ticketin
 def test_the_bot_is_not_paused_when_the_action_that_tells_someone_fails(ticketing_archive, action_server):
     action_server.status = 500
     chat = Chat(load_agent(ticketing_archive, action_server.url))
-    assert chat.say(FURIOUS) == [FLAGGED]
-    assert chat.say("hello") == ["Hello!"]
+    assert [chat.say(FURIOUS), chat.say("hello")] == [[FALLBACK], ["Hello!"]]
+    action_server.status = 200
+    assert chat.say("/request_human") == [HANDOFF]  # the cooldown does not stand in the way
+
+
+def test_an_archive_trained_with_the_first_release_still_works(action_server):
+    chat = Chat(load_agent(RELEASED, action_server.url))
+    assert [chat.say("hello"), chat.say("zeep floon")] == [["Hello!"], [FALLBACK]]
+    assert chat.scores[-1]["satisfaction"]["satisfied"] > 0.5  # the archive's own model was taught this
+    assert chat.say("I want to talk to a human about a refund") == [FLAGGED, "Refunds take five days."]
+    assert (chat.reasons, chat.tracker.get_slot("ticket")) == (["requested"], 7)
+
+
+def test_the_policy_takes_its_thresholds_from_the_model_in_the_archive(folder):
+    model = shutil.copytree(BUNDLED, folder / "eager")
+    config = json.loads((model / "config.json").read_text())
+    (model / "config.json").write_text(json.dumps({**config, "thresholds": {"requested": 0}}))
+    chat = Chat(load_agent(train_bot(folder, scorer={"model": "eager"})))
+    chat.say("hello")
+    assert chat.reasons == ["requested"]
+
+
+def test_the_scorer_and_the_policy_import_nothing_of_the_desk():
+    graph = grimp.build_graph("rasa_ssa", include_external_packages=True, cache_dir=None)
+    modules = ["rasa_ssa.components", "rasa_ssa.components.policy", "rasa_ssa.components.scorer"]
+    # `train_from` reads any source of chats, but only while Rasa trains.
+    graph.remove_import(importer="rasa_ssa.components.scorer", imported="rasa_ssa.training.train")
+    reached = set().union(*map(graph.find_upstream_modules, modules))
+    assert "rasa_ssa.escalation.escalator" in reached
+    assert [name for name in reached if ".desk" in name or name in ("sanic", "sqlalchemy")] == []
 
 
 def test_a_failure_in_deciding_costs_no_turn(flagging, monkeypatch):
@@ -219,6 +210,7 @@ def test_a_failure_in_deciding_costs_no_turn(flagging, monkeypatch):
         ({"policy": {"cooldwn": 3}}, "Did you mean `cooldown`"),
         ({"policy": {"rules": {"bot_loop": {"repeats": 0}}}}, "`repeats` is 0, but must be"),
         ({"policy": {"action": "action_missing"}}, "`action_missing` is not in the domain"),
+        ({"policy": {"rules": {"bot_loop": {"action": "utter_gone"}}}}, "`utter_gone` is not in the domain"),
         ({"edit": lambda domain, _: domain["slots"].pop("ssa_escalation")}, "no slot ssa_escalation"),
     ],
 )

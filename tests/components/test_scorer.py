@@ -3,10 +3,14 @@
 import json
 import shutil
 import tarfile
+from dataclasses import replace
 
 import pytest
+from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
 from rasa.shared.exceptions import InvalidConfigException
 
+from rasa_ssa.components.scorer import REPLAYED_TURNS
+from rasa_ssa.components.session import turn_events
 from rasa_ssa.satisfaction import Monitor
 from rasa_ssa.satisfaction.folder import BUNDLED
 from tests.support.bots import FALLBACK, Chat, load_agent, rule, train_bot
@@ -37,7 +41,6 @@ def test_scores_use_the_whole_session_including_forms_and_rewound_turns(agent):
         for reply in chat.say(text):
             monitor.server(reply)
     assert chat.scores == expected
-    assert chat.scores[-1]["clue"] is not None
 
 
 def test_a_chat_that_alternates_between_replicas_gets_the_same_scores(agent, archive):
@@ -56,6 +59,28 @@ def test_each_turn_is_scored_once_while_the_cache_is_warm(agent, monkeypatch):
     for text in TEXTS:
         chat.say(text)
     assert scored == TEXTS
+
+
+def test_a_long_chat_that_is_not_in_memory_costs_no_more_than_a_short_one(agent, monkeypatch):
+    chat = Chat(agent)
+    chat.say("/greet")
+    tracker = chat.tracker
+    for number in range(300):
+        said = UserUttered(f"question {number}", {"name": "greet"}, message_id=str(number))
+        for event in (said, ActionExecuted("utter_greet"), BotUttered(f"answer {number}")):
+            tracker.update(event)
+        tracker.update(ActionExecuted("action_listen"))
+    chat.save(tracker)
+    taken, add, customer = [], Monitor.add, Monitor.customer
+    monkeypatch.setattr(Monitor, "add", lambda self, turn: taken.append(turn) or add(self, turn))
+    # The clue is made to be the latest reply, whatever the model thinks.
+    monkeypatch.setattr(
+        Monitor, "customer", lambda self, text: replace(customer(self, text), clue=self.turns_seen - 2)
+    )
+    for text, before in (("hello", "answer 299"), ("when do you open?", "Hello!")):
+        chat.say(text)
+        assert turn_events(chat.tracker)[chat.scores[-1]["clue"]].text == before
+    assert len(taken) == REPLAYED_TURNS + 1
 
 
 @pytest.mark.parametrize(

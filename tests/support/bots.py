@@ -78,10 +78,17 @@ RULES = [
 ]
 
 
-def train_bot(folder, *, scorer=None, policy=None, monitored=True, edit=None):
-    """Train the bot in `folder` and return its archive. `edit(domain, data)` may change either first."""
+def train_bot(folder, *, scorer=None, policy=None, monitored=True, edit=None, nlu="", components=()):
+    """Train the bot in `folder` and return its archive. `edit(domain, data)` may change either first.
+
+    `nlu` is more training data, and `components` go into the pipeline before its FallbackClassifier.
+    """
     # Keywords keep the intents certain; anything else is a fallback.
-    pipeline = [{"name": "KeywordIntentClassifier", "case_sensitive": False}, {"name": "FallbackClassifier"}]
+    pipeline = [
+        {"name": "KeywordIntentClassifier", "case_sensitive": False},
+        *components,
+        {"name": "FallbackClassifier"},
+    ]
     policies = [{"name": "RulePolicy"}]
     if monitored:
         pipeline.insert(0, {"name": SCORER, **(scorer or {})})
@@ -92,7 +99,7 @@ def train_bot(folder, *, scorer=None, policy=None, monitored=True, edit=None):
         edit(domain, data)
     examples = "".join(f"- intent: {name}\n  examples: |\n    - {word}\n" for name, word in KEYWORDS.items())
     (folder / "data").mkdir(parents=True, exist_ok=True)
-    (folder / "data/nlu.yml").write_text(f'version: "3.1"\nnlu:\n{examples}')
+    (folder / "data/nlu.yml").write_text(f'version: "3.1"\nnlu:\n{examples}{nlu}')
     # Rasa tells a file's kind by a key at the start of a line, so top-level keys are written as YAML.
     files = {"config.yml": {**config, "pipeline": pipeline, "policies": policies}}
     for name, content in {**files, "domain.yml": domain, "data/rules.yml": data}.items():

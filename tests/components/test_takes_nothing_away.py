@@ -1,0 +1,157 @@
+"""A bot with forms, a ResponseSelector, two-stage fallback and its own handoff, monitored or not."""
+
+import pytest
+from rasa.utils.endpoints import EndpointConfig
+
+from rasa_ssa.dialogues.events import SLOTS
+from tests.support.bots import ASK_DAY, FLAGGED, Chat, load_agent, rule, train_bot
+
+OWN_HANDOFF = "Call us on 555."
+INSULT = "you useless idiot, this is the worst service I have ever had!"
+NLU = "".join(
+    f"- intent: {intent}\n  examples: |\n    - {first}\n    - {second}\n"
+    for intent, first, second in (
+        ("faq/parking", "parking", "parking space"),
+        ("faq/dogs", "dogs", "dogs allowed"),
+        ("human_handoff", "a human", "an agent"),
+    )
+)
+COMPONENTS = [
+    {"name": "WhitespaceTokenizer"},
+    {"name": "CountVectorsFeaturizer"},
+    {
+        "name": "ResponseSelector",
+        "epochs": 1,
+        "random_seed": 1,
+        "hidden_layers_sizes": {"text": [], "label": []},
+    },
+]
+TWO_STAGE_ROUND = ["xyzzy", "/out_of_scope", "plugh", "/out_of_scope"]
+CHATS = {
+    "calm": (["hello", "parking?", "book", "Ada Quill", "Friday", "/greet", "a refund, please"], None),
+    "own handoff": (
+        ["hello", "I want to talk to a human", "dogs?", "I want to talk to a human"],
+        "requested",
+    ),
+    "angry question": ([f"where is my refund {INSULT}", "when do you open?"], "strong_negative"),
+    "angry retrieval": ([f"no parking again {INSULT}", "dogs?"], "strong_negative"),
+    "angry form start": ([f"just book it {INSULT}", "Ada Quill", "Friday"], "strong_negative"),
+    "angry form answer": (["book", "Ada Quill", f"Friday {INSULT}", "hello"], "strong_negative"),
+    "angry digression": (["book", f"when do you open {INSULT}", "Ada Quill", "Friday"], "strong_negative"),
+    "angry fallback": ([INSULT, "/hours", "hello"], "strong_negative"),
+    "two rounds": ([*TWO_STAGE_ROUND, "frobnicate", "/out_of_scope", "zork", "/out_of_scope"], "bot_loop"),
+    "one round": ([*TWO_STAGE_ROUND, "hello"], None),
+    "acknowledgements": (["when do you open?", "ok", "got it", "will do", "ok then"], None),
+}
+
+
+def extend(domain, data):
+    domain["intents"] += ["faq", "human_handoff"]
+    domain["forms"]["booking_form"]["ignored_intents"] = ["hours"]
+    domain["responses"]["utter_refund"].pop()  # the variation that tests a slot of ours
+    domain["responses"] |= {
+        "utter_faq/parking": [{"text": "Behind the house."}],
+        "utter_faq/dogs": [{"text": "Dogs are welcome."}],
+        "utter_ask_rephrase": [{"text": "In other words?"}],
+        "utter_call_us": [{"text": OWN_HANDOFF}],
+    }
+    data["rules"] += [
+        rule("faq", {"intent": "faq"}, {"action": "utter_faq"}),
+        rule("handoff", {"intent": "human_handoff"}, {"action": "utter_call_us"}),
+        rule(
+            "unsure",
+            {"intent": "nlu_fallback"},
+            {"action": "action_two_stage_fallback"},
+            {"active_loop": "action_two_stage_fallback"},
+        ),
+        rule(
+            "digress",
+            {"intent": "hours"},
+            {"action": "utter_hours"},
+            {"action": "booking_form"},
+            {"active_loop": "booking_form"},
+            condition=[{"active_loop": "booking_form"}],
+        ),
+    ]
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bot")  # shared, so that Rasa trains the ResponseSelector once
+    return lambda **options: load_agent(
+        train_bot(folder, edit=extend, nlu=NLU, components=COMPONENTS, **options)
+    )
+
+
+@pytest.fixture(scope="module")
+def plain(load):
+    return load(monitored=False)
+
+
+@pytest.fixture(scope="module")
+def monitored(load):
+    return load()
+
+
+@pytest.fixture(scope="module")
+def acting(load):
+    rules = {
+        "requested": {"action": "utter_call_us"},
+        "legal": {
+            "keywords": ["lawyer"],
+            "action": "utter_call_us",
+            "interrupt": True,
+            "exempt_slots": ["name"],
+        },
+    }
+    return load(policy={"action": "action_open_ticket", "rules": rules})
+
+
+def replay(agent, texts):
+    """After each message: the replies, the bot's own slots in order, and the actions that stand."""
+    chat, states = Chat(agent), []
+    for text in texts:
+        replies, tracker = chat.say(text), chat.tracker
+        slots = [pair for pair in tracker.current_slot_values().items() if pair[0] not in (*SLOTS, "ticket")]
+        actions = [event.action_name for event in tracker.applied_events() if event.type_name == "action"]
+        states.append(([reply for reply in replies if reply != FLAGGED], slots, actions))
+    return chat, states
+
+
+@pytest.mark.parametrize("name", CHATS)
+def test_by_default_replies_and_slots_are_the_same(plain, monitored, name):
+    texts, reason = CHATS[name]
+    chat, states = replay(monitored, texts)
+    assert states == replay(plain, texts)[1]
+    assert FLAGGED not in [event.get("text") for event in chat.events]
+    assert chat.reasons == ([reason] if reason else [])
+
+
+@pytest.mark.parametrize("status", [200, 500], ids=["works", "fails"])
+@pytest.mark.parametrize("name", CHATS)
+def test_an_action_runs_once_and_then_replies_and_slots_are_the_same(
+    plain, acting, action_server, name, status
+):
+    action_server.status, acting.processor.action_endpoint = status, EndpointConfig(action_server.url)
+    texts, reason = CHATS[name]
+    chat, states = replay(acting, texts)
+    assert states == replay(plain, texts)[1]
+    ticketed = reason not in (None, "requested")
+    assert action_server.actions == (["action_open_ticket"] if ticketed else [])
+    assert (FLAGGED in [event.get("text") for event in chat.events]) == (ticketed and status == 200)
+
+
+@pytest.mark.parametrize("text", [f"where is my refund {INSULT}", INSULT], ids=["answered", "fallback"])
+def test_the_action_sees_the_message_and_its_slots_are_kept(acting, action_server, text):
+    acting.processor.action_endpoint = EndpointConfig(action_server.url)
+    chat = Chat(acting)
+    assert chat.say(text)[0] == FLAGGED
+    assert (action_server.trackers[0].latest_message["text"], chat.tracker.get_slot("ticket")) == (text, 7)
+
+
+def test_an_interrupting_action_replaces_the_answer_except_in_an_exempt_slot(acting):
+    chat = Chat(acting)
+    chat.say("book")
+    assert [chat.say("Ada the lawyer"), chat.reasons] == [[ASK_DAY], []]
+    assert [chat.say("ask my lawyer"), chat.reasons] == [[OWN_HANDOFF], ["legal"]]
+    assert chat.say("Friday") == ["Booked for Ada the lawyer on Friday."]
