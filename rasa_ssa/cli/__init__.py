@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from rasa_ssa.cli import demo, desk, evaluate, guide, project, report, score, train, tune
+from rasa_ssa.cli import demo, desk, evaluate, guide, project, report, score, serve, train, tune
 from rasa_ssa.common.errors import SsaError
 
 
@@ -61,6 +61,7 @@ for command in (
     project.doctor,
     score.score,
     tune.tune,
+    serve.serve,
     train.train,
     evaluate.evaluate,
     report.report,
