@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -81,7 +82,7 @@ class Network(nn.Module):
         return self.vote(self.encode(ids, mask), mask)
 
 
-def export(network: Network, path: Path) -> None:
+def export(network: Network, path: Path, outputs: Sequence[str] = ("logits", "attention")) -> None:
     """Write the int8 graph. It takes one unpadded passage, so that no other text can move a score."""
     from onnxruntime.quantization import quantize_dynamic
 
@@ -92,7 +93,7 @@ def export(network: Network, path: Path) -> None:
             (torch.ones(1, 9, dtype=torch.long),),
             str(full),
             input_names=["ids"],
-            output_names=["logits", "attention"],
+            output_names=outputs,
             dynamic_axes={"ids": {1: "tokens"}},
             opset_version=17,
             dynamo=False,
