@@ -13,37 +13,36 @@ from typing import Any, NamedTuple
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide.importing import columns
 from rasa_ssa.guide.importing.cells import clean_text, guess_scale, stars
+from rasa_ssa.guide.importing.checks import AverageRatings, MergedPlaces
+from rasa_ssa.guide.importing.columns import TEXT_ROLES
 from rasa_ssa.guide.importing.listings import Listing
-from rasa_ssa.tables import Row, column_key, read_rows
+from rasa_ssa.guide.importing.places import LinkedPlace, linked_place, name_of_file
+from rasa_ssa.guide.importing.records import read_records
+from rasa_ssa.guide.importing.replies import is_marked_as_reply, without_reply
+from rasa_ssa.tables import Row
 from rasa_ssa.tables.cells import DAY_FIRST, MONTH_FIRST, date_order, read_date, read_rating
+from rasa_ssa.tables.columns import Records, scale_in_name, values_in
 
 MAX_REVIEW_CHARACTERS = 20_000
 MAX_NAME_CHARACTERS = 120
 SAMPLE_ROWS = 2_000
-_TEXT_ROLES = ("text", "pros", "cons")
-_NOT_IN_A_NAME = re.compile(
-    r"\b(?:reviews?|export|data|dataset|yelp|tripadvisor|opentable|google|maps|copy|all|restaurants|"
-    r"feedback|untitled|(?:book|sheet) ?\d+|\d{4}(?: \d\d){0,2})\b|\(\d+\)",
-    re.IGNORECASE,
-)
 _SERVES_FOOD = re.compile(r"restaurant|food|\bbars?\b|caf[eé]|\bpubs?\b|coffee|baker", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """What to do where a file does not speak for itself. Each applies to every file of reviews.
-
-    Attributes:
-        columns: The column for a role, such as {"text": "Remarks"}.
-        restaurant: The one restaurant that all the reviews are about.
-        scale: The best possible rating.
-        dates: "day-first" or "month-first".
-    """
+    """What to do where a file does not speak for itself. Each applies to every file of reviews."""
 
     columns: Mapping[str, str] = field(default_factory=dict)
+    """The column for a role, such as {"text": "Remarks"}."""
     restaurant: str | None = None
+    """The one restaurant that all the reviews are about."""
     scale: int | None = None
+    """The best possible rating."""
     dates: str | None = None
+    """How to read 01/02/2024: "day-first" or "month-first"."""
+    encoding: str | None = None
+    """The files' encoding, such as "cp1252". By default it is detected."""
 
 
 class Review(NamedTuple):
@@ -55,30 +54,6 @@ class Review(NamedTuple):
     cons_at: int
     rating: float | None
     date: str | None
-
-
-def _records(path: Path, also: Sequence[str]) -> Iterator[Row]:
-    """Flat records: {"place": {"name": ...}} gives place_name, and a list of reviews a row each."""
-    for row in read_rows(path, expected=columns.KNOWN | {column_key(name) for name in also if name}):
-        nested = row.values.get("reviews")
-        if not isinstance(nested, list):
-            yield Row(path, row.line, _flat(row.values))
-            continue
-        kept = ("name", "title", "id", "city", "address", "cuisine", "categories")
-        outer = {f"place_{key}": row.values[key] for key in kept if key in row.values}
-        outer |= {
-            key: value for key, value in row.values.items() if key.startswith(("restaurant", "business"))
-        }
-        for review in nested:
-            yield Row(path, row.line, outer | _flat(review if isinstance(review, dict) else {"text": review}))
-
-
-def _flat(values: Mapping[str, Any]) -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in values.items():
-        inner = value if isinstance(value, dict) else {"": value}
-        flat |= {column_key(f"{key} {name}") if name else column_key(key): v for name, v in inner.items()}
-    return flat
 
 
 class Source:
@@ -97,62 +72,79 @@ class Source:
             raise SsaError(f"{path}: no rows. Check the export.")
         # Yelp keeps names and addresses in a file of their own.
         described = {"business_id", "name", "categories"} <= set(sample[0]) and not text_only
-        self.lists_businesses = described and not columns.map_columns(path, sample, {}, _TEXT_ROLES)
+        self.lists_businesses = described and not columns.map_columns(path, sample, {}, TEXT_ROLES)
         chosen = {} if self.lists_businesses else dict(options.columns)
         if options.restaurant and not self.lists_businesses:
-            chosen["restaurant"] = ""
-        roles = (*_TEXT_ROLES, "headline") if text_only else columns.ROLES
+            chosen |= {"restaurant": "", "url": chosen.get("url", "")}
+        roles = (*TEXT_ROLES, "headline") if text_only else columns.ROLES
         self.mapping = columns.map_columns(path, sample, chosen, roles)
         self.scale, self.date_order, self.restaurant = options.scale or 5, options.dates, options.restaurant
         if self.lists_businesses:
             return
-        if not set(_TEXT_ROLES) & set(self.mapping):
+        if not set(TEXT_ROLES) & set(self.mapping):
             raise SsaError(
                 f"{path}: no column looks like the review text. It has {', '.join(sample[0])}. "
                 "Name it with `--column text=NAME`."
             )
-        if not text_only:
-            self._settle_formats()
-            if not (self.restaurant or "restaurant" in self.mapping or "id" in self.mapping):
-                if "restaurant" not in chosen:
-                    columns.refuse_unread_places(path, sample, self.mapping)
-                self.restaurant = self._name_from_file()
+        if text_only:
+            return
+        if not (self.restaurant or {"restaurant", "id", "url"} & set(self.mapping)):
+            self.restaurant = name_of_file(path, values_in(sample, self.mapping.get("text", "")))
+        self._survey(self._merge_check(sample, chosen))
+        if not (self.restaurant or {"restaurant", "id", "url"} & set(self.mapping)):
+            raise SsaError(
+                f"{path}: neither a column nor the file's name says for sure which restaurant this is. "
+                "Use `--restaurant NAME` or `--column restaurant=NAME`."
+            )
 
     def _rows(self) -> Iterator[Row]:
-        return _records(self.path, list(self._options.columns.values()))
+        return read_records(self.path, columns.known(self._options.columns), self._options.encoding)
 
     def _cell(self, row: Row, role: str) -> Any:
         return row.values.get(self.mapping.get(role, ""))
 
-    def _name_from_file(self) -> str:
-        stem = re.sub(r"\.\w+(\.gz)?$", "", self.path.name, flags=re.IGNORECASE)
-        name = " ".join(_NOT_IN_A_NAME.sub("", re.sub(r"[_-]+", " ", clean_text(stem))).split())
-        if not name:
-            raise SsaError(
-                f"{self.path}: neither a column nor the file's name says which restaurant this is. "
-                "Use `--restaurant NAME` or `--column restaurant=NAME`."
-            )
-        return name if name != name.lower() else " ".join(word.capitalize() for word in name.split())
+    def _merge_check(self, sample: Records, chosen: Mapping[str, str]) -> MergedPlaces | None:
+        """None if the columns or the user have already said what tells one place from another."""
+        role = "address" if "restaurant" in self.mapping else "restaurant"
+        settling = ("id", "url", "address") if role == "address" else ("id", "url")
+        is_settled = any(values_in(sample, self.mapping.get(one, "")) for one in settling)
+        if is_settled or role in chosen or self._options.restaurant:
+            return None
+        return MergedPlaces(sample, self.mapping, role)
 
-    def _settle_formats(self) -> None:
+    def _survey(self, merged: MergedPlaces | None) -> None:
+        """Read the whole file once, since a second branch or a telling date can come late in it."""
         numbers: Counter[float] = Counter()
         orders: dict[str | None, Row] = {}
+        averages = AverageRatings()
         for row in self._rows():
+            listing = self._listing(row)
+            if merged:
+                merged.see(row, listing)
             if (rating := read_rating(self._cell(row, "rating"))) and not rating[1]:
                 numbers[rating[0]] += 1
+                averages.see(listing, rating[0])
             orders.setdefault(date_order(self._cell(row, "date")), row)
+        if "rating" not in self._options.columns:
+            averages.check(self.path, self.mapping.get("rating", ""))
+        self._settle_scale(numbers)
+        self._settle_date_order(orders)
+
+    def _settle_scale(self, numbers: Counter[float]) -> None:
         if 0 < max(numbers, default=0) <= 1 and min(numbers) < 1 and not self._options.scale:
             raise SsaError(
                 f'{self.path}: "{self.mapping["rating"]}" runs from 0 to 1, so it holds no stars. '
                 "Leave it unread with `--column rating=`."
             )
-        named = columns.scale_in_name(self.mapping.get("rating", ""))
+        named = scale_in_name(self.mapping.get("rating", ""))
         if not (scale := self._options.scale or named or guess_scale(numbers)):
             raise SsaError(
                 f"{self.path}: a few ratings are above 5, up to {max(numbers):g}, so the scale is unclear. "
                 "Use `--scale 10`, or `--scale 5` to treat those as junk."
             )
         self.scale = scale
+
+    def _settle_date_order(self, orders: Mapping[str | None, Row]) -> None:
         shown = [order for order in orders if order]
         if not self.date_order and len(shown) == 1:
             self.date_order = shown[0]
@@ -183,20 +175,28 @@ class Source:
         cuisines = (
             part.strip(" []'\"") for part in re.split(r"[,;|/\n]", clean_text(self._cell(row, "cuisine")))
         )
-        name = (self.restaurant or name)[:MAX_NAME_CHARACTERS]
-        return Listing(name, city, address or source_id, tuple(filter(None, cuisines)))
+        if named_by_link := linked_place(name):
+            name = ""
+        linked = named_by_link or linked_place(str(self._cell(row, "url"))) or LinkedPlace("", "")
+        name = (self.restaurant or name or linked.name)[:MAX_NAME_CHARACTERS]
+        return Listing(name, city, address or source_id or linked.key, tuple(filter(None, cuisines)))
 
     def businesses(self) -> Iterator[tuple[str, Listing]]:
         return ((str(self._cell(row, "id")), self._listing(row)) for row in self._rows())
 
-    def _parts(self, row: Row) -> tuple[str, int, int]:
-        headline, body, pros, cons = (
-            clean_text(self._cell(row, role)) for role in ("headline", *_TEXT_ROLES)
+    def _parts(self, row: Row) -> tuple[str, int, int, bool]:
+        """A review's text, where its pros and cons start, and whether an owner's reply was left out."""
+        if is_marked_as_reply(row.values):
+            return "", 0, 0, True
+        headline, written, pros, cons = (
+            clean_text(self._cell(row, role)) for role in ("headline", *TEXT_ROLES)
         )
-        # Some sites make a headline from the first words.
-        if headline and not body.startswith(headline.rstrip(".…")):
+        body = without_reply(written)
+        has_reply = body != written
+        # Some sites make a headline from the first words. A row that is only a reply repeats the review's.
+        if headline and not body.startswith(headline.rstrip(".…")) and (body or not has_reply):
             body = f"{headline}\n{body}"
-        return f"{body}\n{pros}\n{cons}".rstrip(), len(body) + 1, len(body) + len(pros) + 2
+        return f"{body}\n{pros}\n{cons}".rstrip(), len(body) + 1, len(body) + len(pros) + 2, has_reply
 
     def texts(self) -> Iterator[str]:
         """The text of every row, empty or not."""
@@ -204,7 +204,7 @@ class Source:
 
     def reviews(self, businesses: Mapping[str, Listing | None], tally: Counter[str]) -> Iterator[Review]:
         """The usable reviews. `tally` counts the rows, and what was wrong with any."""
-        by_id = not self.restaurant and "restaurant" not in self.mapping
+        by_id = not (self.restaurant or {"restaurant", "url"} & set(self.mapping))
         if by_id and not businesses:
             raise SsaError(
                 f'{self.path}: restaurants appear only as "{self.mapping["id"]}". Add the file of names '
@@ -212,10 +212,11 @@ class Source:
             )
         for row in self._rows():
             tally["rows"] += 1
-            text, pros_at, cons_at = self._parts(row)
+            text, pros_at, cons_at, has_reply = self._parts(row)
+            tally["owner reply"] += has_reply
             listing = businesses.get(str(self._cell(row, "id")), Listing("")) if by_id else self._listing(row)
             if not any(map(str.isalpha, text)):
-                tally["no text"] += 1
+                tally["no text"] += not has_reply
             elif listing is None:
                 tally["not a restaurant"] += 1
             elif not any(map(str.isalnum, listing.name)):

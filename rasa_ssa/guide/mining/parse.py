@@ -8,6 +8,7 @@ import logging
 import tempfile
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,9 @@ def find_model() -> str:
     if not folder.is_dir():
         logger.warning("Fetching spaCy's English model (13 MB) into %s. This happens once.", folder)
         try:
-            asyncio.run(asyncio.wait_for(_fetch(folder), _FETCH_SECONDS))
+            # On its own thread, because the caller's may already run an event loop, as Jupyter's does.
+            with ThreadPool(1) as pool:
+                pool.apply(asyncio.run, [asyncio.wait_for(_fetch(folder), _FETCH_SECONDS)])
         except Exception as error:  # rattler's network errors share no narrower base class
             if not folder.is_dir():  # another process may have got there first
                 raise SsaError(

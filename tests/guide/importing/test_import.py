@@ -1,27 +1,11 @@
 """Reading exports."""
 
-import json
-from collections import Counter
-
 import pytest
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide.importing import cells
-from rasa_ssa.guide.importing.reviews import ImportOptions, Source, read_reviews
+from rasa_ssa.guide.importing.reviews import ImportOptions, Source
 from rasa_ssa.tables.cells import read_date
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read_files(files, **options):
-        for name, content in files.items():
-            lines = content if isinstance(content, str) else "\n".join(map(json.dumps, content))
-            (tmp_path / name).write_text(lines, encoding="utf-8")
-        read_files.tally = Counter()
-        sources = [Source(tmp_path / name, ImportOptions(**options)) for name in files]
-        return list(read_reviews(sources, read_files.tally, food_only=True))
-
-    return read_files
 
 
 @pytest.mark.parametrize(
@@ -66,7 +50,7 @@ def test_the_column_that_repeats_is_the_restaurant(read):
     ("content", "message", "options"),
     [
         (
-            "restaurant,review,comment\nA,x,y\n",
+            "restaurant,review,comment\nA,Good,Bad\n",
             "review and comment could each be the text",
             {"columns": {"text": "Review"}},
         ),
@@ -174,3 +158,9 @@ def test_a_short_year_is_not_guessed_wrong(cell, day):
 )
 def test_ratings(cell, stars):
     assert cells.stars(cell, 5) == stars
+
+
+def test_the_encoding_can_be_named(tmp_path):
+    (tmp_path / "a.csv").write_bytes("restaurant,text\nKőbánya,Good\n".encode("cp1250"))
+    source = Source(tmp_path / "a.csv", ImportOptions(encoding="cp1250"))
+    assert [listing.name for _, listing in source.businesses()] == ["Kőbánya"]

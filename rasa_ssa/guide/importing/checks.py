@@ -1,0 +1,79 @@
+"""Checks over a whole export, which stop a build that would otherwise come out wrong in silence."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.guide.english.lists import word_list
+from rasa_ssa.guide.importing.columns import repeats
+from rasa_ssa.guide.importing.listings import Listing
+from rasa_ssa.tables import Row
+from rasa_ssa.tables.cells import read_rating
+from rasa_ssa.tables.columns import Records, as_options, columns_in, values_in
+
+# Fewer reviews than this can all have the same stars by chance.
+_ENOUGH_REVIEWS = 10
+
+
+class MergedPlaces:
+    """Notices an unread column, such as `store_code`, that differs between the rows of one restaurant.
+
+    Args:
+        sample: The file's first records.
+        mapping: The columns that are read.
+        role: What such a column would be: the "restaurant", or a branch's "address".
+    """
+
+    def __init__(self, sample: Records, mapping: Mapping[str, str], role: str) -> None:
+        unread = (column for column in columns_in(sample) if column not in mapping.values())
+        self._columns = [column for column in unread if _may_tell_places(sample, column)]
+        self._role = role
+        self._first: dict[tuple[object, ...], str] = {}
+
+    def see(self, row: Row, listing: Listing) -> None:
+        for column in self._columns:
+            if (cell := row.values.get(column)) in (None, ""):
+                continue
+            first = self._first.setdefault((column, *listing[:3]), str(cell))
+            if first.casefold() != str(cell).casefold():
+                what = "the restaurant" if self._role == "restaurant" else f"the branch of {listing.name}"
+                raise SsaError(
+                    f'{row.place}: "{column}" could be {what}: it is "{str(cell)[:60]}" here and '
+                    f'"{first[:60]}" above. Use `{as_options("--column", {self._role: column})}` to keep '
+                    f"them apart, or `--column {self._role}=` if these reviews are of one place."
+                )
+
+
+def _may_tell_places(sample: Records, column: str) -> bool:
+    words, values = set(column.split("_")), values_in(sample, column)
+    if words & word_list("exports", "other_words"):
+        return False
+    if words & word_list("exports", "key_words") and "review" not in words and repeats(sample, column):
+        return True
+    # A hotel's guests give "Location" a mark out of five.
+    is_mark = all(len(value) < 5 and read_rating(value.lstrip("-")) for value in values)
+    is_key = bool(words & word_list("exports", "key_words"))
+    return bool(words & word_list("exports", "place_words")) and (is_key or not is_mark)
+
+
+class AverageRatings:
+    """Notices a rating column that repeats each restaurant's average, such as 4.3, on all of its rows."""
+
+    def __init__(self) -> None:
+        self._first: dict[Listing, float] = {}
+        self._rows, self._varies = 0, False
+
+    def see(self, listing: Listing, rating: float) -> None:
+        self._rows += 1
+        if not self._varies:
+            self._varies = self._first.setdefault(listing, rating) != rating
+
+    def check(self, path: Path, column: str) -> None:
+        is_repeated = not self._varies and self._rows >= max(_ENOUGH_REVIEWS, 3 * len(self._first))
+        if is_repeated and any(rating % 1 for rating in self._first.values()):
+            raise SsaError(
+                f'{path}: "{column}" is the same in all the reviews of a restaurant, so it looks like its '
+                "average. Name the reviewers' stars with `--column rating=NAME`, or use `--column rating=`."
+            )
