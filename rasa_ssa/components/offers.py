@@ -5,7 +5,6 @@ The desk makes an offer for each turn. The policy answers through the tracker, b
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -30,8 +29,6 @@ _offers: ContextVar[dict[str, Offer]] = ContextVar("desk_offers")
 
 def current_offer(sender: str) -> Offer | None:
     """None without the desk, and outside a customer's turn."""
-    if turn := (module := sys.modules.get("rasa_ssa.components.desk.turn")) and module.current_turn(sender):
-        return _offers.get({}).get(sender) or Offer(turn.can_hand_over, True, turn.status.state is not None)
     return _offers.get({}).get(sender)
 
 

@@ -5,10 +5,8 @@ from __future__ import annotations
 import asyncio
 import logging
 import time
-from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from rasa_ssa.desk.cases.casework import Casework
@@ -16,13 +14,17 @@ from rasa_ssa.desk.cases.lifecycle import ChatStatus, Lifecycle
 from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.delivery.courier import Courier
 from rasa_ssa.desk.delivery.outbox import Outbox
+from rasa_ssa.desk.logs import log_failure
 from rasa_ssa.desk.settings import DeskSettings
-from rasa_ssa.desk.store import retention
+from rasa_ssa.desk.store import retention, search
 from rasa_ssa.desk.store.accounts import Accounts
 from rasa_ssa.desk.store.changes import ANY_CHAT, Changes, wait_for
 from rasa_ssa.desk.store.database import Database
+from rasa_ssa.desk.store.journal import Journal, Position
 from rasa_ssa.desk.store.transcripts import Entry
 from rasa_ssa.desk.store.views import Views
+from rasa_ssa.desk.store.writer import Writer
+from rasa_ssa.dialogues.masking import mask
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +34,11 @@ _THREADS = 4
 _STATUS_SECONDS = 2
 _REPLICA_POLL_SECONDS = 0.2
 _TICK_SECONDS = 1.0
-_UNSTORED_TURNS = 10_000
+_TIDY_SECONDS = 600
+
+
+class Unavailable(Exception):
+    """A message cannot be taken just now, and can safely be sent again. Customers may see the text."""
 
 
 class Desk:
@@ -46,6 +52,10 @@ class Desk:
         self.casework = Casework(self.database, settings)
         self.views = Views(self.database, settings)
         self.outbox = Outbox(self.database)
+        self.journal = Journal(self.database)
+        self.writer = Writer(self.lifecycle, self.run, self._stored)
+        self.saved_turns: set[tuple[str, str]] = set()
+        """The journal's turns that the tracker store has taken. The journal is told once a second."""
         self.changes = Changes()
         self.courier = Courier(self.outbox, self.run, self._changed)
         self.courier.add_alerts(settings)
@@ -53,19 +63,20 @@ class Desk:
         # Apart, so that writes queueing for a lock never hold up a read.
         self._writers = ThreadPoolExecutor(_THREADS, "desk-write")
         self._readers = ThreadPoolExecutor(_THREADS, "desk-read")
-        self._unstored: deque[Entry] = deque(maxlen=_UNSTORED_TURNS)
-        self._storing = asyncio.Lock()
         self._tasks: list[asyncio.Task[None]] = []
         self._wake_ups: list[asyncio.Event] = []
         self._changed_here: set[str] = set()
         self._reachable_since = self._awake_at = time.time()
 
     def start(self) -> None:
+        mask("password +44 7911 123456")  # loads its word lists now, not in a customer's turn
         self.repeat(self.courier.dispatch, _TICK_SECONDS, on_change=True)
-        self.repeat(self.store_deferred, _TICK_SECONDS)
+        self.repeat(self._catch_up, _TICK_SECONDS)
+        self.repeat(self._index, _TICK_SECONDS)
         self.repeat(self._sweep, _TICK_SECONDS)
         self.repeat(self._notice_other_replicas, _REPLICA_POLL_SECONDS)
-        self.repeat(lambda: self.run(retention.tidy_outbox, self.database), 3600)
+        self.repeat(lambda: self.run(retention.scrub, self.database), _TICK_SECONDS)
+        self.repeat(lambda: asyncio.to_thread(self._tidy), _TIDY_SECONDS)
 
     async def stop(self) -> None:
         self.stopping = True
@@ -78,7 +89,7 @@ class Desk:
     async def close(self) -> None:
         """After `stop`, once the last turn has ended."""
         try:
-            await self.store_deferred()
+            await self._catch_up()
         finally:
             self._writers.shutdown()
             self._readers.shutdown()
@@ -96,9 +107,9 @@ class Desk:
                 try:
                     await job()
                     failing = False
-                except Exception:
+                except Exception as error:
                     if not failing:  # once for an outage, not every second
-                        logger.exception("The desk's background work failed. It keeps trying.")
+                        log_failure(logger, "The desk's background work failed, and keeps trying", error)
                     failing, self._reachable_since = True, time.time()
                 await wait_for(wake_up, seconds)
 
@@ -117,39 +128,24 @@ class Desk:
         finally:
             self._changed(sender)
 
-    async def status(self, sender: str, route: Route, key: str) -> ChatStatus:
-        if self.database.is_sqlite:  # its reads never wait, and this one takes less than a hop to a thread
-            return self.lifecycle.status(sender, route, key)
-        return await asyncio.wait_for(self.read(self.lifecycle.status, sender, route, key), _STATUS_SECONDS)
+    async def look_up(
+        self, sender: str, route: Route, key: str = "", latest_line: str = ""
+    ) -> tuple[ChatStatus, Position]:
+        """All that a turn needs to know before it begins."""
 
-    async def store(self, entry: Entry) -> None:
-        """Store an entry now. It changes no case, so the queue is not read again for it."""
-        await self.run(self.lifecycle.record, [entry])
-        (self._changed if any(line.via for line in entry.lines) else self.changes.announce)(entry.sender)
+        def read() -> tuple[ChatStatus, Position]:
+            return self.lifecycle.status(sender, route, key), self.journal.position(sender, latest_line)
 
-    def defer(self, entry: Entry) -> None:
-        """Store an entry within a second, in one transaction with others. For what nobody is waiting on."""
-        self._unstored.append(entry)
+        if self.database.is_sqlite:  # its reads never wait, and these take less than a hop to a thread
+            return read()
+        return await asyncio.wait_for(self.read(read), _STATUS_SECONDS)
 
-    async def catch_up(self, sender: str) -> None:
-        """Store what an outage left of a chat, so that it stays ahead of what is said next."""
-        if self._storing.locked() or any(entry.sender == sender for entry in self._unstored):
-            with suppress(Exception):  # the outage goes on, which the background work reports
-                await self.store_deferred()
-
-    async def store_deferred(self) -> None:
-        async with self._storing:
-            entries = list(self._unstored)
-            if not entries:
-                return
-            self._unstored.clear()
-            try:
-                await self.run(self.lifecycle.record, entries)
-            except BaseException:
-                self._unstored = deque([*entries, *self._unstored], maxlen=_UNSTORED_TURNS)
-                raise
-        for sender in {entry.sender for entry in entries}:
-            self.changes.announce(sender)
+    async def erase(self, chat_id: str) -> retention.Erased:
+        """As `retention.erase`. The tracker goes in the background work, which this waits for."""
+        await self.writer.flush()
+        erased = await asyncio.to_thread(retention.erase, self.database, chat_id)
+        self._changed(chat_id)
+        return erased
 
     async def until(
         self,
@@ -180,6 +176,27 @@ class Desk:
         self.changes.announce(ANY_CHAT)
         for wake_up in self._wake_ups:
             wake_up.set()
+
+    def _stored(self, entry: Entry, has_case: bool) -> None:
+        if has_case or any(line.via or line.unmirrored for line in entry.lines):
+            self._changed(entry.sender)
+        else:  # so the queue is not read again for it
+            self.changes.announce(entry.sender)
+
+    async def _catch_up(self) -> None:
+        if await self.writer.flush() and self.saved_turns:
+            saved, self.saved_turns = self.saved_turns, set()  # if this fails, `Upkeep` finds them saved
+            await self.run(self.journal.mark_saved, saved)
+
+    async def _index(self) -> None:
+        while await self.run(search.index_some, self.database) == search.CHATS_AT_A_TIME:
+            await asyncio.sleep(_REPLICA_POLL_SECONDS)  # a backlog must leave room for customers' turns
+
+    def _tidy(self) -> None:
+        self.journal.tidy()
+        retention.tidy(self.database)
+        if self.settings.retention_days:
+            retention.purge(self.database, self.settings.retention_days, follow_ups=True)
 
     async def _notice_other_replicas(self) -> None:
         watched = self.changes.watched

@@ -61,18 +61,41 @@ def running_postgres():
             server.stop()
 
 
+class Redis:
+    """It saves nothing, so a restart loses all its data."""
+
+    def __init__(self):
+        import redis
+
+        self.port = free_port()
+        self.client, self._refusal = redis.Redis(HOST, self.port), redis.ConnectionError
+
+    def start(self):
+        command = ["redis-server", "--bind", HOST, "--port", str(self.port), "--save", ""]
+        self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        eventually(self.client.ping, ignoring=self._refusal)
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
+
+
 @contextlib.contextmanager
 def running_redis():
-    """Yields its port."""
     if not shutil.which("redis-server"):
         pytest.skip("Redis is not installed (apt-get install redis-server)")
-    import redis
+    server = Redis()
+    server.start()
+    try:
+        yield server
+    finally:
+        server.stop()
 
-    port = free_port()
-    command = ["redis-server", "--bind", HOST, "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
-        try:
-            eventually(redis.Redis(HOST, port).ping, ignoring=redis.ConnectionError)
-            yield port
-        finally:
-            server.terminate()
+
+@contextlib.contextmanager
+def stopped(server):
+    server.stop()
+    try:
+        yield
+    finally:
+        server.start()

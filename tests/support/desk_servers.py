@@ -54,6 +54,11 @@ class Server:
     def tracker(self, sender):
         return self.run(self.app.ctx.agent.tracker_store.retrieve(sender))
 
+    def said(self, sender, kind="user"):
+        """The texts of one kind of event in all the chat's sessions."""
+        tracker = self.run(self.app.ctx.agent.tracker_store.retrieve_full_tracker(sender))
+        return [event.text for event in tracker.events if event.type_name == kind] if tracker else []
+
     def sign_in(self, *, supervisor=False):
         name = f"Agent {uuid.uuid4().hex[:6]}"
         self.desk.accounts.add(name, None, supervisor=supervisor)
@@ -90,7 +95,15 @@ def desk_bot():
     folder = Path(tempfile.mkdtemp())
     atexit.register(shutil.rmtree, folder)
 
-    def edit(domain, _):
+    def edit(domain, data):
+        domain["actions"].append("action_book")
+        next(rule for rule in data["rules"] if rule["rule"] == "finish")["steps"].insert(
+            -1, {"action": "action_book"}
+        )
+        domain["responses"]["utter_ask_day"][0]["buttons"] = [
+            {"title": f"The first free evening {week} week", "payload": f"{week} week"}
+            for week in ("this", "next")
+        ]
         domain["entities"] = ["ssa_sentiment", "ticket"]
         domain["responses"]["utter_greet"][0]["buttons"] = [{"title": "Hours", "payload": "/hours"}]
 

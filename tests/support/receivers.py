@@ -10,7 +10,7 @@ from collections import namedtuple
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 Call = namedtuple("Call", "path headers body json status at")
 
@@ -33,10 +33,13 @@ def eventually(check, *, ignoring=(), seconds=60):
 class Receiver(ThreadingHTTPServer):
     """Records each POST. Answers with the `(status, headers)` pairs in `script`, then with `status`."""
 
+    request_queue_size = 256
+
     def __init__(self, port=0):
         super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.calls, self.script, self.status = [], [], 200
+        self.arrivals = []  # every body, also of a call that is hanging
         self.open = threading.Event()  # clear it, and answers hang
         self.open.set()
 
@@ -53,6 +56,17 @@ class Receiver(ThreadingHTTPServer):
     def accepted(self):
         return [call for call in self.calls if call.status == 200]
 
+    @contextmanager
+    def hanging(self):
+        self.open.clear()
+        try:
+            yield
+        finally:
+            self.open.set()
+
+    def handle_error(self, *_):
+        pass  # a caller that was killed, or that gave up
+
     def answer(self, path, headers, body):
         status, extra = self.script.pop(0) if self.script else (self.status, {})
         return status, extra, {}
@@ -61,11 +75,11 @@ class Receiver(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         raw = self.rfile.read(int(self.headers["Content-Length"]))
+        body = json.loads(raw) if raw.startswith(b"{") else dict(parse_qsl(raw.decode()))
+        self.server.arrivals.append(body)
         self.server.open.wait()
-        status, headers, answer = self.server.answer(self.path, self.headers, json.loads(raw))
-        self.server.calls.append(
-            Call(self.path, dict(self.headers), raw, json.loads(raw), status, time.time())
-        )
+        status, headers, answer = self.server.answer(self.path, self.headers, body)
+        self.server.calls.append(Call(self.path, dict(self.headers), raw, body, status, time.time()))
         self.send_response(status)
         for name, value in {"Content-Type": "application/json", **headers}.items():
             self.send_header(name, value)
@@ -76,6 +90,16 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+class ActionServer(Receiver):
+    """Every action succeeds, and does nothing."""
+
+    def runs_for(self, sender):
+        return sum(body["sender_id"] == sender for body in self.arrivals)
+
+    def answer(self, path, headers, body):
+        return 200, {}, {"events": [], "responses": []}
+
+
 class Chatwoot(Receiver):
     """One account of a Chatwoot. An old one signs nothing, announces no hand-back, and allows bots less."""
 
@@ -84,6 +108,7 @@ class Chatwoot(Receiver):
     def __init__(self, *, new):
         super().__init__()
         self.new, self.bot_url, self.statuses, self.messages = new, None, {}, []
+        self.inbox_type = "Channel::Whatsapp"
         self._ids, self._held = itertools.count(1), None
 
     @property
@@ -119,7 +144,7 @@ class Chatwoot(Receiver):
             "private": False,
             "sender": {"id": 1, "name": "Customer"},
             "account": {"id": self.ACCOUNT},
-            "conversation": {"id": conversation, "status": self.statuses[conversation]},
+            "conversation": self._about(conversation),
             **fields,
         }
         self.messages.append(message)
@@ -136,15 +161,19 @@ class Chatwoot(Receiver):
         names = [{"open": "conversation_opened", "resolved": "conversation_resolved"}.get(status)]
         for name in filter(None, [*names, self.new and "conversation_status_changed"]):
             send = self.emit if self._held is None else self._held.append
-            send({"event": name, "id": conversation, "status": status, "messages": latest})
+            send({"event": name, **self._about(conversation), "messages": latest})
+
+    def _about(self, conversation):
+        stamp = {"updated_at": time.time(), "channel": self.inbox_type} if self.new else {}
+        return {"id": conversation, "status": self.statuses[conversation], **stamp}
 
     @contextmanager
-    def status_events_held(self):
+    def status_events_held(self, order=list):
         """Chatwoot sends each event from a job of its own, so one can overtake another."""
         self._held = held = []
         yield
         self._held = None
-        for event in held:
+        for event in order(held):
             self.emit(event)
 
     def emit(self, event, *, secret=SECRET, age=0):

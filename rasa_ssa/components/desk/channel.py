@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 from rasa.core.channels.channel import InputChannel, UserMessage
@@ -17,12 +16,10 @@ from rasa_ssa.components.desk.hooks import Hooks, WatchedContext
 from rasa_ssa.components.desk.replies import OwnOutput, Replies
 from rasa_ssa.desk.chatwoot.bot import ChatwootBot
 from rasa_ssa.desk.delivery import channels, outbox
-from rasa_ssa.desk.delivery.courier import Undelivered
 from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.store.database import Database
 
-_MIRROR_SECONDS = 1
 _LARGEST_CHATWOOT_EVENT = 4 * 2**20
 
 
@@ -67,13 +64,11 @@ class DeskChannel(InputChannel):
         hooks = self._hooks = Hooks(desk)
         desk.courier.destinations[outbox.REPLIES] = Replies(app.ctx.input_channels).destination
         if self.settings.chatwoot_bot:
-            self._chatwoot = ChatwootBot(
-                desk, self.settings.chatwoot_bot, partial(self._chatwoot_message, app)
-            )
+            self._chatwoot = ChatwootBot(desk, self.settings.chatwoot_bot, self._chatwoot_message)
         # Rasa loads its agent after this listener, and `PUT /model` replaces it.
         app.ctx = WatchedContext(vars(app.ctx), hooks)
         desk.start()
-        desk.repeat(hooks.mirror_changes, _MIRROR_SECONDS, on_change=True)
+        hooks.start()
         if self.settings.demo:
             app.register_middleware(_open_demo, "request")
 
@@ -87,9 +82,7 @@ class DeskChannel(InputChannel):
             {}, await self._chatwoot.receive(body, request.headers, request.args.get("token", ""))
         )
 
-    async def _chatwoot_message(self, app: Sanic, sender: str, key: str, text: str) -> None:
-        if not app.ctx.agent.is_ready():  # Rasa would drop the message
-            raise Undelivered("the assistant has no model loaded")
+    async def _chatwoot_message(self, sender: str, key: str, text: str) -> None:
         output = OwnOutput(channels.CHATWOOT)
         await self._on_new_message(
             UserMessage(text, output, sender, input_channel=channels.CHATWOOT, message_id=key)

@@ -13,15 +13,19 @@ from sanic.response import HTTPResponse
 
 from rasa_ssa.components.desk.web import Problem
 from rasa_ssa.components.metrics import REGISTRY
-from rasa_ssa.desk.service import Desk
+from rasa_ssa.desk.service import Desk, Unavailable
 from rasa_ssa.desk.store import schema
 
 
 async def health(request: Request, desk: Desk) -> dict[str, Any]:
-    """200 when this replica can answer a customer and reach the desk's database."""
+    """200 when this replica can answer a customer, and keep the turn in both stores."""
     await desk.read(desk.views.revisions, [""])
-    if not request.app.ctx.agent.is_ready():
-        raise Problem(503, "The assistant has no model loaded.")
+    if desk.writer.is_failing:
+        raise Problem(503, "The desk's database is failing to store turns. Check that its disk has room.")
+    try:
+        await request.app.ctx.hooks.check()
+    except Unavailable as error:
+        raise Problem(503, str(error)) from error
     return {"status": "ok"}
 
 

@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Collection, Iterable
+import logging
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from rasa.core.channels.botframework import BotFramework
+import requests
+from aiogram.utils import exceptions as telegram_errors
 from rasa.core.channels.channel import InputChannel, OutputChannel, UserMessage
 from rasa.core.channels.telegram import TelegramOutput
 from rasa.core.channels.webexteams import WebexTeamsBot
 from rasa.utils.endpoints import ClientResponseError
+from slack_sdk.errors import SlackApiError
 
+from rasa_ssa.components import rasa_internals
+from rasa_ssa.components.desk import outputs
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.delivery.courier import TIMEOUT_SECONDS, Destination, Undelivered, is_temporary
+from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.chat_tokens import rest_token
 from rasa_ssa.desk.store.transcripts import Line, outgoing_parts
+
+logger = logging.getLogger(__name__)
 
 # Rasa's clients for these wait on the network without yielding, which would hold up every chat.
 _BLOCKING = ("facebook", "twilio", "rocketchat", "webexteams")
@@ -51,12 +60,27 @@ def route_of(message: UserMessage, custom_channels: Collection[str]) -> Route:
     if name == "telegram":  # a group's id is negative
         return Route(name, not message.sender_id.startswith("-"))
     if name == "botframework":
-        service_url = output.global_uri.removesuffix("v3/")
-        address = {"conversation": output.conversation, "bot": output.bot, "service_url": service_url}
-        return Route(name, not output.conversation.get("isGroup"), address)
+        return Route(name, not output.conversation.get("isGroup"), outputs.bot_framework_address(output))
     if message.input_channel in custom_channels:  # its output channel may have another name
         return Route(message.input_channel)
     return Route(name, name in _BY_SENDER_ID)
+
+
+async def say_now(desk: Desk, message: UserMessage, route: Route, lines: Sequence[Line]) -> None:
+    """Send lines as part of the answer to a message. They are stored already, so a failure is only logged."""
+    output, sender = message.output_channel, message.sender_id
+    for line in lines:
+        if line.role == schema.NOTICE and route.channel == channels.REST:
+            # One message, not two, for clients that expect text in each.
+            custom = {"ssa_chat_token": rest_token(desk.database, sender)}
+            await rasa_internals.add_to_response(
+                output, {"recipient_id": sender, "text": line.text, "custom": custom}
+            )
+            continue
+        try:
+            await output.send_response(sender, {"text": line.text, **outgoing_parts(line.data)})
+        except Exception as error:  # only its type, because its text may hold a URL with a token
+            logger.error("A notice could not be sent on %s: %s.", route.channel, type(error).__name__)
 
 
 class Replies:
@@ -82,7 +106,16 @@ class Replies:
         sending = self._send(channel, route, row.sender, message)
         if route.channel in _BLOCKING:
             sending = asyncio.to_thread(asyncio.run, sending)
-        return await asyncio.wait_for(sending, TIMEOUT_SECONDS)
+        try:
+            return await asyncio.wait_for(sending, TIMEOUT_SECONDS)
+        except (asyncio.TimeoutError, requests.ReadTimeout):
+            # It may have arrived all the same, so the agent decides whether to send it again.
+            raise Undelivered(f"no answer in {TIMEOUT_SECONDS} s", retry=False) from None
+        except SlackApiError as error:
+            status = error.response.status_code  # most of Slack's refusals come with 200
+            raise Undelivered(f"Slack refused it, with HTTP {status}", retry=is_temporary(status)) from None
+        except (telegram_errors.BadRequest, telegram_errors.Unauthorized) as error:
+            raise Undelivered(type(error).__name__, retry=False) from None
 
     async def _send(self, channel: InputChannel, route: Route, sender: str, message: dict[str, Any]) -> str:
         if route.channel == "callback":
@@ -97,7 +130,13 @@ class Replies:
         if route.channel == "webexteams":  # likewise
             return WebexTeamsBot(channel.token, None)
         if route.channel == "botframework":
-            return BotFramework(channel.app_id, channel.app_password, **route.address)
+            return outputs.CheckedBotFramework(channel.app_id, channel.app_password, **route.address)
+        if route.channel == "twilio":
+            return outputs.CheckedTwilio(channel.account_sid, channel.auth_token, channel.twilio_number)
+        if route.channel == "facebook":
+            return outputs.checked_facebook(channel)
+        if route.channel == "rocketchat":
+            return outputs.checked_rocket_chat(channel)
         if route.channel == "telegram":  # Rasa's own factory cannot run inside the event loop
             self._telegram = self._telegram or TelegramOutput(channel.access_token)
             return self._telegram

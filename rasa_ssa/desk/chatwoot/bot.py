@@ -4,26 +4,31 @@ from __future__ import annotations
 
 import json
 import logging
+import time
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
-from rasa_ssa.desk.cases.edits import editing
+from rasa_ssa.desk.cases.edits import Cause, editing
 from rasa_ssa.desk.chatwoot import protocol as chatwoot
 from rasa_ssa.desk.chatwoot.protocol import Event
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.delivery.courier import Destination, Undelivered, is_temporary
 from rasa_ssa.desk.delivery.outbox import Parcel
-from rasa_ssa.desk.service import Desk
+from rasa_ssa.desk.service import Desk, Unavailable
 from rasa_ssa.desk.settings import ChatwootSettings
 from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.transcripts import Entry, Line
+from rasa_ssa.dialogues.masking import mask_secrets
 
 logger = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 3600
-_TURN_PATIENCE_SECONDS = 120  # a message that keeps failing holds up the rest of its chat
+_TURN_PATIENCE_SECONDS = 60  # then a person gets the chat that the assistant cannot answer
+_OWN_REPLICA_SECONDS = 5
+_ORIGINALS_KEPT = 1000
 _CHATS_AT_ONCE = 16
+_ROUTE = channels.Route(channels.CHATWOOT)
 
 
 class ChatwootBot:
@@ -33,8 +38,10 @@ class ChatwootBot:
         self, desk: Desk, settings: ChatwootSettings, handle: Callable[[str, str, str], Awaitable[Any]]
     ) -> None:
         self._desk, self._settings, self._handle = desk, settings, handle
+        self._originals: dict[str, str] = {}
+        """The words of messages that were stored without their secrets. The assistant may need those."""
         desk.courier.destinations |= {
-            chatwoot.INBOX: Destination(self._process, _TURN_PATIENCE_SECONDS, _CHATS_AT_ONCE),
+            chatwoot.INBOX: Destination(self._process, _PATIENCE_SECONDS, _CHATS_AT_ONCE, self._is_ours),
             channels.CHATWOOT: Destination(self._call, _PATIENCE_SECONDS, _CHATS_AT_ONCE),
         }
 
@@ -50,28 +57,64 @@ class ChatwootBot:
         except (LookupError, ValueError, TypeError, AttributeError):
             return 400
         if event:
-            parcel = Parcel(f"{event.sender}:{event.key}", chatwoot.INBOX, event.sender, asdict(event))
+            key, masked = f"{event.sender}:{event.key}", mask_secrets(event.text)
+            if masked != event.text:
+                self._originals[key] = event.text
+                if len(self._originals) > _ORIGINALS_KEPT:
+                    del self._originals[next(iter(self._originals))]
+            payload = {**asdict(replace(event, text=masked)), "is_masked": masked != event.text}
+            parcel = Parcel(key, chatwoot.INBOX, event.sender, payload)
             await self._desk.change(event.sender, self._desk.outbox.post, parcel)
         return 200
 
+    def _is_ours(self, row: Any) -> bool:
+        is_left = time.time() - row.created_at > _OWN_REPLICA_SECONDS
+        return not row.payload.get("is_masked") or row.key in self._originals or is_left
+
     async def _process(self, row: Any) -> str:
-        event = Event(**row.payload)
-        is_message = await self._desk.run(self._reconcile, event)
-        if is_message:
-            await self._handle(event.sender, event.key, event.text)
+        event = Event(**{name: value for name, value in row.payload.items() if name != "is_masked"})
+        event = replace(event, text=self._originals.get(row.key, event.text))
+        text = await self._desk.run(self._reconcile, event)
+        try:
+            if text is not None:
+                await self._handle(event.sender, event.key, text)
+        except Exception as error:
+            if time.time() - row.created_at < _TURN_PATIENCE_SECONDS:
+                raise Undelivered(
+                    str(error) if isinstance(error, Unavailable) else type(error).__name__
+                ) from None
+            await self._desk.run(self._give_to_people, event)
+        self._originals.pop(row.key, None)
         return schema.DELIVERED
 
-    def _reconcile(self, event: Event) -> bool:
-        """Returns whether the event is a customer's message for the assistant to answer or to score."""
-        entry = Entry(event.sender, route=channels.Route(channels.CHATWOOT))
-        with editing(self._desk.database, self._desk.settings, entry) as edit:
-            chatwoot.reconcile(edit, event)
-            if event.speaker == schema.CUSTOMER and event.status == "resolved":
-                edit.add(Line(schema.CUSTOMER, event.text, event.key))
-        return event.speaker == schema.CUSTOMER and event.status != "resolved"
+    def _reconcile(self, event: Event) -> str | None:
+        """Returns the text for the assistant to answer or to score, if the event has any."""
+        with editing(self._desk.database, self._desk.settings, Entry(event.sender, route=_ROUTE)) as edit:
+            status = chatwoot.reconcile(edit, event)
+            if event.speaker != schema.CUSTOMER:
+                return None
+            is_the_bots = edit.state not in schema.OWNED
+            if status != "resolved" and event.has_words:
+                return chatwoot.clicked(edit, event.text) if is_the_bots else event.text
+            if not edit.has(event.key):
+                edit.add(Line(schema.CUSTOMER, event.text, event.key, data={"to_agent": True}))
+                if status != "resolved" and is_the_bots:  # a form would take any stand-in for an answer
+                    edit.tell("text_only")
+        return None
+
+    def _give_to_people(self, event: Event) -> None:
+        entry = Entry(event.sender, [Line(schema.CUSTOMER, event.text, event.key, unmirrored=True)], _ROUTE)
+        self._desk.lifecycle.escalate(
+            entry, Cause("outage", "The assistant could not answer.", event.key), None
+        )
+
+    def _has_long_titles(self, sender: str) -> bool:
+        with self._desk.database.read() as connection:
+            return chatwoot.takes_long_titles(connection, sender)
 
     async def _call(self, row: Any) -> str:
-        url, body = chatwoot.request_for(self._settings, row.sender, row.payload)
+        long_titles = "buttons" in row.payload and await self._desk.read(self._has_long_titles, row.sender)
+        url, body = chatwoot.request_for(self._settings, row.sender, row.payload, long_titles=long_titles)
         # Both spellings: nginx drops a header with underscores unless it is told not to.
         headers = dict.fromkeys(("api_access_token", "api-access-token"), self._settings.access_token)
         try:

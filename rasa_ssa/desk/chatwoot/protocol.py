@@ -6,15 +6,20 @@ import hmac
 import re
 import time
 import uuid
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
+import sqlalchemy as sa
+from dateutil.parser import isoparse
+
 from rasa_ssa.desk.cases.edits import Cause, Edit
-from rasa_ssa.desk.delivery import channels
+from rasa_ssa.desk.delivery import alerts, channels
 from rasa_ssa.desk.delivery.outbox import Parcel
 from rasa_ssa.desk.settings import ChatwootSettings
 from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.bookkeeping import chatwoot_chats
+from rasa_ssa.desk.store.schema import messages
 from rasa_ssa.desk.store.transcripts import Line, storable
 
 INBOX = "chatwoot-inbox"
@@ -24,6 +29,9 @@ _STATUS_EVENTS = ("conversation_opened", "conversation_resolved", "conversation_
 # Chatwoot renders outgoing text as a Liquid template, and a mention link notifies staff.
 _INTERPRETED = re.compile(r"\{(?=[{%])|mention(?=://)", re.IGNORECASE)
 _ATTACHMENT = "[attachment]"
+_LONGEST_TITLE = 20  # of a button on WhatsApp and Messenger
+_WIDGET = "Channel::WebWidget"
+_LINES_SEARCHED = 50
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,11 @@ class Event:
     """CUSTOMER or AGENT, if one of them said `text`."""
     text: str = ""
     author: str | None = None
+    has_words: bool = True
+    """False for a picture or a voice note alone."""
+    updated_at: float | None = None
+    """When the conversation, with this `status`, last changed. Older Chatwoots do not say."""
+    inbox_type: str | None = None
 
 
 def is_authentic(settings: ChatwootSettings, body: bytes, headers: Mapping[str, str], url_token: str) -> bool:
@@ -60,30 +73,95 @@ def parse_event(settings: ChatwootSettings, body: Mapping[str, Any], delivery: s
     if kind in _STATUS_EVENTS:
         latest = max((int(message["id"]) for message in body.get("messages") or ()), default=0)
         key = f"chatwoot:{storable(delivery or uuid.uuid4().hex, 100)}"
-        return Event(_sender(settings, body), key, str(body["status"]), latest)
+        return _event(settings, body, key, latest)
     if kind not in ("message_created", "message_updated") or body.get("private"):
         return None
-    conversation, number = body["conversation"], int(body["id"])
-    about = (
-        _sender(settings, conversation),
-        f"chatwoot:{kind}:{number}",
-        str(conversation["status"]),
-        number,
-    )
+    number, attributes = int(body["id"]), body.get("content_attributes") or {}
+    event = _event(settings, body["conversation"], f"chatwoot:{kind}:{number}", number)
     if kind == "message_updated":
-        chosen = (body.get("content_attributes") or {}).get("submitted_values") or []
-        is_click = chosen and body.get("content_type") == "input_select"
-        return Event(*about, schema.CUSTOMER, storable(str(chosen[0]["value"]))) if is_click else None
-    text, author = storable(str(body.get("content") or _ATTACHMENT)), body.get("sender") or {}
+        chosen = attributes.get("submitted_values") or []
+        if not (chosen and body.get("content_type") == "input_select"):
+            return None
+        return replace(event, speaker=schema.CUSTOMER, text=storable(str(chosen[0]["value"])))
+    transcribed = (attachment.get("transcribed_text") for attachment in body.get("attachments") or ())
+    words = str(body.get("content") or "").strip() or " ".join(filter(None, transcribed))
+    event, author = (
+        replace(event, text=storable(words or _ATTACHMENT), has_words=bool(words)),
+        body.get("sender") or {},
+    )
     if body["message_type"] == "incoming":
-        return Event(*about, schema.CUSTOMER, text)
-    if body["message_type"] == "outgoing" and author.get("type") == "user":
-        return Event(*about, schema.AGENT, text, storable(str(author.get("name") or "Agent"), 64))
+        return replace(event, speaker=schema.CUSTOMER)
+    # An echo is what a person sent from WhatsApp's or Messenger's own app. It has no sender.
+    if body["message_type"] == "outgoing" and (
+        author.get("type") == "user" or attributes.get("external_echo")
+    ):
+        return replace(event, speaker=schema.AGENT, author=storable(str(author.get("name") or "Agent"), 64))
     return None
 
 
-def reconcile(edit: Edit, event: Event) -> None:
-    """Bring the chat's ownership in line with an event. Older Chatwoots announce no hand-back."""
+def _event(settings: ChatwootSettings, conversation: Mapping[str, Any], key: str, message_id: int) -> Event:
+    sender = f"{channels.PREFIXES[channels.CHATWOOT]}{settings.account_id}-{int(conversation['id'])}"
+    updated_at, inbox_type = conversation.get("updated_at"), conversation.get("channel")
+    if isinstance(updated_at, str):
+        updated_at = isoparse(updated_at).timestamp()
+    event = Event(sender, key, str(conversation["status"]), message_id)
+    return replace(
+        event, updated_at=updated_at and float(updated_at), inbox_type=inbox_type and str(inbox_type)
+    )
+
+
+def reconcile(edit: Edit, event: Event) -> str:
+    """Bring the chat in line with an event. Returns the conversation's status, as far as it is known.
+
+    Chatwoot sends each event from a job of its own, so an older one can come later, with an old status.
+    """
+    known = edit.connection.execute(
+        sa.select(chatwoot_chats).where(chatwoot_chats.c.sender == edit.sender)
+    ).first()
+    is_late = bool(known and event.updated_at and event.updated_at < known.updated_at)
+    if not is_late:
+        values = {"status": event.status, "updated_at": event.updated_at or 0, "inbox_type": event.inbox_type}
+        row = edit.database.insert(chatwoot_chats).values(sender=edit.sender, **values)
+        edit.connection.execute(row.on_conflict_do_update(index_elements=["sender"], set_=values))
+    # A late reply still takes the chat from the bot, unless the status has moved on since.
+    if not is_late or (event.speaker == schema.AGENT and event.status == known.status):
+        _follow_owner(edit, event)
+    if event.speaker == schema.AGENT and not edit.has(event.key):
+        edit.add(Line(schema.AGENT, event.text, event.key, author=event.author, unmirrored=True))
+    return str(known.status) if is_late else event.status
+
+
+def clicked(edit: Edit, text: str) -> str:
+    """The payload of the button with this title, among the last offered, or else the text itself.
+
+    On WhatsApp and Messenger a click comes back as an ordinary message with the button's title.
+    """
+    said = sa.select(messages.c.data).where(messages.c.sender == edit.sender, messages.c.role == schema.BOT)
+    latest = edit.connection.scalars(
+        said.order_by(messages.c.at.desc(), messages.c.id.desc()).limit(_LINES_SEARCHED)
+    )
+    buttons = next((data["buttons"] for data in latest.all() if data and data.get("buttons")), [])
+    for button, short in zip(buttons, _short_titles(buttons), strict=True):
+        if text.casefold() in (short.casefold(), button["title"].strip().casefold()):
+            return str(button["payload"])
+    return text
+
+
+def takes_long_titles(connection: Any, sender: str) -> bool:
+    inbox_type = sa.select(chatwoot_chats.c.inbox_type).where(chatwoot_chats.c.sender == sender)
+    return bool(connection.scalar(inbox_type) == _WIDGET)
+
+
+def _short_titles(buttons: Sequence[Mapping[str, str]]) -> list[str]:
+    """Numbered if cutting them would make two alike."""
+    titles = [button["title"].strip() for button in buttons]
+    if len({storable(title, _LONGEST_TITLE) for title in titles}) < len(titles):
+        titles = [f"{number}. {title}" for number, title in enumerate(titles, 1)]
+    return [storable(title, _LONGEST_TITLE) for title in titles]
+
+
+def _follow_owner(edit: Edit, event: Event) -> None:
+    """Older Chatwoots announce no hand-back, so every event's status counts."""
     if event.status == "resolved":
         if edit.case:
             edit.move(schema.CLOSED, ending=schema.RESOLVED)
@@ -101,8 +179,6 @@ def reconcile(edit: Edit, event: Event) -> None:
     elif edit.state == schema.EXTERNAL and _is_after_hand_over(edit, event):
         edit.log("The chat was handed back in Chatwoot.")
         edit.move(schema.CLOSED, ending=schema.HANDED_BACK)
-    if event.speaker == schema.AGENT and not edit.has(event.key):
-        edit.add(Line(schema.AGENT, event.text, event.key, author=event.author, unmirrored=True))
 
 
 def _is_after_hand_over(edit: Edit, event: Event) -> bool:
@@ -119,9 +195,10 @@ def confirm(edit: Edit, message_id: int) -> None:
 
 def hand_over(edit: Edit) -> None:
     bot, case = edit.settings.chatwoot_bot, edit.case
-    note = f"**Escalated by the assistant:** {_quoted(case['explanation'])}"
-    if edit.chat["preview"]:
-        note += f"\n\nLast message: {_quoted(edit.chat['preview'])}"
+    explanation, last_message = alerts.quotes(edit.connection, edit.settings, case)
+    note = f"**Escalated by the assistant:** {_quoted(explanation)}"
+    if last_message:
+        note += f"\n\nLast message: {_quoted(last_message)}"
     if bot and bot.team_id:  # first, because opening starts auto-assignment
         _call(edit, "assignments", {"team_id": bot.team_id}, optional=True)
     if case["urgent"]:
@@ -136,7 +213,7 @@ def _open(edit: Edit, note: str) -> None:
 
 
 def request_for(
-    settings: ChatwootSettings, sender: str, payload: Mapping[str, Any]
+    settings: ChatwootSettings, sender: str, payload: Mapping[str, Any], *, long_titles: bool
 ) -> tuple[str, dict[str, Any]]:
     """The URL and JSON body for a row of the outbox: one of the calls above, or a message to the customer."""
     conversation = sender.rpartition("-")[2]
@@ -146,14 +223,13 @@ def request_for(
     # A bot's text can repeat what the customer wrote.
     text = "\n".join(filter(None, (payload["text"], payload.get("image"))))
     body: dict[str, Any] = {"content": _inert(text), "message_type": "outgoing", "private": False}
-    if payload.get("buttons"):
-        items = [{"title": button["title"], "value": button["payload"]} for button in payload["buttons"]]
+    if buttons := payload.get("buttons"):
+        titles = [button["title"] for button in buttons] if long_titles else _short_titles(buttons)
+        items = [
+            {"title": title, "value": one["payload"]} for title, one in zip(titles, buttons, strict=True)
+        ]
         body |= {"content_type": "input_select", "content_attributes": {"items": items}}
     return f"{base}/messages", body
-
-
-def _sender(settings: ChatwootSettings, conversation: Mapping[str, Any]) -> str:
-    return f"{channels.PREFIXES[channels.CHATWOOT]}{settings.account_id}-{int(conversation['id'])}"
 
 
 def _call(edit: Edit, path: str, body: dict[str, Any], **options: Any) -> None:

@@ -17,6 +17,7 @@ import aiohttp
 
 from rasa_ssa.desk.delivery import alerts
 from rasa_ssa.desk.delivery.outbox import Outbox
+from rasa_ssa.desk.logs import log_failure
 from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.store.schema import DELIVERED, FAILED
 
@@ -133,8 +134,8 @@ class Courier:
             if await self._run(self._outbox.lease, row, _LEASE_SECONDS):
                 await self._deliver(row, destination)
                 self._on_change(row.sender)
-        except Exception:
-            logger.exception("The outbox could not record an attempt. It will be made again.")
+        except Exception as error:
+            log_failure(logger, "The outbox could not record an attempt, which will be made again", error)
         finally:
             del self._under_way[row.id]
 

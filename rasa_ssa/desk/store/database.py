@@ -7,7 +7,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +62,19 @@ class Database:
     def sign(self, purpose: str, text: str) -> str:
         """A signature that every replica agrees on, and that nobody without the database can make."""
         return hmac.new(self._secret.encode(), f"{purpose}:{text}".encode(), "sha256").hexdigest()
+
+    def empty_log(self) -> bool:
+        """Move SQLite's log into its file, and cut the log to nothing. False if a reader still needs it.
+
+        It does not wait for that reader, because SQLite would block every write while it did.
+        """
+        if not self.is_sqlite:
+            return True
+        with closing(sqlite3.connect(self.engine.url.database, timeout=0)) as connection:
+            try:
+                return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            except sqlite3.OperationalError:
+                return False
 
     def close(self) -> None:
         self.engine.dispose()

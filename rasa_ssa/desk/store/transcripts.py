@@ -6,23 +6,48 @@ import re
 import time
 import uuid
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import sqlalchemy as sa
 
-from rasa_ssa.desk.cases.notices import language_of
 from rasa_ssa.desk.delivery import channels, outbox
 from rasa_ssa.desk.delivery.channels import Route
-from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store import journal, schema
 from rasa_ssa.desk.store.database import Database
-from rasa_ssa.desk.store.schema import chats, messages
+from rasa_ssa.desk.store.schema import messages
+from rasa_ssa.dialogues.masking import mask_secrets, secrets_in
 from rasa_ssa.dialogues.turns import payload_intent
 
 LONGEST_TEXT = 10_000
+MEDIA = ("image", "attachment", "elements", "custom")
+"""The parts of a bot's message that need no text."""
+
 _PREVIEW = 200
 # PostgreSQL refuses NUL, and neither database takes half of a surrogate pair.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+# As text, because SQLAlchemy would compile an upsert again for every turn.
+_TOUCH_CHAT = sa.text(
+    "INSERT INTO desk_chats (sender, route, revision, updated_at, language, preview, risk, unmirrored)"
+    " VALUES (:sender, :route, 1, :updated_at, :language, :preview, :risk, :unmirrored)"
+    " ON CONFLICT (sender) DO UPDATE SET revision = desk_chats.revision + 1,"
+    " updated_at = excluded.updated_at, unmirrored = desk_chats.unmirrored + excluded.unmirrored, "
+    + ", ".join(
+        f"{name} = coalesce(excluded.{name}, desk_chats.{name})"
+        for name in ("route", "language", "preview", "risk")
+    )
+).bindparams(sa.bindparam("route", type_=schema.chats.c.route.type))
+# A line is never earlier than the one before it, whatever the clock says. A repeated line changes nothing,
+# except that a customer's message gains its scores when the tracker gets it.
+_ADD_LINE = sa.text(
+    "INSERT INTO desk_messages (sender, key, role, text, at, author, data, channel, delivery, unmirrored)"
+    " VALUES (:sender, :key, :role, :text,"
+    " coalesce((SELECT max(at) FROM desk_messages WHERE sender = :sender AND at > :at), :at),"
+    " :author, :data, :channel, :delivery, :unmirrored)"
+    " ON CONFLICT (sender, key) DO UPDATE SET data = excluded.data"
+    f" WHERE desk_messages.unmirrored AND desk_messages.role = '{schema.CUSTOMER}'"
+).bindparams(sa.bindparam("data", type_=messages.c.data.type))
 
 
 def storable(text: str, limit: int = LONGEST_TEXT) -> str:
@@ -39,7 +64,7 @@ class Line:
     at: float = field(default_factory=lambda: time.time())
     author: str | None = None
     data: dict[str, Any] | None = None
-    """A customer's `score`, `clue` and `intent`; a bot's `response`, `buttons` and `image`."""
+    """A customer's `score`, `clue`, `intent` and `to_agent`; a bot's `response`, `buttons` and `MEDIA`."""
     via: Route | None = None
     """Set when it has not reached the customer yet, and the desk must send it."""
     unmirrored: bool = False
@@ -55,6 +80,8 @@ class Entry:
     route: Route | None = None
     language: str | None = None
     """The language to assume if the lines show none."""
+    record: journal.Record | None = None
+    """The tracker events that the lines came from."""
 
 
 def record(database: Database, connection: Any, entries: Sequence[Entry]) -> None:
@@ -64,25 +91,20 @@ def record(database: Database, connection: Any, entries: Sequence[Entry]) -> Non
     """
     summaries: dict[str, dict[str, Any]] = {}
     for entry in entries:
-        _summarise(entry, summaries.setdefault(entry.sender, _blank_summary(entry.sender)))
-    upsert = database.insert(chats)
-    kept = ("route", "language", "preview", "risk")
-    changes = {name: sa.func.coalesce(upsert.excluded[name], chats.c[name]) for name in kept}
-    changes |= {"revision": chats.c.revision + 1, "updated_at": upsert.excluded.updated_at}
-    connection.execute(
-        upsert.on_conflict_do_update(index_elements=["sender"], set_=changes),
-        [summaries[sender] for sender in sorted(summaries)],  # in one order, or replicas could deadlock
-    )
+        if entry.lines or not entry.record:  # events in which nothing is said make no chat
+            _summarise(entry, summaries.setdefault(entry.sender, _blank_summary(entry.sender)))
+    if summaries:  # in one order, or replicas could deadlock
+        connection.execute(_TOUCH_CHAT, [summaries[sender] for sender in sorted(summaries)])
     append(database, connection, [(entry.sender, line) for entry in entries for line in entry.lines])
+    journal.write(connection, [(entry.sender, entry.record) for entry in entries if entry.record])
 
 
 def append(database: Database, connection: Any, lines: Sequence[tuple[str, Line]]) -> None:
     """Add lines, each with its sender, to chats that the transaction has locked."""
+    lines = [(sender, replace(line, text=storable(_without_secrets(line)))) for sender, line in lines]
     if lines:
-        connection.execute(
-            database.insert(messages).on_conflict_do_nothing(), [_row(*pair) for pair in lines]
-        )
-    outbox.post(database, connection, [parcel for pair in lines if (parcel := _parcel(*pair))])
+        connection.execute(_ADD_LINE, [_row(*pair) for pair in lines])
+    outbox.post(database, connection, [parcel for pair in lines for parcel in _parcels(*pair)])
 
 
 def unconfirmed(sender: str, channel: str, up_to: int) -> Any:
@@ -91,20 +113,31 @@ def unconfirmed(sender: str, channel: str, up_to: int) -> Any:
     return sa.and_(*theirs, messages.c.delivery == schema.UNCONFIRMED)
 
 
+def _without_secrets(line: Line) -> str:
+    """A password that the bot or an agent gives out stays, because the stored line is what is delivered."""
+    text = line.text[: 2 * LONGEST_TEXT]
+    if line.role not in (schema.BOT, schema.AGENT, schema.NOTICE):
+        return mask_secrets(text)
+    for card in reversed([found for found in secrets_in(text) if found.kind == "card"]):
+        text = text[: card.start] + card.replacement + text[card.end :]
+    return text
+
+
 def _blank_summary(sender: str) -> dict[str, Any]:
     unknown = dict.fromkeys(("route", "language", "preview", "risk"))
-    return {"sender": sender, "revision": 1, "updated_at": time.time(), **unknown}
+    return {"sender": sender, "updated_at": time.time(), "unmirrored": 0, **unknown}
 
 
 def _summarise(entry: Entry, summary: dict[str, Any]) -> None:
     if entry.route:
         summary["route"] = asdict(entry.route)
+    summary["language"] = entry.language or summary["language"]
+    summary["unmirrored"] += sum(line.unmirrored for line in entry.lines)
     for line in entry.lines:
         if line.role != schema.CUSTOMER:
             continue
-        summary["language"] = language_of(line.text) or summary["language"] or entry.language
         if not payload_intent(line.text):
-            summary["preview"] = storable(line.text, _PREVIEW)
+            summary["preview"] = storable(_without_secrets(line), _PREVIEW)
         if score := (line.data or {}).get("score"):
             summary["risk"] = max(score["satisfaction"]["unsatisfied"], score["sentiment"]["negative"])
 
@@ -115,7 +148,7 @@ def _row(sender: str, line: Line) -> dict[str, Any]:
         "sender": sender,
         "key": line.key,
         "role": line.role,
-        "text": storable(line.text),
+        "text": line.text,
         "at": line.at,
         "author": line.author,
         "data": line.data,
@@ -125,15 +158,24 @@ def _row(sender: str, line: Line) -> dict[str, Any]:
     }
 
 
-def _parcel(sender: str, line: Line) -> outbox.Parcel | None:
+def _parcels(sender: str, line: Line) -> list[outbox.Parcel]:
+    """One for each message that the channel will send, so that a retry repeats none that has arrived."""
     route = line.via
     if route is None or not route.reachable or route.is_collected:
-        return None
+        return []
     destination = channels.CHATWOOT if route.channel == channels.CHATWOOT else outbox.REPLIES
-    payload = {"route": asdict(route), "text": storable(line.text), **outgoing_parts(line.data)}
-    return outbox.Parcel(f"reply:{sender}:{line.key}", destination, sender, payload, line.key)
+    payloads = [
+        {"route": asdict(route), "text": part} for part in channels.parts_of(line.text, route.channel)
+    ]
+    payloads[-1] |= outgoing_parts(line.data)
+    if route.channel == channels.CHATWOOT and not (line.text or "image" in payloads[-1]):
+        return []  # Chatwoot has no form for it
+    return [
+        outbox.Parcel(f"reply:{sender}:{line.key}:{number}", destination, sender, payload, line.key)
+        for number, payload in enumerate(payloads)
+    ]
 
 
 def outgoing_parts(data: dict[str, Any] | None) -> dict[str, Any]:
     """The part of a line's data that its customer may see."""
-    return {name: data[name] for name in ("buttons", "image") if data and name in data}
+    return {name: data[name] for name in ("buttons", *MEDIA) if data and name in data}

@@ -2,13 +2,16 @@
 
 import asyncio
 import queue
+import re
 import threading
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
 import requests
 import socketio
+from aiogram.bot.api import TelegramAPIServer
 from rasa.core.channels import (
     botframework,
     facebook,
@@ -24,9 +27,12 @@ from rasa.core.channels.channel import InputChannel, OutputChannel, UserMessage
 from rasa.core.channels.socketio import SocketIOInput
 from rasa.utils.endpoints import EndpointConfig
 
-from rasa_ssa.components.desk import replies
+from rasa_ssa.components.desk import outputs, replies
+from rasa_ssa.desk.cases.edits import Cause
+from rasa_ssa.desk.delivery.channels import Route, parts_of
+from rasa_ssa.desk.store.transcripts import Entry
 from tests.support.bots import HANDOFF, load_agent
-from tests.support.desk_clients import RestUser, new_session
+from tests.support.desk_clients import PageUser, RestUser, new_session
 from tests.support.desk_servers import Server, desk_bot
 from tests.support.receivers import Receiver, eventually
 
@@ -120,6 +126,12 @@ def teams(**conversation):
     )
 
 
+def teams_input():
+    channel = botframework.BotFrameworkInput.__new__(botframework.BotFrameworkInput)
+    channel.app_id, channel.app_password = "id", "password"  # its constructor would fetch keys
+    return channel
+
+
 def telegram_output():
     return telegram.TelegramOutput("1:token")
 
@@ -192,28 +204,116 @@ def test_a_client_that_blocks_posts_its_reply_off_the_event_loop(monkeypatch, ch
             lambda sent: sent.room is None,
         ),
         (
-            botframework.BotFrameworkInput.__new__(botframework.BotFrameworkInput),
+            teams_input(),
             teams,
             lambda sent: (sent.conversation, sent.global_uri) == ({"id": "c1"}, "http://127.0.0.1/v3/"),
         ),
         (telegram.TelegramInput("1:token", "bot", ""), telegram_output, lambda sent: sent.id == 1),
-        (
-            twilio.TwilioInput("sid", "token", "+100"),
-            lambda: twilio.TwilioOutput("sid", "token", "+100"),
-            lambda sent: sent.twilio_number == "+100",
-        ),
     ],
-    ids=["slack", "webex", "botframework", "telegram", "twilio"],
+    ids=["slack", "webex", "botframework", "telegram"],
 )
 def test_a_reply_is_addressed_to_the_customer_not_the_shared_room(
     monkeypatch, channel, output, aimed_at_customer
 ):
     """Up to the call that would leave this machine."""
     original, sent = output(), []
-    channel.app_id, channel.app_password = "id", "password"  # Bot Framework's constructor would fetch keys
 
     async def send_text_message(self, recipient_id, text, **_):
         sent.append((aimed_at_customer(self), recipient_id, text))
 
     monkeypatch.setattr(type(original), "send_text_message", send_text_message)
     assert (reply_on(channel, original), sent) == ("unconfirmed", [(True, "42", "Hello")])
+
+
+class Provider(Receiver):
+    """Stands in for Twilio, Facebook, Microsoft, Rocket.Chat, Slack and Telegram."""
+
+    def answer(self, path, headers, body):
+        if path.endswith(("/token", "/login")):
+            return 200, {}, {"access_token": "t", "expires_in": 0, "status": "success", "data": {}}
+        status, extra, _ = super().answer(path, headers, body)
+        return status, extra, {"ok": status == 200, "result": {}, "description": "Refused", "code": 21617}
+
+    @property
+    def texts(self):
+        bodies = (call.json.get("message", call.json) for call in self.accepted)
+        return [text for body in bodies if (text := body.get("text") or body.get("Body"))]
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """Every client's calls go to loopback, whichever host it names."""
+    with Provider() as provider:
+        send, slack_client = requests.adapters.HTTPAdapter.send, slack.AsyncWebClient
+
+        def redirected(adapter, request, **options):
+            request.url = re.sub("^https://[^/]+", provider.url, request.url)
+            return send(adapter, request, **{**options, "proxies": {}})
+
+        def telegram_output(token):
+            output = telegram.TelegramOutput(token)
+            output.server = TelegramAPIServer.from_base(provider.url)
+            return output
+
+        monkeypatch.setattr(requests.adapters.HTTPAdapter, "send", redirected)
+        monkeypatch.setattr(
+            slack, "AsyncWebClient", lambda token, **_: slack_client(token, f"{provider.url}/")
+        )
+        monkeypatch.setattr(replies, "TelegramOutput", telegram_output)
+        monkeypatch.setattr("random.uniform", lambda *_: 0.02)  # quick retries
+        yield provider
+
+
+PROVIDERS = {
+    "twilio": (twilio.TwilioInput("sid", "token", "+100"), {}),
+    "facebook": (facebook.FacebookInput("verify", "secret", "token"), {}),
+    "rocketchat": (rocketchat.RocketChatInput("bot", "password", "https://127.0.0.1"), {}),
+    "botframework": (
+        teams_input(),
+        {"conversation": {"id": "c1"}, "bot": "b", "service_url": "https://127.0.0.1"},
+    ),
+    "slack": (slack.SlackInput("token", slack_signing_secret="secret"), {"channel": "D1", "thread_id": None}),
+    "telegram": (telegram.TelegramInput("1:token", "bot", ""), {}),
+}
+
+
+@pytest.mark.parametrize("name", PROVIDERS)
+def test_each_paragraph_arrives_once_and_a_refusal_shows_as_failed(
+    server, agent, provider, monkeypatch, name
+):
+    (channel, address), sender = PROVIDERS[name], uuid.uuid4().hex
+    monkeypatch.setitem(server.desk.courier.destinations, "replies", replies.Replies([channel]).destination)
+    server.desk.lifecycle.escalate(
+        Entry(sender, route=Route(name, True, address)), Cause("requested", ""), None
+    )
+    agent.do("claim", sender)
+    eventually(lambda: provider.texts)
+    provider.script = [(200, {}), (503, {}), (200, {}), (400, {})]
+    agent.reply(sender, "One\n\nTwo")
+    agent.reply(sender, "Refused\n\nNever sent")
+    agent.reply(sender, "Three")
+    eventually(lambda: "Three" in provider.texts)
+    assert provider.texts[1:] == ["One", "Two", "Three"]
+    assert agent.said(sender, "agent", "delivery") == ["unconfirmed", "failed", "unconfirmed"]
+
+
+@pytest.mark.parametrize("text", ["word " * 800, "字" * 4000, "😀" * 2000, "one\ntwo"], ids=len)
+def test_a_long_reply_is_cut_to_what_twilio_takes(text):
+    parts = parts_of(text, "twilio")
+    assert max(len(part.encode("utf-16-le")) // 2 for part in parts) <= 1600
+    assert "".join(parts).replace(" ", "") == text.replace(" ", "")
+    assert parts_of(text, "callback") == [text]
+
+
+def test_bot_framework_hanging_holds_up_neither_the_server_nor_the_turn_for_good(
+    server, provider, monkeypatch
+):
+    message = UserMessage("when do you open?", teams(), uuid.uuid4().hex)
+    message.output_channel.global_uri = f"{provider.url}/v3/"
+    monkeypatch.setattr(outputs, "TIMEOUT_SECONDS", 2)
+    with provider.hanging(), ThreadPoolExecutor(1) as pool:
+        turn = pool.submit(server.run, server.app.ctx.agent.handle_message(message))
+        eventually(lambda: provider.arrivals)
+        assert PageUser(server.url).say("hello") == ["Hello!"]
+        turn.result()
+    assert server.said(message.sender_id, "bot") == ["We open at nine."]

@@ -1,7 +1,10 @@
 """The Chatwoot agent bot, against a stand-in for an old and for a new Chatwoot."""
 
+from pathlib import Path
+
 import pytest
 
+from rasa_ssa.desk.chatwoot import bot
 from tests.support.bots import ASK_DAY, ASK_NAME, HANDOFF, load_agent
 from tests.support.desk_servers import URGENT, Server, desk_bot
 from tests.support.receivers import Chatwoot, eventually
@@ -116,3 +119,80 @@ def test_an_event_without_proof_or_for_another_account_is_not_answered(chatwoot)
     assert chatwoot.emit({"event": "message_created"}) == 400
     chatwoot.say(chat, "hello", account={"id": 4})
     assert answers(chatwoot, chat) == []
+
+
+def test_a_button_that_comes_back_as_its_title_gives_its_payload(chatwoot):
+    chat = chatwoot.conversation()
+    for text in ("hello", "Hours", "book", "Ada"):
+        chatwoot.say(chat, text)
+    assert answers(chatwoot, chat) == ["Hello!", HOURS, ASK_NAME, ASK_DAY]
+    titles = [item["title"] for item in chatwoot.from_bot(chat)[-1]["content_attributes"]["items"]]
+    assert len(set(titles)) == 2 and all(len(title) <= 20 for title in titles)
+    chatwoot.say(chat, titles[1])
+    assert answers(chatwoot, chat)[-1] == "Booked for Ada on next week."
+
+
+def test_the_web_widget_gets_whole_titles(chatwoot, monkeypatch):
+    monkeypatch.setattr(chatwoot, "inbox_type", "Channel::WebWidget")
+    chat = chatwoot.conversation()
+    for text in ("book", "Ada"):
+        chatwoot.say(chat, text)
+    answers(chatwoot, chat)
+    title = chatwoot.from_bot(chat)[-1]["content_attributes"]["items"][0]["title"]
+    assert (title == "The first free evening this week") == chatwoot.new  # an old one names no inbox
+
+
+def test_events_that_overtake_each_other_leave_no_case_open(chatwoot):
+    if not chatwoot.new:
+        pytest.skip("only newer Chatwoots say when a conversation changed")
+    chat = chatwoot.conversation()
+    with chatwoot.status_events_held(reversed):
+        chatwoot.set_status(chat, "open")
+        reply = chatwoot.message(chat, "All sorted.", **BY_AGENT)
+        chatwoot.set_status(chat, "resolved")
+    chatwoot.emit(reply)
+    assert answers(chatwoot, chat) == []
+    with chatwoot.rasa.staffed() as agent:
+        assert set(agent.states(f"ssa-chatwoot-3-{chat}")) <= {"closed"}
+        assert agent.said(f"ssa-chatwoot-3-{chat}", "agent") == ["All sorted."]
+
+
+def test_a_reply_from_the_channels_own_app_is_a_persons(chatwoot):
+    chat = chatwoot.conversation()
+    echo = {"message_type": "outgoing", "sender": {}, "content_attributes": {"external_echo": True}}
+    chatwoot.say(chat, "Maya here, from my phone.", **echo)
+    chatwoot.say(chat, "hello")
+    assert (answers(chatwoot, chat), chatwoot.statuses[chat]) == ([], "open")
+
+
+def test_a_voice_note_fills_no_slot_unless_it_is_transcribed(chatwoot):
+    chat = chatwoot.conversation()
+    chatwoot.say(chat, "book")
+    chatwoot.say(chat, None, attachments=[{"file_type": "audio"}])
+    chatwoot.say(chat, None, attachments=[{"file_type": "audio", "transcribed_text": "Ada"}])
+    chatwoot.say(chat, "Friday")
+    said = answers(chatwoot, chat)
+    assert "only read text" in said[1] and said[2:] == [ASK_DAY, "Booked for Ada on Friday."]
+
+
+def test_the_bot_gets_a_card_number_but_the_desk_and_its_note_do_not(chatwoot):
+    chat, text = (
+        chatwoot.conversation(),
+        f"{URGENT}. Refund card 4111 1111 1111 1111, or mail ada@example.com",
+    )
+    chatwoot.say(chat, text)
+    answers(chatwoot, chat)
+    assert chatwoot.rasa.said(f"ssa-chatwoot-3-{chat}") == [text]
+    assert "Refund card [card], or mail [email]" in chatwoot.from_bot(chat, private=True)[0]["content"]
+    files = Path(chatwoot.rasa.desk.database.name).parent.iterdir()
+    assert not any(b"4111 1111" in path.read_bytes() for path in files)
+
+
+def test_a_message_that_the_assistant_cannot_take_goes_to_people(chatwoot, monkeypatch):
+    monkeypatch.setattr(bot, "_TURN_PATIENCE_SECONDS", 0)
+    chat = chatwoot.conversation()
+    with monkeypatch.context() as unloaded:
+        unloaded.setattr(chatwoot.rasa.app.ctx.agent, "is_ready", lambda: False)
+        chatwoot.say(chat, "hello")
+        eventually(lambda: chatwoot.statuses[chat] == "open")
+    assert (answers(chatwoot, chat), chatwoot.rasa.said(f"ssa-chatwoot-3-{chat}")) == ([], ["hello"])

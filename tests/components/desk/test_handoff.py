@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from rasa.core.channels.rest import RestInput
 from rasa.shared.core.events import AgentUttered
 
+from rasa_ssa.components.rasa_internals import strict_store
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.store import schema
 from rasa_ssa.satisfaction import inputs, model
@@ -21,7 +22,6 @@ from tests.support.receivers import WEBHOOK_SECRET, Receiver, eventually
 FURIOUS = "You useless piece of junk, this is the worst service I have ever had!"
 HOURS = "We open at nine."
 QUEUED = 'You\'re in the queue. Send "bot" if you would rather go back to the assistant.'
-NOBODY = "Nobody is online, so a reply may take a while."
 BACK = "You're back with the assistant."
 UNAVAILABLE = "Sorry, I can't reach our team just now. Please ask again in a few minutes."
 
@@ -146,9 +146,9 @@ def test_the_pages_buttons_leave_the_queue_or_end_the_chat(server, customer, age
 
 def test_with_nobody_online_the_bot_carries_on_until_someone_is(server, customer):
     customer.say("book")
-    assert customer.say("/request_human") == [FLAGGED, NOBODY, ASK_NAME]
-    assert customer.say("/request_human") == [FLAGGED, ASK_NAME]
-    assert customer.say("Ada Quill") == [ASK_DAY]
+    flagged, answer, notice = customer.say(URGENT)
+    assert (flagged, answer) == (FLAGGED, ASK_DAY) and notice.startswith("Nobody")
+    assert customer.say("Friday") == [f"Booked for {URGENT} on Friday."]
     with server.staffed() as agent:
         assert agent.states(customer.sender) == ["follow_up"]
         assert customer.say("/request_human") == [HANDOFF, QUEUED]  # although it is cooling down
@@ -210,12 +210,14 @@ def test_a_receiver_that_hangs_delays_no_turn(customer, agent, receiver):
     eventually(lambda: [call for call in receiver.calls if call.json["data"]["sender"] == customer.sender])
 
 
-def test_if_the_case_cannot_be_stored_the_customer_is_told_and_not_paused(server, agent, monkeypatch):
+def test_an_escalation_in_an_outage_is_not_paused_and_opens_its_case_afterwards(server, agent, monkeypatch):
     customer = RestUser(server.url)
     monkeypatch.setattr(Lifecycle, "escalate", broken)
     assert customer.say("/request_human") == [HANDOFF, UNAVAILABLE]
     assert customer.say("when do you open?") == [HOURS]
     monkeypatch.undo()
+    eventually(lambda: agent.states(customer.sender) == ["follow_up"])
+    assert agent.said(customer.sender, "notice") == [UNAVAILABLE]
     assert customer.say("/request_human") == [HANDOFF, QUEUED]
 
 
@@ -236,7 +238,7 @@ def test_without_its_database_the_bot_answers_but_never_over_an_agent(server, cu
 def test_a_resume_that_the_tracker_store_loses_is_made_again(server, customer, agent, monkeypatch):
     hand_over(customer, agent)
     settle(server, customer)
-    store, failures = server.app.ctx.agent.tracker_store._tracker_store, []
+    store, failures = strict_store(server.app.ctx.agent), []
     monkeypatch.setattr(store, "save", lambda tracker: failures.append(tracker) or broken())
     agent.do("hand_back", customer.sender)
     eventually(lambda: failures)
@@ -286,7 +288,7 @@ def test_a_message_is_encoded_once_and_off_the_event_loop(customer, monkeypatch)
 
 def test_a_turn_that_an_outage_kept_back_stays_ahead_of_the_next(customer, monkeypatch):
     with monkeypatch.context() as outage:
-        outage.setattr(Lifecycle, "record", lambda *_: 1 / 0)
+        outage.setattr(Lifecycle, "record", broken)
         assert customer.send("hello").status_code == 202
     assert customer.send("when do you open?").status_code == 200
     assert customer.texts() == ["hello", "Hello!", "when do you open?", HOURS]

@@ -11,24 +11,28 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-import redis
 import requests
+from rasa.core.channels.rest import RestInput
 from rasa.core.lock_store import LockStore
-from rasa.core.tracker_store import TrackerStore
+from rasa.core.tracker_store import RedisTrackerStore, TrackerStore
 from rasa.core.utils import AvailableEndpoints
 from rasa.shared.utils.io import read_config_file
 
+from rasa_ssa.components.desk.turns import gate, locks
 from rasa_ssa.desk.settings import CHANNEL
+from rasa_ssa.desk.store import retention
 from rasa_ssa.project.processes import HOST, free_port, started
-from tests.support.bots import HANDOFF, load_agent
-from tests.support.databases import running_postgres, running_redis
-from tests.support.desk_clients import PageUser
+from rasa_ssa.project.tracker_stores import erase_by_endpoints
+from tests.support.bots import ASK_DAY, ASK_NAME, FALLBACK, HANDOFF, load_agent
+from tests.support.databases import running_postgres, running_redis, stopped
+from tests.support.desk_clients import PageUser, RestUser, new_session
 from tests.support.desk_servers import PATIENT, URGENT, Server, desk_bot
-from tests.support.receivers import eventually
+from tests.support.receivers import ActionServer, eventually
 
 ROOT = Path(__file__).parents[3]
 TEXTS = ["hello", "when do you open?", "a refund, please", URGENT]
 HOURS = "We open at nine."
+BOOKED = "Booked for Ada on Friday."
 
 
 @pytest.fixture(scope="module")
@@ -38,29 +42,67 @@ def postgres():
 
 
 @pytest.fixture(scope="module")
-def new_project(postgres, tmp_path_factory):
+def redis():
+    with running_redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def actions():
+    with ActionServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def new_project(postgres, redis, actions, tmp_path_factory):
     """Makes a folder with the manual's two files, pointed at a new database."""
     manual = (ROOT / "docs/desk.md").read_text(encoding="utf-8").partition("## More than one server")[2]
 
     def make():
         folder, database = tmp_path_factory.mktemp("replica"), postgres.new_database().rpartition("/")[2]
-        ours = {r"\w+\.internal": HOST, "6379": redis_port, "5432": postgres.port, "assistant": database}
+        ours = {r"\w+\.internal": HOST, "6379": redis.port, "5432": postgres.port, "assistant": database}
         for name, text in re.findall(r"```yaml\n# (\w+\.yml)\n(.*?)```", manual, re.DOTALL):
             text = re.sub("|".join(ours), lambda match: str(ours.get(match[0], HOST)), text)
-            patient = [f"  {key}: {value}\n" for key, value in PATIENT.items() if name == "credentials.yml"]
-            (folder / name).write_text(text + "".join(patient))
+            patient = "".join(f"  {key}: {value}\n" for key, value in PATIENT.items())
+            more = patient if name == "credentials.yml" else f"action_endpoint:\n  url: {actions.url}\n"
+            (folder / name).write_text(text + more)
         return folder
 
-    with running_redis() as redis_port, pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DB_PASSWORD", "unchecked")
         yield make
 
 
 def replica_in(folder):
     endpoints = AvailableEndpoints.read_endpoints(str(folder / "endpoints.yml"))
-    trackers, locks = TrackerStore.create(endpoints.tracker_store), LockStore.create(endpoints.lock_store)
-    agent = load_agent(desk_bot(), tracker_store=trackers, lock_store=locks)
-    return Server(agent, read_config_file(folder / "credentials.yml")[CHANNEL])
+    stores = {
+        "tracker_store": TrackerStore.create(endpoints.tracker_store),
+        "lock_store": LockStore.create(endpoints.lock_store),
+    }
+    agent = load_agent(desk_bot(), endpoints.action.url, **stores)
+    server = Server(agent, read_config_file(folder / "credentials.yml")[CHANNEL], [RestInput()])
+    server.endpoints = folder / "endpoints.yml"
+    return server
+
+
+def at_the_last_question(customer):
+    assert customer.say("book") == [ASK_NAME] and customer.say("Ada")[0] == ASK_DAY
+    return customer
+
+
+def elsewhere(customer, replica):
+    """The same customer, as a load balancer would send them to another replica."""
+    other = copy.copy(customer)
+    other.url = re.sub("^http://[^/]+", replica.url, customer.url)
+    return other
+
+
+def until_acknowledged(customer, text, key):
+    return eventually(lambda: customer.send(text, key).status_code == 200)
+
+
+def health(replica):
+    return new_session().get(f"{replica.url}/desk/health", timeout=60).status_code
 
 
 @pytest.fixture(scope="module")
@@ -147,19 +189,132 @@ def test_two_replicas_that_reach_for_a_chat_at_once_take_turns(replicas, monkeyp
             save(lock)
 
         monkeypatch.setattr(store, "save_lock", save_late)
-    tabs = [copy.copy(customer) for _ in replicas]
-    tabs[1].url = replicas[1].url
+    tabs = [elsewhere(customer, replica) for replica in replicas]
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(lambda tab: tab.send("when do you open?").status_code, tabs)) == [200, 200]
     assert steps[:4] == ["take", "leave", "take", "leave"]
 
 
-def test_while_redis_is_away_the_page_is_told_to_send_again(replicas, monkeypatch):
-    def refuse(*_):
-        raise redis.ConnectionError
+def test_while_redis_is_away_the_page_holds_its_message_but_an_agent_still_gets_theirs(replicas, redis):
+    calm, claimed = PageUser(replicas[0].url), PageUser(replicas[0].url)
+    with replicas[0].staffed() as agent:
+        claimed.say("/request_human")
+        agent.do("claim", claimed.sender)
+        with stopped(redis):
+            assert (calm.send("hello").status_code, health(replicas[0])) == (503, 503)
+            assert claimed.send("Anyone?").status_code == 202
+            assert agent.said(claimed.sender, "customer")[-1] == "Anyone?"
+        eventually(lambda: replicas[0].said(claimed.sender) == ["/request_human", "Anyone?"])
+        eventually(lambda: agent.said(claimed.sender, "customer", "score")[-1])
 
-    monkeypatch.setattr(replicas[0].app.ctx.agent.lock_store.red, "execute_command", refuse)
-    assert PageUser(replicas[0].url).send("hello").status_code == 503
+
+@pytest.mark.parametrize("kind", [PageUser, RestUser])
+def test_postgresql_stopping_in_a_forms_last_turn_books_once(replicas, postgres, actions, kind):
+    customer = at_the_last_question(kind(replicas[0].url))
+    with ThreadPoolExecutor(1) as pool, actions.hanging():
+        sending = pool.submit(customer.send, "Friday")
+        eventually(lambda: actions.runs_for(customer.sender))
+        with stopped(postgres):
+            actions.open.set()
+            answer = sending.result()
+            assert health(replicas[0]) == 503
+    assert answer.status_code == 503 if kind is PageUser else answer.json()[0]["text"] == BOOKED
+    assert elsewhere(customer, replicas[1]).send("thanks, see you at 7").ok
+    expected = ["book", "Ada", "Friday", "thanks, see you at 7"]
+    eventually(lambda: replicas[1].said(customer.sender) == expected)
+    assert replicas[1].said(customer.sender, "bot")[-2:] == [BOOKED, FALLBACK]
+    assert actions.runs_for(customer.sender) == 1
+    with replicas[0].staffed() as agent:
+        eventually(lambda: agent.said(customer.sender, "customer") == expected)
+        assert agent.states(customer.sender) == []
+    eventually(lambda: health(replicas[0]) == 200)
+
+
+def test_after_an_idle_restart_of_postgresql_the_form_goes_on(replicas, postgres):
+    customer = at_the_last_question(RestUser(replicas[0].url))
+    postgres.stop()
+    postgres.start()
+    assert customer.say("Friday") == [BOOKED]
+    assert replicas[1].said(customer.sender) == ["book", "Ada", "Friday"]
+
+
+def test_with_both_databases_away_the_bot_never_talks_over_an_agent(replicas, postgres, monkeypatch):
+    monkeypatch.setattr(gate, "_PATIENCE_SECONDS", 0)
+    claimed, booker = RestUser(replicas[0].url), at_the_last_question(RestUser(replicas[0].url))
+    with replicas[0].staffed() as agent:
+        claimed.say("/request_human")
+        agent.do("claim", claimed.sender)
+        with stopped(postgres):
+            for customer in (claimed, booker):
+                (notice,) = customer.say("when do you open?")
+                assert "can't answer just now" in notice
+        for customer in (claimed, booker):
+            eventually(lambda one=customer: replicas[0].said(one.sender)[-1] == "when do you open?")
+            assert agent.said(customer.sender, "customer")[-1] == "when do you open?"
+        assert claimed.say("hello") == []
+        assert booker.say("Friday") == [BOOKED]  # the unanswered message filled no slot
+
+
+@pytest.mark.parametrize("loses_lock", [False, True], ids=["outlasts its lock", "Redis restarts"])
+def test_a_message_sent_again_during_a_long_action_runs_it_once(
+    replicas, actions, redis, monkeypatch, loses_lock
+):
+    monkeypatch.setattr(locks, "LEASE_SECONDS", 4)
+    customer, key = at_the_last_question(PageUser(replicas[0].url)), uuid.uuid4().hex
+    with ThreadPoolExecutor(2) as pool, actions.hanging():
+        pool.submit(customer.send, "Friday", key)
+        eventually(lambda: actions.runs_for(customer.sender))
+        if loses_lock:
+            redis.stop()
+            redis.start()
+        again = pool.submit(until_acknowledged, elsewhere(customer, replicas[1]), "Friday", key)
+        time.sleep(5)  # the lock and the turn's lease would have run out by now
+        assert not again.done()
+    assert again.result() and actions.runs_for(customer.sender) == 1
+    assert customer.texts()[-2:] == ["Friday", BOOKED]
+    assert replicas[1].said(customer.sender) == ["book", "Ada", "Friday"]
+
+
+def test_an_agent_who_takes_over_during_a_hung_action_sees_the_customers_messages(replicas, actions):
+    customer, expected = at_the_last_question(PageUser(replicas[0].url)), ["book", "Ada", "Friday", "Hello?"]
+    with replicas[1].staffed(supervisor=True) as agent:
+        with ThreadPoolExecutor(1) as pool, actions.hanging():
+            pool.submit(customer.send, "Friday")
+            eventually(lambda: actions.runs_for(customer.sender))
+            agent.do("take_over", customer.sender)
+            assert elsewhere(customer, replicas[1]).send("Hello?").status_code == 202
+            assert agent.said(customer.sender, "customer") == expected
+        eventually(lambda: replicas[0].said(customer.sender) == expected)
+        assert replicas[0].tracker(customer.sender).is_paused()
+
+
+def test_erasing_clears_the_sql_tracker_by_endpoints_or_through_a_replica(replicas):
+    first, second, other = (at_the_last_question(RestUser(replicas[0].url)) for _ in range(3))
+    assert erase_by_endpoints(replicas[0].endpoints, first.sender)
+    assert replicas[1].run(replicas[1].desk.erase(second.sender)).remaining == []
+    assert [replicas[0].said(one.sender) for one in (first, second, other)] == [[], [], ["book", "Ada"]]
+
+
+def test_trackers_that_redis_loses_come_back_without_their_actions(redis, actions, tmp_path):
+    endpoints = tmp_path / "endpoints.yml"
+    endpoints.write_text(f"tracker_store: {{type: redis, url: {HOST}, port: {redis.port}, key_prefix: bot}}")
+    store = RedisTrackerStore(None, HOST, redis.port, key_prefix="bot")
+    agent = load_agent(desk_bot(), actions.url, tracker_store=store)
+    with Server(agent, {"database": str(tmp_path / "desk.db")}) as server:
+        idle, active = (at_the_last_question(PageUser(server.url)) for _ in range(2))
+        idle.say("Friday")
+        before = [event.as_dict() for event in server.tracker(idle.sender).events]
+        eventually(lambda: redis.client.keys("ssa:count:*"))
+        redis.stop()
+        redis.start()
+        assert active.say("Friday") == [BOOKED]
+        tracker = eventually(lambda: server.tracker(idle.sender))
+        assert [event.as_dict() for event in tracker.events] == before
+        assert actions.runs_for(idle.sender) == 1
+
+        assert server.run(server.desk.erase(active.sender)).remaining == []
+    erased = retention.erase(server.desk.database, idle.sender, partial(erase_by_endpoints, endpoints))
+    assert (erased.remaining, redis.client.keys("bot:*")) == ([], [])
 
 
 def test_restarting_postgresql_under_load_loses_nothing_acknowledged_and_strands_nobody(replicas, postgres):
@@ -170,8 +325,7 @@ def test_restarting_postgresql_under_load_loses_nothing_acknowledged_and_strands
         text, key = f"hello {number}", uuid.uuid4().hex
         status = eventually(lambda: (status := customer.send(text, key).status_code) != 503 and status)
         assert status in (200, 202)
-        if status == 200:
-            acknowledged.append((customer, text))
+        acknowledged.append((customer, text))
         time.sleep(0.05)
 
     with replicas[0].staffed() as agent:
@@ -185,14 +339,20 @@ def test_restarting_postgresql_under_load_loses_nothing_acknowledged_and_strands
             wait_for_more(3)
         for customer in customers:
             texts = [text for who, text in acknowledged if who is customer]
-            assert texts and [text for text in customer.texts("customer") if text in texts] == texts
+            eventually(
+                lambda customer=customer, texts=texts: customer.texts("customer")[-len(texts) :] == texts
+            )
+            eventually(
+                lambda customer=customer: replicas[0].said(customer.sender) == customer.texts("customer")
+            )
         for customer in customers[:2]:
             assert customer.texts("bot") == [HANDOFF]
             agent.do("hand_back", customer.sender)
             assert customer.say("when do you open?") == [HOURS]
 
 
-def test_killing_a_replica_under_load_loses_nothing_acknowledged_and_strands_nobody(new_project):
+def test_killing_a_replica_under_load_loses_and_doubles_nothing(new_project, actions, monkeypatch):
+    monkeypatch.setattr(locks, "LEASE_SECONDS", 5)
     folder, chats, cut_off = new_project(), [], []
     with replica_in(folder) as survivor, rasa_run(folder) as (url, process):
 
@@ -210,9 +370,9 @@ def test_killing_a_replica_under_load_loses_nothing_acknowledged_and_strands_nob
             customer.url = agent.url
             step = partial(attempt, agent, agent.attempt, sender=customer.sender)
             for text in ("hello", "/request_human", "Anyone?"):
-                assert attempt(customer, customer.send, text, uuid.uuid4().hex) == 200
+                assert attempt(customer, customer.send, text, uuid.uuid4().hex) in (200, 202)
             assert step("claim") == step("reply", id=key, text="Yes") == 200
-            assert attempt(customer, customer.send, "Good", key) == 200
+            assert attempt(customer, customer.send, "Good", key) in (200, 202)
             if is_back := number % 2 == 0:
                 assert step("hand_back") in (200, 409)  # refused if the first attempt had worked
             chats.append((customer, is_back))
@@ -220,10 +380,21 @@ def test_killing_a_replica_under_load_loses_nothing_acknowledged_and_strands_nob
         agents = [survivor.sign_in() for _ in range(4)]
         for agent in agents:
             agent.url = url  # a cookie belongs to the host, whatever the port
-        with under_load(chat, agents) as wait_for_more:
+        booker, key = at_the_last_question(PageUser(url)), uuid.uuid4().hex
+        with under_load(chat, agents) as wait_for_more, actions.hanging(), ThreadPoolExecutor(1) as pool:
+            pool.submit(booker.send, "Friday", key)
+            eventually(lambda: actions.runs_for(booker.sender))
             wait_for_more(2)
             process.kill()
             wait_for_more(2)
+
+        # Nobody knows whether the booking was made, so it is not made again, and a person is asked.
+        booker = elsewhere(booker, survivor)
+        until_acknowledged(booker, "Friday", key)
+        assert "can't tell whether" in booker.texts()[-1]
+        assert (booker.say("thanks"), actions.runs_for(booker.sender)) == ([FALLBACK], 1)
+        assert survivor.said(booker.sender) == booker.texts("customer") == ["book", "Ada", "Friday", "thanks"]
+        assert [case["reason"] for case in agents[0].chat(booker.sender)["cases"]] == ["interrupted"]
 
         assert set(agents) <= set(cut_off)
         eventually(lambda: not survivor.desk.lifecycle.unmirrored())
@@ -232,5 +403,7 @@ def test_killing_a_replica_under_load_loses_nothing_acknowledged_and_strands_nob
             assert customer.texts("customer") == ["hello", "/request_human", "Anyone?", "Good"]
             assert customer.texts("bot", "agent") == ["Hello!", HANDOFF, "Yes"]
             assert agents[0].states(customer.sender) == ["closed" if is_back else "claimed"]
+            eventually(lambda one=customer: survivor.said(one.sender) == one.texts("customer"))
+            assert survivor.said(customer.sender, "agent") == ["Yes"]
             assert survivor.tracker(customer.sender).is_paused() != is_back
             assert customer.say("when do you open?") == [HOURS] * is_back

@@ -1,0 +1,219 @@
+"""One chat while its lock is held: its tracker, and the two stores that must agree on it.
+
+What a turn adds goes to the desk first, and then to the tracker store. If either misses it, the next holder
+of the lock copies it from the other.
+"""
+
+from __future__ import annotations
+
+import json
+import logging
+import time
+import uuid
+from dataclasses import replace
+from typing import Any
+
+from rasa.shared.core.events import ActionExecuted, Event, deserialise_events
+from rasa.shared.core.trackers import DialogueStateTracker
+
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.components import metrics
+from rasa_ssa.components.desk.turns import events, locks, transcript
+from rasa_ssa.components.desk.turns.trackers import Refusal, Trackers
+from rasa_ssa.desk.cases.edits import Cause
+from rasa_ssa.desk.cases.lifecycle import ChatStatus
+from rasa_ssa.desk.delivery.channels import NOWHERE, Route
+from rasa_ssa.desk.languages import language_of
+from rasa_ssa.desk.logs import log_failure
+from rasa_ssa.desk.service import Desk, Unavailable
+from rasa_ssa.desk.store import retention, schema
+from rasa_ssa.desk.store.bookkeeping import RUNNING, SAVED
+from rasa_ssa.desk.store.journal import Position, Record
+from rasa_ssa.desk.store.transcripts import Entry, Line
+
+logger = logging.getLogger(__name__)
+
+_EVENTS_COPIED = 1000
+
+
+class Chat:
+    """`hold` is None if Rasa itself holds the lock, as it does for a reminder."""
+
+    def __init__(
+        self, desk: Desk, trackers: Trackers, sender: str, route: Route | None, hold: locks.Hold | None
+    ) -> None:
+        self.desk, self.trackers, self.agent = desk, trackers, trackers.agent
+        self.sender, self.route, self._hold = sender, route, hold
+        self.is_on_desk = True
+        """Whether the desk has all that was added. If not, it waits in memory."""
+        self.running_key: str | None = None
+        """The turn that the desk shows as waiting for an action."""
+        self._keys: list[str] = []
+
+    def begin(self, tracker: DialogueStateTracker, stored: int) -> None:
+        """Work on a tracker whose first `stored` events came from the store."""
+        self.tracker, self._saved, self._recorded = tracker, stored, stored
+
+    @property
+    def new_events(self) -> list[Event]:
+        """Those that the desk has not been given."""
+        return events.since(self.tracker, self._recorded)
+
+    @property
+    def is_saved(self) -> bool:
+        return self._saved == len(self.tracker.events)
+
+    async def open(self, key: str = "", *, check_every_turn: bool = False) -> ChatStatus | None:
+        """Load the tracker, and repair either store from the other.
+
+        Returns how the chat stands for the message with this `key`, or None if the desk cannot be read.
+
+        Raises:
+            Unavailable: The tracker cannot be trusted just now.
+        """
+        await self.reload()
+        if (found := await self._ask_desk(key)) is None:
+            # One database server may hold both, and have just stopped or just come back.
+            await self.reload()
+            if (found := await self._ask_desk(key)) is None:
+                return None
+        status, position = found
+        if position.must_erase_tracker:
+            await self._erase_tracker()
+        is_behind = position.until is not None and not events.has_event_at(self.tracker, position.until)
+        if is_behind or position.is_running or check_every_turn:
+            await self._replay()
+        elif not position.has_latest_line and self._copy_to_desk(position):
+            await self.desk.writer.flush()
+        else:
+            return status
+        found = await self._ask_desk(key)
+        return found[0] if found else status
+
+    async def reload(self) -> None:
+        tracker = await self.trackers.load(self.sender)
+        self.begin(tracker, len(tracker.events))
+
+    def take_entry(
+        self, key: str | None = None, *, action: str | None = None, to_agent: bool = False
+    ) -> Entry:
+        """The new events, for the desk. With `action`, the turn goes on, and is taken again when it ends."""
+        events.put_in_order(self.tracker, self._recorded)
+        new, key, record = self.new_events, key or uuid.uuid4().hex, None
+        excerpt = transcript.Excerpt(self.tracker, new)
+        # Trackers in memory end with the process, as their owner chose, so they are never rebuilt.
+        if new and (self.trackers.is_durable or action or self.running_key):
+            record = Record(
+                key, excerpt.as_json() if self.trackers.is_durable else "[]", new[-1].timestamp, action
+            )
+        if action:
+            self.running_key = key
+        else:
+            self._recorded = len(self.tracker.events)
+            self._keys += [key] if record else []
+        return Entry(self.sender, excerpt.lines(self.route, to_agent=to_agent), self.route, record=record)
+
+    async def store(self, entry: Entry, cause: Cause | None = None) -> None:
+        """Give the desk an entry. With a `cause`, a follow-up opens once it is stored."""
+        if entry.lines or entry.record:
+            self.is_on_desk = await self.desk.writer.store(entry, cause)
+            if not self.is_on_desk:
+                metrics.DESK_ERRORS.inc()
+
+    async def save(self, *, again: bool = False) -> None:
+        """Give the tracker store what the desk has been given.
+
+        Raises:
+            Unavailable: It failed, or the lock was lost. The events are then replayed from the journal.
+        """
+        if not self.is_saved:
+            if self._hold and not self._hold.is_held:
+                raise Unavailable("Rasa's lock store is unavailable. Try again shortly.")
+            try:
+                await self.trackers.save(self.tracker, events.since(self.tracker, self._saved), again=again)
+            except Refusal as refusal:
+                log_failure(logger, "Rasa's tracker store refused a turn", refusal.__cause__ or refusal)
+                await self.desk.run(self.desk.journal.forget, self.sender)
+            self._saved = len(self.tracker.events)
+        self.desk.saved_turns.update((self.sender, key) for key in self._keys)
+        self._keys.clear()
+
+    def notice(self, name: str, language: str | None = None, **fields: Any) -> Line:
+        return Line(schema.NOTICE, self.desk.settings.wording.text(name, language), **fields)
+
+    async def _ask_desk(self, key: str) -> tuple[ChatStatus, Position] | None:
+        if self.desk.writer.holds(self.sender):
+            await self.desk.writer.flush()
+        try:
+            line = transcript.latest_key(self.tracker)
+            return await self.desk.look_up(self.sender, self.route or NOWHERE, key, line)
+        except Exception as error:
+            metrics.DESK_ERRORS.inc()
+            log_failure(logger, "The desk's database cannot say who has a chat", error)
+            return None
+
+    async def _erase_tracker(self) -> None:
+        problem = None
+        try:
+            await self.trackers.erase(self.sender)
+        except SsaError as error:
+            problem = str(error)
+            logger.warning("A chat was erased, but not its tracker: %s.", problem)
+        await self.desk.run(retention.finish_erasure, self.desk.database, self.sender, problem)
+        await self.reload()
+
+    def _copy_to_desk(self, position: Position) -> bool:
+        """Queue the lines that the desk missed, in an outage or before it was set up. Never erased ones."""
+        oldest = max(position.erased_at or 0, time.time() - retention.COPY_BACK_SECONDS)
+        recent = events.since(self.tracker, max(0, len(self.tracker.events) - _EVENTS_COPIED))
+        recent = [event for event in recent if event.timestamp > oldest]
+        lines = transcript.Excerpt(self.tracker, recent).lines(self.route) if recent else []
+        if lines:
+            self.desk.writer.add(Entry(self.sender, lines, self.route), transcript.cause_in(recent))
+        return bool(lines)
+
+    async def _replay(self) -> None:
+        """Add the journal's turns that the tracker lacks. Their actions are not run again."""
+        turns = await self.desk.read(self.desk.journal.turns_of, self.sender)
+        if all(turn.state == SAVED and time.time() - turn.at > self.trackers.kept_seconds for turn in turns):
+            return
+        missing = {turn.id for turn in turns if not events.has_event_at(self.tracker, turn.until)}
+        for turn in turns:
+            if turn.state == RUNNING and turn.id in missing and time.time() - turn.at < locks.LEASE_SECONDS:
+                # Its replica is alive, so it has lost its lock to a restart of Redis.
+                raise Unavailable("The assistant is still answering an earlier message. Try again shortly.")
+            for event in deserialise_events(json.loads(turn.events)) if turn.id in missing else ():
+                self.tracker.update(event)
+            if turn.state == RUNNING and turn.id in missing:
+                await self._close_interrupted(turn)
+                continue
+            self._recorded = len(self.tracker.events)
+            if turn.state == RUNNING:  # it ended while the desk was away
+                await self.desk.run(self.desk.journal.mark_saved, [(self.sender, turn.key)], RUNNING)
+            elif turn.state != SAVED:
+                self._keys.append(turn.key)
+        has_changed = not self.is_saved
+        await self.save()
+        if has_changed:
+            await self.reload()  # a new session may have begun, and the stores count from its start
+
+    async def _close_interrupted(self, turn: Any) -> None:
+        """End a turn whose replica died during an action. Nobody knows its result, so a person checks."""
+        tracker = self.tracker
+        language = language_of(tracker.latest_message.text or "")
+        if tracker.active_loop_name and self.trackers.is_durable:  # the answer was never validated
+            events.rewind(tracker)
+            events.repeat_question(tracker)
+        elif self.trackers.is_durable:
+            tracker.update(ActionExecuted(turn.action))
+            events.start_afresh(tracker)
+        entry = self.take_entry(turn.key)
+        route = (await self.desk.read(self.desk.lifecycle.tracker_update, self.sender)).route
+        notice = self.notice("interrupted", language, key=f"notice:{turn.key}", via=route)
+        question = [replace(line, via=route) for line in entry.lines if line.at > turn.until]
+        explanation = f"The server stopped during {turn.action}. Check whether it took effect."
+        closed = Entry(
+            self.sender, [notice, *question], record=entry.record or Record(turn.key, "[]", turn.until)
+        )
+        self._keys.append(turn.key)
+        await self.store(closed, Cause("interrupted", explanation, turn.key))

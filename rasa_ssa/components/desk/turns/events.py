@@ -1,0 +1,101 @@
+"""The events that the desk adds to a tracker, and those that it looks for there."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from rasa.shared.core.constants import ACTION_LISTEN_NAME, ACTION_SESSION_START_NAME, REQUESTED_SLOT
+from rasa.shared.core.events import (
+    ActionExecuted,
+    BotUttered,
+    ConversationPaused,
+    Event,
+    SessionStarted,
+    SlotSet,
+    UserUtteranceReverted,
+    UserUttered,
+)
+from rasa.shared.core.trackers import DialogueStateTracker
+
+KEY = "ssa_key"
+"""In an event's metadata: the key of its line on the desk, or a sign that the desk made the event."""
+
+_STEP_SECONDS = 1e-5  # above what any store rounds a timestamp to
+
+
+def since(tracker: DialogueStateTracker, start: int) -> list[Event]:
+    """The events from an index on, in a time that does not grow with the chat."""
+    return list(islice(reversed(tracker.events), len(tracker.events) - start))[::-1]
+
+
+def put_in_order(tracker: DialogueStateTracker, start: int) -> None:
+    """Make timestamps rise from an index on, even if the clock has stepped back or a replica's is behind.
+
+    Rasa's SQL store would take events that are older than their session's start for an earlier session's.
+    """
+    latest = tracker.events[start - 1].timestamp if start else 0.0
+    for event in since(tracker, start):
+        latest = event.timestamp = max(event.timestamp, latest + _STEP_SECONDS)
+
+
+def has_event_at(tracker: DialogueStateTracker, timestamp: float) -> bool:
+    """Whether the tracker has the event with this timestamp, or has moved on to a later session."""
+    if tracker.events and timestamp < tracker.events[0].timestamp:
+        return True
+    return any(abs(event.timestamp - timestamp) < _STEP_SECONDS / 2 for event in reversed(tracker.events))
+
+
+def has_message(tracker: DialogueStateTracker, message_id: str) -> bool:
+    return any(type(one) is UserUttered and one.message_id == message_id for one in reversed(tracker.events))
+
+
+def pause(tracker: DialogueStateTracker) -> None:
+    """After `action_listen`, so that a later rewind cannot undo the resume and keep the pause."""
+    if not tracker.events:
+        tracker.update(ActionExecuted(ACTION_LISTEN_NAME))
+    if not tracker.is_paused():
+        tracker.update(ConversationPaused(metadata={KEY: "desk"}))
+
+
+def is_paused_by_desk(tracker: DialogueStateTracker) -> bool:
+    pauses = (event for event in reversed(tracker.events) if type(event) is ConversationPaused)
+    return bool(tracker.is_paused() and KEY in next(pauses).metadata)
+
+
+def rewind(tracker: DialogueStateTracker) -> None:
+    """Keep the latest message on record, but let it fill no slot and derail no story."""
+    has_begun = any(type(event) is ActionExecuted for event in tracker.events)
+    tracker.update(UserUtteranceReverted())
+    if has_begun:  # otherwise Rasa has yet to start the session, which it does only for an empty story
+        tracker.update(ActionExecuted(ACTION_LISTEN_NAME))
+
+
+def start_afresh(tracker: DialogueStateTracker) -> None:
+    """Drop any form or half-run rule: a new session, with the same slots. A rewind would undo any less."""
+    slots = [slot for slot in tracker.slots.values() if slot.has_been_set and slot.name != REQUESTED_SLOT]
+    carried = [SlotSet(slot.name, slot.value) for slot in slots]
+    start = (ActionExecuted(ACTION_SESSION_START_NAME), SessionStarted(metadata={KEY: "desk"}))
+    for event in (*start, *carried, ActionExecuted(ACTION_LISTEN_NAME)):
+        tracker.update(event)
+
+
+def is_session_the_desks(tracker: DialogueStateTracker) -> bool:
+    """Whether the session came from `start_afresh`, so that for the customer the chat goes on."""
+    starts = (event for event in reversed(tracker.events) if type(event) is SessionStarted)
+    return any(KEY in start.metadata for start in islice(starts, 1))
+
+
+def repeat_question(tracker: DialogueStateTracker) -> None:
+    """Add the active form's last question again, if there is one.
+
+    Running the form would ask it too, but would first validate what was said to the agent.
+    """
+    form, question, speaker = tracker.active_loop_name, None, None
+    for event in tracker.events if form else ():
+        if type(event) is ActionExecuted:
+            speaker = event.action_name
+        elif type(event) is BotUttered and speaker == form:
+            question = event
+    if question:
+        metadata = {name: value for name, value in question.metadata.items() if name != KEY}
+        tracker.update(BotUttered(question.text, question.data, metadata))

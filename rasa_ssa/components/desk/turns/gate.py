@@ -1,0 +1,193 @@
+"""Every customer's message passes here on its way to Rasa. None is answered without being stored."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from rasa.core.agent import Agent
+from rasa.core.channels.channel import UserMessage
+
+from rasa_ssa.components.desk.outputs import without_blocking
+from rasa_ssa.components.desk.replies import OwnOutput, route_of, say_now
+from rasa_ssa.components.desk.turns import transcript
+from rasa_ssa.components.desk.turns.chat import Chat
+from rasa_ssa.components.desk.turns.handoff import Turn
+from rasa_ssa.components.desk.turns.locks import ConversationLocks, Hold
+from rasa_ssa.components.desk.turns.trackers import Trackers
+from rasa_ssa.components.scorer import read_ahead
+from rasa_ssa.desk.delivery import channels
+from rasa_ssa.desk.delivery.channels import Route
+from rasa_ssa.desk.languages import language_of
+from rasa_ssa.desk.service import Desk, Unavailable
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.transcripts import Entry, Line, storable
+from rasa_ssa.dialogues.events import SLOTS
+from rasa_ssa.dialogues.turns import payload_parts
+
+logger = logging.getLogger(__name__)
+
+_LONGEST_SENDER = 255
+_ENCODING_THREADS = 4
+_PATIENCE_SECONDS = 5  # for a store that is restarting, on channels that will not send a message again
+_RETRY_SECONDS = 0.25
+
+
+class Gate:
+    def __init__(self, desk: Desk, locks: ConversationLocks) -> None:
+        self._desk, self._locks = desk, locks
+        self.tasks: set[asyncio.Task[Any]] = set()
+        self.chats: set[Chat] = set()
+        """Those in which a turn is under way."""
+        self._encoders = ThreadPoolExecutor(_ENCODING_THREADS, "ssa-read-ahead")
+
+    async def handle_message(self, trackers: Trackers, message: UserMessage) -> Any:
+        """Stands in for `agent.handle_message`.
+
+        Raises:
+            Unavailable: Only to our own channels, which hold the message and send it again.
+        """
+        sender, route = message.sender_id, route_of(message, self._desk.settings.custom_channels)
+        if channels.reserved_route(sender) and not isinstance(message.output_channel, OwnOutput):
+            logger.warning("Refused a message on %s: its sender id is reserved for the desk.", route.channel)
+            return None
+        _disarm(message)
+        if not is_storable(sender):
+            return await Agent.handle_message(trackers.agent, message)
+        message.output_channel = without_blocking(message.output_channel)
+        # Sanic cancels a request whose client has left, which must not stop a turn between its two writes.
+        await asyncio.shield(self._start(self._handle(trackers, message, route)))
+        return getattr(message.output_channel, "messages", None)
+
+    async def _handle(self, trackers: Trackers, message: UserMessage, route: Route) -> None:
+        # The encoder frees the interpreter, so other chats go on meanwhile.
+        reading = self._encoders.submit(_read_ahead, trackers.agent.model_id, message.text)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            try:
+                turn = await self._take_turn(trackers, message, route, reading)
+                break
+            except Unavailable:
+                if await self._pass_to_person(message, route):
+                    return
+                if isinstance(message.output_channel, OwnOutput):
+                    raise
+            if time.monotonic() > deadline or not trackers.agent.is_ready():
+                await self._set_aside(message, route)
+                return
+            await asyncio.sleep(_RETRY_SECONDS)
+        chat = turn.chat
+        if isinstance(message.output_channel, OwnOutput) and not (chat.is_on_desk and chat.is_saved):
+            if not (chat.is_on_desk or chat.is_saved):
+                raise Unavailable("The assistant cannot store your message yet. Try again shortly.")
+            message.output_channel.unstored += turn.lines
+
+    async def _take_turn(
+        self, trackers: Trackers, message: UserMessage, route: Route, reading: Future[float]
+    ) -> Turn:
+        agent, sender = trackers.agent, message.sender_id
+        if not agent.is_ready():
+            raise Unavailable("The assistant has no model loaded.")
+        hold = await self._locks.acquire(
+            agent.lock_store, sender, partial(self._on_long_wait, trackers, sender, route)
+        )
+        turn = Turn(Chat(self._desk, trackers, sender, route, hold), message, route, reading)
+        self.chats.add(turn.chat)
+        try:
+            await turn.take()
+        except BaseException:
+            self._end(turn.chat, hold)
+            raise
+        if turn.chat.is_on_desk or turn.chat.is_saved:
+            self._end(turn.chat, hold)
+        else:
+            self._start(self._end_when_stored(turn.chat, hold))
+        return turn
+
+    async def _end_when_stored(self, chat: Chat, hold: Hold) -> None:
+        """Only this process has the turn, so it keeps the lock: the next turn would repeat its actions."""
+        try:
+            while not (chat.is_saved or await self._desk.writer.flush()):
+                await asyncio.sleep(_RETRY_SECONDS)
+                with suppress(Unavailable):
+                    await chat.save(again=True)
+        finally:
+            self._end(chat, hold)
+
+    def _end(self, chat: Chat, hold: Hold) -> None:
+        self.chats.remove(chat)
+        self._locks.release(hold)
+
+    async def _on_long_wait(self, trackers: Trackers, sender: str, route: Route) -> None:
+        """Stop waiting for the lock if the bot is not the one to answer, or if both stores are away."""
+        try:
+            is_pointless = (await self._desk.look_up(sender, route))[0].state in schema.OWNED
+        except Exception:
+            is_pointless = trackers.is_refusing_saves or trackers.is_unreadable
+        if is_pointless:
+            raise Unavailable("The assistant is busy. Try again shortly.")
+
+    async def _pass_to_person(self, message: UserMessage, route: Route) -> bool:
+        """If a person has the chat, they need no bot: the desk takes the message, and the tracker follows."""
+        desk, entry = self._desk, _unanswered(message, route)
+        try:
+            status, _ = await desk.look_up(entry.sender, route, entry.lines[0].key)
+            if status.state not in schema.OWNED:
+                return False
+            notices = (
+                [] if status.is_repeat else await desk.change(entry.sender, desk.lifecycle.overhear, entry)
+            )
+        except Exception:
+            return False
+        if isinstance(message.output_channel, OwnOutput):
+            message.output_channel.unstored += entry.lines
+        await say_now(desk, message, route, notices)
+        return True
+
+    async def _set_aside(self, message: UserMessage, route: Route) -> None:
+        """Keep the message for both stores, and tell the customer that it goes unanswered."""
+        entry = _unanswered(message, route)
+        notice = Line(schema.NOTICE, self._desk.settings.wording.text("outage", language_of(message.text)))
+        await self._desk.writer.store(Entry(entry.sender, [*entry.lines, notice], route))
+        await say_now(self._desk, message, route, [notice])
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
+        return task
+
+
+def is_storable(sender: str) -> bool:
+    return bool(sender) and storable(sender, _LONGEST_SENDER) == sender
+
+
+def _unanswered(message: UserMessage, route: Route) -> Entry:
+    key = transcript.message_key(message.message_id)
+    line = Line(schema.CUSTOMER, message.text, key, data={"to_agent": True}, unmirrored=True)
+    return Entry(message.sender_id, [line], route)
+
+
+def _read_ahead(model_id: str, text: str) -> float:
+    start = time.perf_counter()
+    with suppress(Exception):  # the scorer meets it again, and reports it
+        read_ahead(model_id, text)
+    return time.perf_counter() - start
+
+
+def _disarm(message: UserMessage) -> None:
+    """Remove what would let a customer set their own scores, or hide a message from the agent."""
+    if isinstance(message.metadata, dict):
+        message.metadata = {name: value for name, value in message.metadata.items() if name != "is_external"}
+    message.text = message.text or ""
+    intent, entities = payload_parts(message.text) or ("", {})
+    if any(name in entities for name in SLOTS):
+        kept = {name: value for name, value in entities.items() if name not in SLOTS}
+        message.text = intent + (json.dumps(kept) if kept else "")

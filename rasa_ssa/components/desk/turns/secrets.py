@@ -1,0 +1,55 @@
+"""Keeps card numbers and passwords out of what the desk stores, also where a bot or a slot repeats them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from rasa.shared.core.events import Event, SlotSet, UserUttered
+
+from rasa_ssa.dialogues.masking import secrets_in
+
+# These hold a name from the domain or an id. A password that equals one must not change it.
+_NAMES = frozenset(("event", "name", "entity", "policy", "message_id", "utter_action", "intent", "ssa"))
+
+
+class Secrets:
+    """Those that a customer gave in `turns`, a chat's latest, or that the slots among `events` hold."""
+
+    def __init__(self, turns: Sequence[Event], events: Sequence[Event]) -> None:
+        self._replacements: dict[str, str] = {}
+        asked = ""
+        for turn in turns:
+            if type(turn) is UserUttered:
+                self._note(turn.text or "", asked)
+            else:
+                asked = str(turn.text or "")
+                # A password that the bot or an agent gives out has to reach the customer.
+                self._note(asked, "", only="card")
+        for slot in events:
+            if type(slot) is SlotSet and slot.value:
+                self._note(str(slot.value), f"What is your {slot.key.replace('_', ' ')}?")
+        found = "|".join(map(re.escape, sorted(self._replacements, key=len, reverse=True)))
+        self._pattern = re.compile(rf"(?<![A-Za-z0-9])(?:{found})(?![A-Za-z0-9])") if found else None
+
+    def hidden(self, value: Any) -> Any:
+        """A text, or anything made of JSON's types, without them."""
+        if self._pattern is None:
+            return value
+        if isinstance(value, dict):
+            return {name: one if name in _NAMES else self.hidden(one) for name, one in value.items()}
+        if isinstance(value, list):
+            return [self.hidden(one) for one in value]
+        if isinstance(value, str):
+            return self._pattern.sub(lambda match: self._replacements[match[0]], value)
+        is_long_number = type(value) is int and value > 10**12
+        return self._replacements.get(str(value), value) if is_long_number else value
+
+    def _note(self, text: str, asked: str, only: str | None = None) -> None:
+        for found in secrets_in(text, asked):
+            if only in (None, found.kind):
+                secret = text[found.start : found.end]
+                self._replacements[secret] = found.replacement
+                if found.kind == "card":  # a validator may have taken the spaces out
+                    self._replacements["".join(filter(str.isdecimal, secret))] = found.replacement

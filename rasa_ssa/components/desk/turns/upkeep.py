@@ -1,0 +1,72 @@
+"""The work between turns: mirroring the desk, replaying the journal, and erasing trackers."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+
+from rasa_ssa.components import metrics
+from rasa_ssa.components.desk.turns.chat import Chat
+from rasa_ssa.components.desk.turns.locks import LEASE_SECONDS, ConversationLocks
+from rasa_ssa.components.desk.turns.mirror import mirror
+from rasa_ssa.components.desk.turns.trackers import Trackers
+from rasa_ssa.desk.logs import log_failure
+from rasa_ssa.desk.service import Desk, Unavailable
+from rasa_ssa.desk.store import retention
+
+logger = logging.getLogger(__name__)
+
+_OTHER_REPLICAS_SECONDS = 2
+
+
+class Upkeep:
+    """Each chat is tended on its own, so one whose lock is busy holds up no other."""
+
+    def __init__(self, desk: Desk, locks: ConversationLocks) -> None:
+        self._desk, self._locks = desk, locks
+        self.tasks: dict[str, asyncio.Task[None]] = {}
+        self._has_lost_data = False
+
+    async def mirror_changes(self, trackers: Trackers) -> None:
+        """The replica that made a change goes first, so that replicas do not all reach for one lock."""
+        ours = self._desk.take_changed()
+        changed = await self._desk.read(self._desk.lifecycle.unmirrored)
+        now = time.time()
+        due = [one for one, at in changed.items() if one in ours or abs(now - at) > _OTHER_REPLICAS_SECONDS]
+        self._tend(trackers, due, check_every_turn=False)
+
+    async def repair(self, trackers: Trackers) -> None:
+        desk = self._desk
+        self._has_lost_data |= trackers.has_lost_data()
+        if self._has_lost_data:
+            await desk.run(desk.journal.doubt_all)
+            self._has_lost_data = False
+        senders = await desk.read(retention.trackers_to_erase, desk.database)
+        senders += await desk.read(desk.journal.chats_in_doubt, LEASE_SECONDS)
+        self._tend(trackers, senders, check_every_turn=True)
+
+    def _tend(self, trackers: Trackers, senders: list[str], *, check_every_turn: bool) -> None:
+        senders = [sender for sender in senders if sender not in self.tasks]
+        # Rasa's stores block the event loop, so one that is away is tried with one chat at a time.
+        for sender in senders[:1] if trackers.is_unreadable or trackers.is_refusing_saves else senders:
+            if sender not in self.tasks:
+                self.tasks[sender] = asyncio.create_task(self._tend_one(trackers, sender, check_every_turn))
+
+    async def _tend_one(self, trackers: Trackers, sender: str, check_every_turn: bool) -> None:
+        try:
+            hold = await self._locks.acquire(trackers.agent.lock_store, sender)
+            try:
+                chat = Chat(self._desk, trackers, sender, None, hold)
+                status = await chat.open(check_every_turn=check_every_turn)
+                if status and status.unmirrored:
+                    await mirror(chat, ask_again=True)
+            finally:
+                self._locks.release(hold)
+        except Unavailable as error:  # its cause has been logged, once for the outage
+            logger.debug("A tracker is still behind the desk: %s", error)
+        except Exception as error:
+            metrics.DESK_ERRORS.inc()
+            log_failure(logger, "A tracker could not be brought in line with the desk yet", error)
+        finally:
+            del self.tasks[sender]

@@ -1,0 +1,276 @@
+"""One Rasa server with its trackers and its desk in SQLite files: what each gets, and must not get."""
+
+import contextlib
+import sqlite3
+import time
+import uuid
+from types import SimpleNamespace
+
+import pytest
+import sqlalchemy as sa
+from rasa.core import utils
+from rasa.core.channels.rest import RestInput
+from rasa.core.tracker_store import SQLTrackerStore
+from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
+from rasa.shared.core.trackers import DialogueStateTracker
+
+from rasa_ssa.components.desk.turns import transcript
+from rasa_ssa.components.rasa_internals import strict_store
+from rasa_ssa.desk.cases.lifecycle import Lifecycle
+from rasa_ssa.desk.store import retention
+from tests.support.bots import ASK_DAY, FALLBACK, load_agent
+from tests.support.desk_clients import PageUser, RestUser, new_session
+from tests.support.desk_servers import URGENT, Server, desk_bot
+from tests.support.receivers import ActionServer, eventually
+
+HOURS = "We open at nine."
+CARD = "4111 1111 1111 1111"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    desk, trackers = tmp_path_factory.mktemp("desk"), tmp_path_factory.mktemp("trackers")
+    store = SQLTrackerStore(db=str(trackers / "trackers.db"))
+    with ActionServer() as actions:
+        agent = load_agent(desk_bot(), actions.url, tracker_store=store)
+        with Server(agent, {"database": str(desk / "desk.db")}, [RestInput()], enable_api=True) as server:
+            server.actions, server.store, server.desk_folder, server.tracker_folder = (
+                actions,
+                store,
+                desk,
+                trackers,
+            )
+            yield server
+
+
+@pytest.fixture
+def agent(server):
+    with server.staffed(supervisor=True) as agent:
+        yield agent
+
+
+def holds(folder, text):
+    return any(text.encode() in path.read_bytes() for path in folder.iterdir())
+
+
+def health(server):
+    return new_session().get(f"{server.url}/desk/health", timeout=60).status_code
+
+
+@contextlib.contextmanager
+def disk_full(engine):
+    """SQLite's own error for a full disk, by a limit on the file's size."""
+    limit = [1]
+
+    def set_limit(connection, *_):
+        connection.execute(f"PRAGMA max_page_count = {limit[0]}")
+
+    sa.event.listen(engine, "checkout", set_limit)
+    try:
+        yield
+    finally:
+        limit[0] = 2**30
+
+
+def long_text(word):
+    """Too long for the room that is left in any page of a file."""
+    return f"{word} {'é' * 3900}"
+
+
+def test_a_full_disk_shows_in_health_and_the_turn_is_replayed_without_its_action(server):
+    customer = PageUser(server.url)
+    customer.say("book")
+    customer.say("Ada")
+    with disk_full(server.store.engine):
+        assert customer.send(long_text("Friday")).status_code == 202
+        assert (customer.send("thanks").status_code, health(server)) == (503, 503)
+    assert customer.say("thanks") == [FALLBACK]
+    assert server.said(customer.sender) == customer.texts("customer")
+    assert (server.actions.runs_for(customer.sender), health(server)) == (1, 200)
+
+
+def test_a_full_disk_under_the_desk_costs_no_turn_and_shows_in_health(server):
+    customer = PageUser(server.url)
+    with disk_full(server.desk.database.engine):
+        eventually(lambda: customer.send(long_text("hello")).status_code in (202, 503))
+        rest = RestUser(server.url)
+        assert rest.say(long_text("open")) == [HOURS]
+        assert health(server) == 503
+    eventually(lambda: health(server) == 200 and server.desk.views.chat(rest.sender))
+
+
+def test_turns_that_a_killed_server_never_gave_the_desk_are_copied_from_the_tracker(
+    server, agent, monkeypatch
+):
+    customer = RestUser(server.url)
+    with monkeypatch.context() as lost:
+        lost.setattr(Lifecycle, "record", lambda *_: None)
+        lost.setattr(Lifecycle, "escalate", lambda *_: (False, []))
+        customer.say("hello")
+        customer.say(URGENT)
+    customer.say("when do you open?")
+    assert agent.said(customer.sender, "customer") == ["hello", URGENT, "when do you open?"]
+    assert agent.states(customer.sender) == ["follow_up"]
+
+
+def test_a_turn_that_the_tracker_store_can_never_take_blocks_nothing(server, monkeypatch):
+    customer = PageUser(server.url)
+    with monkeypatch.context() as mongo:
+        mongo.setattr(server.store, "save", lambda _: (10**30).to_bytes(8, "big"))
+        assert customer.say("hello") == ["Hello!"]
+    assert (customer.say("when do you open?"), health(server)) == ([HOURS], 200)
+
+
+def test_without_a_model_a_claimed_chats_message_reaches_the_agent(server, agent, monkeypatch):
+    claimed, calm = RestUser(server.url), RestUser(server.url)
+    claimed.say("/request_human")
+    agent.do("claim", claimed.sender)
+    with monkeypatch.context() as unloaded:
+        unloaded.setattr(server.app.ctx.agent, "processor", None)
+        assert claimed.say("Are you there?") == []
+        assert agent.said(claimed.sender, "customer")[-1] == "Are you there?"
+        assert "can't answer just now" in calm.say("hello")[0]
+        assert (PageUser(server.url).send("hello").status_code, health(server)) == (503, 503)
+    eventually(lambda: server.said(claimed.sender)[-1] == "Are you there?" and server.said(calm.sender))
+    assert calm.say("when do you open?") == [HOURS]
+
+
+def test_a_clock_that_steps_back_misorders_nothing(server, agent, monkeypatch):
+    customer, now = PageUser(server.url), time.time
+    customer.say("book")
+    monkeypatch.setattr(time, "time", lambda: now() - 600)
+    assert customer.say("Ada") == [ASK_DAY]
+    customer.say("/request_human")
+    agent.do("claim", customer.sender)
+    agent.reply(customer.sender, "Yes?")
+    customer.say("Thanks")
+    shown = [one["text"] for one in agent.chat(customer.sender)["messages"] if one["role"] != "event"]
+    assert shown == customer.texts() and shown[-2:] == ["Yes?", "Thanks"]
+    assert server.said(customer.sender) == ["book", "Ada", "/request_human", "Thanks"]
+
+
+def test_a_store_that_returns_every_number_as_a_float_as_dynamodb_does(server, agent, monkeypatch):
+    retrieve = server.store.retrieve
+
+    async def with_floats(sender):
+        if tracker := await retrieve(sender):
+            events = [event.as_dict() for event in tracker.events]
+            for score in filter(None, (event.get("parse_data", {}).get("ssa") for event in events)):
+                score["clue"] = float(score["clue"] or 0)
+            events = utils.replace_decimals_with_floats(utils.replace_floats_with_decimals(events))
+            tracker = DialogueStateTracker.from_dict(sender, events, server.store.domain.slots)
+        return tracker
+
+    monkeypatch.setattr(server.store, "retrieve", with_floats)
+    customer = RestUser(server.url)
+    with monkeypatch.context() as lost:  # so that the desk reads these scores back from the store
+        lost.setattr(Lifecycle, "record", lambda *_: None)
+        customer.say("hello")
+        customer.say("a refund, please")
+    customer.say(URGENT)
+    assert (
+        agent.said(customer.sender, "customer")
+        == server.said(customer.sender)
+        == ["hello", "a refund, please", URGENT]
+    )
+    assert agent.states(customer.sender) == ["waiting"]
+
+
+def test_events_from_rasas_api_reach_the_desk_and_a_replaced_tracker_stays_replaced(server, agent):
+    customer = PageUser(server.url)
+    customer.say("book")
+    url = f"{server.url}/conversations/{customer.sender}/tracker/events"
+    assert new_session().post(url, json={"event": "bot", "text": "Still there?"}).ok
+    assert customer.texts()[-1] == "Still there?"
+    start = [event.as_dict() for event in server.tracker(customer.sender).events][:2]
+    with server.store.engine.begin() as connection:  # Rasa's SQL store only ever adds
+        connection.execute(sa.text("DELETE FROM events WHERE sender_id = :id"), {"id": customer.sender})
+    assert new_session().put(url, json=start).ok
+    assert customer.say("when do you open?") == [HOURS]
+    assert server.said(customer.sender) == ["when do you open?"]
+
+
+def test_secrets_reach_the_bot_but_neither_the_desk_nor_our_log(server, agent, caplog):
+    customer = RestUser(server.url)
+    customer.say("book")
+    customer.say("My password is Tr0ub4dor&3")
+    with disk_full(server.store.engine):  # the store's error quotes the events
+        (booked,) = customer.say(f"{CARD} {long_text('')}")
+    assert CARD in booked and "Tr0ub4dor&3" in booked
+    customer.say("/request_human")
+    agent.do("claim", customer.sender)
+    customer.say(f"我的卡号是{CARD}，订单号 10482733")
+    agent.reply(customer.sender, f"Their card is {CARD}", "note")
+    agent.reply(customer.sender, "The wifi password is guest-2291")
+    assert agent.said(customer.sender, "customer")[-1] == "我的卡号是[card]，订单号 10482733"
+    assert agent.said(customer.sender, "agent") == ["The wifi password is guest-2291"]
+    ours = " ".join(record.getMessage() for record in caplog.records if record.name.startswith("rasa_ssa"))
+    assert "disk is full" in ours
+    for secret in (CARD, "Tr0ub4dor"):
+        assert not holds(server.desk_folder, secret) and secret not in ours
+
+
+def test_erased_words_leave_every_file_and_never_come_back(server, agent):
+    customer, word = RestUser(server.url), uuid.uuid4().hex
+    customer.say(f"hello {word}")
+    assert holds(server.desk_folder, word) and holds(server.tracker_folder, word)
+    erased = server.run(server.desk.erase(f"{customer.sender}#1"))
+    assert (erased.messages, erased.remaining) == (2, [])
+    for folder in (server.desk_folder, server.tracker_folder):
+        assert not holds(folder, word) and not holds(folder, customer.sender)
+    customer.say("/request_human")
+    assert agent.said(customer.sender, "customer") == server.said(customer.sender) == ["/request_human"]
+
+
+@pytest.mark.parametrize("how", ["erase", "purge"])
+def test_a_tracker_that_stays_is_named_and_is_not_copied_back(server, agent, monkeypatch, how):
+    customer = RestUser(server.url)
+    customer.say("hello, I am Ada Quill")
+    if how == "erase":
+        monkeypatch.setattr("rasa_ssa.components.desk.turns.trackers.SQLTrackerStore", SimpleNamespace)
+        (left,) = server.run(server.desk.erase(customer.sender)).remaining
+        assert "SQLTrackerStore is a custom store" in left
+    else:
+        eventually(
+            lambda: retention.purge(server.desk.database, 0) and not server.desk.views.chat(customer.sender)
+        )
+    customer.say("/request_human")
+    assert agent.said(customer.sender, "customer") == ["/request_human"]
+    assert server.said(customer.sender)[0] == "hello, I am Ada Quill"
+
+
+def test_erasing_during_a_report_blocks_no_turn_and_says_that_the_text_is_not_gone_yet(server, monkeypatch):
+    monkeypatch.setattr(retention, "_READERS_SECONDS", 0.2)
+    customer, word = RestUser(server.url), uuid.uuid4().hex
+    customer.say(f"hello {word}")
+    with contextlib.closing(sqlite3.connect(server.desk.database.name)) as report:
+        report.execute("BEGIN")
+        report.execute("SELECT * FROM desk_messages").fetchone()
+        erased = server.run(server.desk.erase(customer.sender))
+        assert "still reading" in erased.summary and "not everywhere" in erased.summary
+        assert PageUser(server.url).say("hello") == ["Hello!"]
+        assert holds(server.desk_folder, word)
+    eventually(lambda: not holds(server.desk_folder, word))
+
+
+def test_the_desks_work_on_a_turn_does_not_grow_with_the_chat(server, monkeypatch):
+    customer, handled = RestUser(server.url), []
+    customer.say("hello")
+    tracker = server.tracker(customer.sender)
+    for number in range(2000):
+        message = UserUttered(f"hello {number}", {"name": "greet"}, message_id=f"m{number}")
+        for event in (
+            message,
+            ActionExecuted("utter_greet"),
+            BotUttered("Hello!"),
+            ActionExecuted("action_listen"),
+        ):
+            tracker.update(event)
+    server.run(strict_store(server.app.ctx.agent).save(tracker))  # as if from before the desk was set up
+    line = transcript.Line
+    monkeypatch.setattr(transcript, "Line", lambda *parts, **more: handled.append(1) or line(*parts, **more))
+    customer.say("when do you open?")
+    assert 2 < len(handled) <= 502
+    handled.clear()
+    customer.say(URGENT)
+    assert len(handled) <= 4
