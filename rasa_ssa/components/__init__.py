@@ -5,10 +5,12 @@ from importlib import import_module
 from typing import Any
 
 from rasa_ssa.components.policy import EscalationPolicy
+from rasa_ssa.components.rasa_internals import remember_event_types
 from rasa_ssa.components.scorer import SentimentScorer
 
 # As `--debug` and `--quiet` set it. The root's level will not do: a library that Rasa loads raises it.
 logging.getLogger("rasa_ssa").setLevel(logging.getLogger("rasa").level)
+remember_event_types()
 
 __all__ = ["DeskChannel", "EscalationPolicy", "HealthChannel", "SentimentScorer"]
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from rasa.core.tracker_store import AwaitableTrackerStore, FailSafeTrackerStore
+from rasa.shared.core.events import Event
 
 if TYPE_CHECKING:
     from rasa.core.agent import Agent
@@ -12,6 +14,14 @@ if TYPE_CHECKING:
     from rasa.core.channels.channel import CollectingOutputChannel, UserMessage
     from rasa.core.tracker_store import TrackerStore
     from rasa.shared.core.trackers import DialogueStateTracker
+
+
+def remember_event_types() -> None:
+    """Rasa searches all of `Event`'s subclasses for every event of every tracker that it loads.
+
+    That is much of a turn's time. Remembering the answers pays for the slot events that monitoring adds.
+    """
+    Event.resolve_by_type = staticmethod(lru_cache(Event.resolve_by_type))
 
 
 def strict_store(agent: Agent) -> TrackerStore:

@@ -18,7 +18,6 @@ from rasa.shared.core.events import (
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_ssa.dialogues import events
-from rasa_ssa.dialogues.events import COOLDOWN_KEY as COOLDOWN_KEY
 
 # Looked up by exact type: `isinstance` on Rasa's abstract event classes is several times slower.
 _TURNS = frozenset((UserUttered, BotUttered, AgentUttered))

@@ -1,16 +1,18 @@
-"""Logs a failure without the customer's words that an exception may quote."""
+"""Logs why a store failed, without the customer's words that its error may quote."""
 
 from __future__ import annotations
 
 import logging
-import traceback
 
+import sqlalchemy as sa
+
+from rasa_ssa.common.logs import log_failure
 from rasa_ssa.dialogues.masking import mask
 
 
-def log_failure(logger: logging.Logger, consequence: str, error: BaseException) -> None:
-    """A database's error lists the query's values after its first line, so only that line is kept."""
-    cause = getattr(error, "orig", None) or error
-    first_line = str(cause).strip().partition("\n")[0]
-    logger.error("%s. %s: %s", consequence, type(cause).__name__, mask(first_line))
-    logger.debug("%s", "".join(traceback.format_tb(error.__traceback__)))
+def log_store_failure(logger: logging.Logger, consequence: str, error: BaseException) -> None:
+    """A database's own first line says what to fix. Any other error gets its type and frames."""
+    if isinstance(error, sa.exc.DBAPIError):
+        logger.error("%s: %s", consequence, mask(str(error.orig).strip().partition("\n")[0]))
+    else:
+        log_failure(logger, f"{consequence}.")

@@ -14,7 +14,7 @@ from rasa_ssa.desk.cases.lifecycle import ChatStatus, Lifecycle
 from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.delivery.courier import Courier
 from rasa_ssa.desk.delivery.outbox import Outbox
-from rasa_ssa.desk.logs import log_failure
+from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.store import retention, search
 from rasa_ssa.desk.store.accounts import Accounts
@@ -109,7 +109,9 @@ class Desk:
                     failing = False
                 except Exception as error:
                     if not failing:  # once for an outage, not every second
-                        log_failure(logger, "The desk's background work failed, and keeps trying", error)
+                        log_store_failure(
+                            logger, "The desk's background work failed, and keeps trying", error
+                        )
                     failing, self._reachable_since = True, time.time()
                 await wait_for(wake_up, seconds)
 

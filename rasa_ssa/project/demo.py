@@ -21,6 +21,7 @@ _MODEL = "models/assistant.tar.gz"
 _GUIDE = "guide.db"
 _DESK = "desk.db"
 _AGENT = "Demo agent"
+_PRIVATE = 0o600
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,10 @@ class Demo:
         require_rasa()
         self.folder, self._say = folder.absolute(), say
         (self.folder / "logs").mkdir(parents=True, exist_ok=True)
+        # They will hold what customers write. Rasa would create them readable by everyone.
+        for name in ("trackers.db", "logs/rasa.log", "logs/actions.log"):
+            (self.folder / name).touch(_PRIVATE)
+            (self.folder / name).chmod(_PRIVATE)
 
     def prepare(self, reviews: Path | None = None) -> None:
         """Copy the assistant, then train it and build its guide, unless nothing has changed."""

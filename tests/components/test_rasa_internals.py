@@ -12,6 +12,7 @@ from rasa.core.channels.botframework import BotFramework
 from rasa.core.channels.channel import CollectingOutputChannel, UserMessage
 from rasa.core.channels.rest import QueueOutputChannel
 from rasa.core.tracker_store import AwaitableTrackerStore, InMemoryTrackerStore
+from rasa.shared.core.events import ConversationPaused, Event
 
 import rasa_ssa
 from rasa_ssa.components import rasa_internals
@@ -22,6 +23,13 @@ from tests.support.desk_servers import desk_bot
 @pytest.fixture(scope="module")
 def agent():
     return load_agent(desk_bot())
+
+
+def test_loading_an_event_uses_the_remembered_type():
+    Event.from_parameters({"event": "pause"})
+    hits = Event.resolve_by_type.cache_info().hits
+    assert type(Event.from_parameters({"event": "pause"})) is ConversationPaused
+    assert Event.resolve_by_type.cache_info().hits > hits
 
 
 def test_the_strict_store_is_the_one_that_the_agent_was_given():

@@ -24,7 +24,7 @@ from rasa_ssa.components.desk.turns.locks import ConversationLocks
 from rasa_ssa.components.desk.turns.trackers import Trackers
 from rasa_ssa.components.desk.turns.upkeep import Upkeep
 from rasa_ssa.desk.delivery import channels
-from rasa_ssa.desk.logs import log_failure
+from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Desk, Unavailable
 
 logger = logging.getLogger(__name__)
@@ -105,7 +105,7 @@ class Hooks:
             if stored is None and len(tracker.events) > 1:  # replaced whole, so nothing in it is missing
                 await self._desk.run(self._desk.journal.forget, sender)
         except Exception as error:  # anything raised here would lose the events
-            log_failure(logger, "The desk could not follow a change to a tracker", error)
+            log_store_failure(logger, "The desk could not follow a change to a tracker", error)
         await type(store).save(store, tracker)
 
 

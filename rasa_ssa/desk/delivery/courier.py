@@ -17,7 +17,7 @@ import aiohttp
 
 from rasa_ssa.desk.delivery import alerts
 from rasa_ssa.desk.delivery.outbox import Outbox
-from rasa_ssa.desk.logs import log_failure
+from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.store.schema import DELIVERED, FAILED
 
@@ -135,7 +135,9 @@ class Courier:
                 await self._deliver(row, destination)
                 self._on_change(row.sender)
         except Exception as error:
-            log_failure(logger, "The outbox could not record an attempt, which will be made again", error)
+            log_store_failure(
+                logger, "The outbox could not record an attempt, which will be made again", error
+            )
         finally:
             del self._under_way[row.id]
 

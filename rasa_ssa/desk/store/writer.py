@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
-from rasa_ssa.desk.logs import log_failure
+from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.store.database import is_refusal
 from rasa_ssa.desk.store.transcripts import Entry
 
@@ -77,7 +77,7 @@ class Writer:
             await self._run(self._write, batch)
         except Exception as error:
             if not self.is_failing:  # once for an outage, not for every turn
-                log_failure(logger, "The desk's database failed, so turns wait in memory", error)
+                log_store_failure(logger, "The desk's database failed, so turns wait in memory", error)
             self._waiting = deque([*batch, *self._waiting], maxlen=_MOST_WAITING)
             self.is_failing = True
         else:
@@ -98,7 +98,7 @@ class Writer:
             if not is_refusal(error):
                 raise
             if len(batch) == 1:
-                log_failure(logger, "The desk's database refused a turn", error)
+                log_store_failure(logger, "The desk's database refused a turn", error)
                 return
             for one in batch:  # so that one turn that can never be stored holds up no other
                 self._write([one])

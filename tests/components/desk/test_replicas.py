@@ -209,7 +209,8 @@ def test_while_redis_is_away_the_page_holds_its_message_but_an_agent_still_gets_
 
 
 @pytest.mark.parametrize("kind", [PageUser, RestUser])
-def test_postgresql_stopping_in_a_forms_last_turn_books_once(replicas, postgres, actions, kind):
+def test_postgresql_stopping_in_a_forms_last_turn_books_once(replicas, postgres, actions, kind, monkeypatch):
+    monkeypatch.setattr(gate, "_PATIENCE_SECONDS", 0.1)
     customer = at_the_last_question(kind(replicas[0].url))
     with ThreadPoolExecutor(1) as pool, actions.hanging():
         sending = pool.submit(customer.send, "Friday")

@@ -24,7 +24,7 @@ from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.cases.lifecycle import ChatStatus
 from rasa_ssa.desk.delivery.channels import NOWHERE, Route
 from rasa_ssa.desk.languages import language_of
-from rasa_ssa.desk.logs import log_failure
+from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Desk, Unavailable
 from rasa_ssa.desk.store import retention, schema
 from rasa_ssa.desk.store.bookkeeping import RUNNING, SAVED
@@ -132,7 +132,7 @@ class Chat:
             try:
                 await self.trackers.save(self.tracker, events.since(self.tracker, self._saved), again=again)
             except Refusal as refusal:
-                log_failure(logger, "Rasa's tracker store refused a turn", refusal.__cause__ or refusal)
+                log_store_failure(logger, "Rasa's tracker store refused a turn", refusal.__cause__ or refusal)
                 await self.desk.run(self.desk.journal.forget, self.sender)
             self._saved = len(self.tracker.events)
         self.desk.saved_turns.update((self.sender, key) for key in self._keys)
@@ -149,7 +149,7 @@ class Chat:
             return await self.desk.look_up(self.sender, self.route or NOWHERE, key, line)
         except Exception as error:
             metrics.DESK_ERRORS.inc()
-            log_failure(logger, "The desk's database cannot say who has a chat", error)
+            log_store_failure(logger, "The desk's database cannot say who has a chat", error)
             return None
 
     async def _erase_tracker(self) -> None:

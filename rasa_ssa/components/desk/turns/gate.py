@@ -36,7 +36,7 @@ logger = logging.getLogger(__name__)
 
 _LONGEST_SENDER = 255
 _ENCODING_THREADS = 4
-_PATIENCE_SECONDS = 5  # for a store that is restarting, on channels that will not send a message again
+_PATIENCE_SECONDS = 5  # for a store that is restarting
 _RETRY_SECONDS = 0.25
 
 
@@ -108,14 +108,16 @@ class Gate:
         if turn.chat.is_on_desk or turn.chat.is_saved:
             self._end(turn.chat, hold)
         else:
-            self._start(self._end_when_stored(turn.chat, hold))
+            storing = self._start(self._end_when_stored(turn.chat, hold))
+            await asyncio.wait([storing], timeout=_PATIENCE_SECONDS)
         return turn
 
     async def _end_when_stored(self, chat: Chat, hold: Hold) -> None:
         """Only this process has the turn, so it keeps the lock: the next turn would repeat its actions."""
         try:
-            while not (chat.is_saved or await self._desk.writer.flush()):
+            while not (chat.is_saved or chat.is_on_desk):
                 await asyncio.sleep(_RETRY_SECONDS)
+                chat.is_on_desk = await self._desk.writer.flush()
                 with suppress(Unavailable):
                     await chat.save(again=True)
         finally:

@@ -24,7 +24,7 @@ from rasa_ssa.desk.cases.lifecycle import ChatStatus
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.languages import language_of
-from rasa_ssa.desk.logs import log_failure
+from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Unavailable
 from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.transcripts import Entry, Line
@@ -118,7 +118,7 @@ class Turn:
         try:
             owned, notices = await desk.change(chat.sender, desk.lifecycle.escalate, entry, cause, obstacle)
         except Exception as error:
-            log_failure(logger, "A case could not be opened yet, so the bot carries on", error)
+            log_store_failure(logger, "A case could not be opened yet, so the bot carries on", error)
             owned, notices = False, await self._apologise(entry, cause)
         if owned:
             events.pause(chat.tracker)
@@ -138,7 +138,7 @@ class Turn:
         try:
             notices = await desk.change(chat.sender, desk.lifecycle.overhear, entry)
         except Exception as error:
-            log_failure(logger, "A message for an agent could not be stored yet", error)
+            log_store_failure(logger, "A message for an agent could not be stored yet", error)
             await self._say(await self._apologise(entry, None))
             return False
         await self._say(notices)

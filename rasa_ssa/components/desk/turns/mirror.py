@@ -13,12 +13,12 @@ from rasa.shared.core.events import AgentUttered, ConversationResumed
 from rasa_ssa.components import rasa_internals
 from rasa_ssa.components.desk.turns import events
 from rasa_ssa.components.desk.turns.chat import Chat
-from rasa_ssa.components.session import COOLDOWN_KEY
 from rasa_ssa.desk.cases.lifecycle import TrackerUpdate
-from rasa_ssa.desk.logs import log_failure
+from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Unavailable
 from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.transcripts import Line
+from rasa_ssa.dialogues.events import COOLDOWN_KEY
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ async def mirror(
     try:
         await desk.change(chat.sender, desk.lifecycle.mirrored, chat.sender, update)
     except Exception as error:
-        log_failure(logger, "The desk could not note that a tracker is up to date", error)
+        log_store_failure(logger, "The desk could not note that a tracker is up to date", error)
 
 
 async def _add_line(chat: Chat, line: Any, update: TrackerUpdate) -> None:

@@ -22,7 +22,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.components import rasa_internals
 from rasa_ssa.components.desk.turns.events import has_event_at
-from rasa_ssa.desk.logs import log_failure
+from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Unavailable
 from rasa_ssa.desk.store.database import is_refusal
 from rasa_ssa.desk.store.journal import KEPT_SECONDS
@@ -56,7 +56,7 @@ class Trackers:
                 tracker = await self._store.retrieve(sender)
         except Exception as error:
             if not self.is_unreadable:
-                log_failure(logger, "Rasa's tracker store cannot be read, so turns are held", error)
+                log_store_failure(logger, "Rasa's tracker store cannot be read, so turns are held", error)
             self.is_unreadable = True
             raise _unavailable() from error
         self.is_unreadable = False
@@ -86,7 +86,9 @@ class Trackers:
                 await self.save(tracker, new, again=True)
                 return
             if not self.is_refusing_saves:
-                log_failure(logger, "Rasa's tracker store failed to save a turn, which is kept for it", error)
+                log_store_failure(
+                    logger, "Rasa's tracker store failed to save a turn, which is kept for it", error
+                )
             self._save_failed_at = time.monotonic()
             raise _unavailable() from error
         self._save_failed_at = -math.inf

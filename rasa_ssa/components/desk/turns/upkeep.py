@@ -11,7 +11,7 @@ from rasa_ssa.components.desk.turns.chat import Chat
 from rasa_ssa.components.desk.turns.locks import LEASE_SECONDS, ConversationLocks
 from rasa_ssa.components.desk.turns.mirror import mirror
 from rasa_ssa.components.desk.turns.trackers import Trackers
-from rasa_ssa.desk.logs import log_failure
+from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Desk, Unavailable
 from rasa_ssa.desk.store import retention
 
@@ -67,6 +67,6 @@ class Upkeep:
             logger.debug("A tracker is still behind the desk: %s", error)
         except Exception as error:
             metrics.DESK_ERRORS.inc()
-            log_failure(logger, "A tracker could not be brought in line with the desk yet", error)
+            log_store_failure(logger, "A tracker could not be brought in line with the desk yet", error)
         finally:
             del self.tasks[sender]
