@@ -10,7 +10,20 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from rasa_ssa.cli import demo, desk, evaluate, guide, project, report, score, serve, train, tune
+from rasa_ssa.cli import (
+    demo,
+    desk,
+    evaluate,
+    export,
+    guide,
+    label,
+    project,
+    report,
+    score,
+    serve,
+    train,
+    tune,
+)
 from rasa_ssa.common.errors import SsaError
 
 
@@ -60,6 +73,8 @@ for command in (
     project.init,
     project.doctor,
     score.score,
+    export.export,
+    label.label,
     tune.tune,
     serve.serve,
     train.train,

@@ -25,6 +25,10 @@ model_option = click.option(
 )
 
 
+def out_option(text: str) -> Callable[[_Command], _Command]:
+    return click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help=text)
+
+
 def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
     for value in values:
         if "=" not in value:
@@ -80,9 +84,11 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_reading
 
 
-def with_progress(chats: Iterable[_Chat]) -> Iterable[_Chat]:
+def with_progress(
+    chats: Iterable[_Chat], title: str = "Scoring", total: int | None = None
+) -> Iterable[_Chat]:
     from rich.console import Console
     from rich.progress import track
 
     console = Console(stderr=True)
-    return track(chats, "Scoring", console=console, transient=True, disable=not console.is_terminal)
+    return track(chats, title, total, console=console, transient=True, disable=not console.is_terminal)

@@ -2,45 +2,72 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from rasa_ssa.common.database_urls import is_database, public_name
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.dialogues.sources import columns
+from rasa_ssa.dialogues.sources.columns import header_names
 from rasa_ssa.dialogues.sources.exports import read_export
+from rasa_ssa.dialogues.sources.joining import Labels, holds_labels
+from rasa_ssa.dialogues.sources.nested import message_rows
 from rasa_ssa.dialogues.sources.options import ReadOptions
-from rasa_ssa.dialogues.sources.records import EXAMPLE, dialogue_from_record
+from rasa_ssa.dialogues.sources.records import EXAMPLE, dialogue_from_record, is_dialogue
 from rasa_ssa.dialogues.sources.repeats import Repeats
 from rasa_ssa.dialogues.sources.scratch import scratch_database
-from rasa_ssa.dialogues.sources.trackers import events_in, logged_events, read_sessions
+from rasa_ssa.dialogues.sources.trackers import events_in, holds_events, logged_events, read_sessions
 from rasa_ssa.dialogues.turns import Dialogue
-from rasa_ssa.tables import read_rows
+from rasa_ssa.tables import Row, format_of, read_rows
 
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_TRACKER_KEYS = frozenset(("events", "event", "latest_message"))
+__all__ = ["ReadOptions", "read_dialogues"]
+
+_JSON_KEYS = ("turns", "events", "event", "latest_message")
 
 
 def read_dialogues(
     paths: Iterable[Path | str], options: ReadOptions | None = None, *, keep_repeats: bool = False
 ) -> Iterator[Dialogue]:
-    """Yield the dialogues in some sources, in order, without holding a source in memory.
+    """Yield the dialogues in some sources, in order, without holding a source of chats in memory.
 
     Args:
-        paths: Dialogue files, exports with a row a message, Rasa tracker dumps, and the files or URLs of a
-            SQL tracker store or of the desk's database.
+        paths: Dialogue files, exports, Rasa tracker dumps, and the files or URLs of a SQL tracker store or of
+            the desk's database. Files of labels or ratings among them join the others' chats.
+        options: Columns, roles and formats, for files that do not speak for themselves.
         keep_repeats: Also yield a chat that an earlier source gave. Otherwise a warning counts them.
 
     Raises:
         SsaError: A source has no dialogues, or a bad one. The message names the place and the fix.
     """
+    sources = list(paths)
+    options = replace(options or ReadOptions(), has_other_files=len(sources) > 1)
+    label_files = [source for source in sources if _holds_labels(source, options)]
+    labels = Labels()
+    for source in label_files:
+        labels.read(list(_rows(Path(source), options)), options)
+    sources = [source for source in sources if source not in label_files]
+    if not label_files:
+        yield from _chats(sources, options, keep_repeats)
+    elif sources:
+        yield from labels.joined(_chats(sources, options, keep_repeats))
+    elif excerpts := list(labels.excerpts()):
+        yield from excerpts
+    else:
+        raise SsaError(
+            f"{label_files[0]}: it has labels or ratings, but no messages. Name the chats' source beside it. "
+            "If it does have messages, name their column with `--column text=NAME`."
+        )
+
+
+def _chats(sources: Sequence[Path | str], options: ReadOptions, keep_repeats: bool) -> Iterator[Dialogue]:
     # Databases are opened first, so that a wrong address stops a long job before it begins.
-    sources = [(public_name(source), _stores(source)) for source in paths]
-    is_alone = sum(len(stores) for _, stores in sources) == 1
+    opened = [(public_name(source), _stores(source, options)) for source in sources]
+    is_alone = sum(len(stores) for _, stores in opened) == 1
     with scratch_database() as database:
         repeats = Repeats(database)
-        for name, stores in sources:
+        for name, stores in opened:
             empty = True
             for store in stores:
                 if (first := next(store, None)) is not None:
@@ -50,28 +77,55 @@ def read_dialogues(
                 raise SsaError(f"{name}: there are no dialogues in it: no customer has written yet.")
 
 
-def _stores(source: Path | str) -> list[Iterator[Dialogue]]:
-    if not is_database(source):
-        path = Path(source)
-        return [read_sessions(logged_events(path)) if path.suffix.lower() == ".log" else _read_file(path)]
-    from rasa_ssa.dialogues.sources.databases import stores_in  # SQLAlchemy is slow to import
+def _stores(source: Path | str, options: ReadOptions) -> list[Iterator[Dialogue]]:
+    if is_database(source):
+        from rasa_ssa.dialogues.sources.databases import stores_in  # SQLAlchemy is slow to import
 
-    return stores_in(source)
+        return stores_in(source)
+    path = Path(source)
+    if format_of(path) == ".sql":
+        raise SsaError(
+            f"{path}: a dump of SQL cannot be read. Load it into a database, as with "
+            f"`sqlite3 chats.db < {path.name}`, and name that."
+        )
+    is_log = format_of(path) == ".log"
+    return [read_sessions(logged_events(path, options.encoding)) if is_log else _read_file(path, options)]
 
 
-def _read_file(path: Path) -> Iterator[Dialogue]:
+def _is_json(path: Path) -> bool:
+    return "json" in format_of(path)
+
+
+def _rows(path: Path, options: ReadOptions) -> Iterator[Row]:
+    expected = _JSON_KEYS if _is_json(path) else header_names(options.columns)
+    return read_rows(path, expected=expected, encoding=options.encoding)
+
+
+def _holds_labels(source: Path | str, options: ReadOptions) -> bool:
+    path = Path(source)
+    # Looking into a pipe would use up its first rows, and a JSON array would be parsed twice for nothing.
+    if is_database(source) or (_is_json(path) and not options.has_other_files):
+        return False
+    with suppress(SsaError, OSError):  # the file's turn to be read will come, and name the cause
+        first = next(_rows(path, options), None) if path.is_file() else None
+        return first is not None and not holds_events(first) and holds_labels(first, options)
+    return False
+
+
+def _read_file(path: Path, options: ReadOptions) -> Iterator[Dialogue]:
     """The first record shows what kind of file it is."""
-    is_json = path.name.lower().removesuffix(".gz").endswith(_JSON_SUFFIXES)
-    rows = read_rows(path, expected={"turns", *_TRACKER_KEYS} if is_json else columns.KNOWN)
-    if (first := next(rows, None)) is None:
+    rest = _rows(path, options)
+    if (first := next(rest, None)) is None:
         advice = (
-            f"Write one a line, like {EXAMPLE}" if is_json else "Put a row for each message under the header"
+            f"Write one a line, like {EXAMPLE}"
+            if _is_json(path)
+            else "Put a row for each message under the header"
         )
         raise SsaError(f"{path}: there are no dialogues in it. {advice}.")
-    keys = first.values.keys()
-    if is_json and "turns" not in keys and keys & _TRACKER_KEYS:
-        yield from read_sessions(events_in(chain([first], rows)))
-    elif not is_json or ("turns" not in keys and columns.has_message_columns(keys)):
-        yield from read_export(first, rows)
+    rows = chain([first], rest)
+    if _is_json(path) and is_dialogue(first, options):
+        yield from (dialogue_from_record(row, options) for row in rows)
+    elif holds_events(first, is_json=_is_json(path)):
+        yield from read_sessions(events_in(rows))
     else:
-        yield from map(dialogue_from_record, chain([first], rows))
+        yield from read_export(message_rows(rows, options.columns) if _is_json(path) else rows, options)

@@ -26,9 +26,9 @@ SHADOW = "shadow"  # it would have escalated, but for shadow mode
 LLM_PREFIX = "llm:"
 DESK_AGENTS = "desk"  # corrections and false alarms
 
-GRADES = range(10)
 NEGATIVE_FROM_GRADE = 5
 PLEASED = "P"  # in place of a grade. It is kept as grade 0 with a positive sentiment
+GRADES = (*"0123456789", PLEASED)
 
 MAX_TURNS = 100_000
 
@@ -67,6 +67,21 @@ class Turn:
     at_random: bool | None = None
     """True if `rasa-ssa label` drew the turn at random, and False if it chose it for being hard."""
 
+    @property
+    def is_labelled(self) -> bool:
+        return any(label is not None for label in (self.sentiment, self.grade, self.anger, self.request))
+
+    @property
+    def is_labelled_by_a_person(self) -> bool:
+        return self.is_labelled and not (self.labelled_by or "").startswith(LLM_PREFIX)
+
+    @property
+    def written_grade(self) -> str | None:
+        """The grade as files have it: a digit, or `PLEASED`."""
+        if self.grade is None:
+            return None
+        return PLEASED if self.sentiment == "positive" else str(self.grade)
+
 
 @dataclass(frozen=True, slots=True)
 class Dialogue:
@@ -92,6 +107,16 @@ def check_length(turns: int, place: str) -> None:
         raise SsaError(
             f"{place}: over {MAX_TURNS:,} turns in one chat. Split it, or give each chat its own id."
         )
+
+
+def graded(written: str) -> dict[str, Any]:
+    """The `grade` and `sentiment` of a turn that has one of `GRADES`."""
+    if written == PLEASED:
+        return {"grade": 0, "sentiment": "positive"}
+    return {
+        "grade": int(written),
+        "sentiment": "negative" if int(written) >= NEGATIVE_FROM_GRADE else "neutral",
+    }
 
 
 def satisfaction_of(stars: float) -> str:

@@ -1,10 +1,12 @@
-"""Chats in a database: Rasa's SQL tracker store or SQL event broker, or the desk's own."""
+"""Chats in a database: Rasa's SQL tracker store or SQL event broker, Rasa X's, or the desk's own."""
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -12,11 +14,12 @@ import sqlalchemy as sa
 from rasa_ssa.common.database_urls import database_url, local_path, public_name, server_engine
 from rasa_ssa.common.errors import SsaError, database_advice
 from rasa_ssa.dialogues.sources.trackers import SentEvent, parsed_event, read_sessions
-from rasa_ssa.dialogues.turns import Dialogue
+from rasa_ssa.dialogues.turns import DESK_AGENTS, FALSE_ALARM, Dialogue, Turn
 
 _ROWS_AT_A_TIME = 2000
 _CONNECT_SECONDS = 10
-_EVENTS = sa.table("events", sa.column("id"), sa.column("sender_id"), sa.column("data"))
+# Rasa's table and Rasa X's, each with the column that names the chat.
+_EVENT_TABLES = {"events": "sender_id", "conversation_event": "conversation_id"}
 _DESK_TABLE = "desk_messages"
 
 
@@ -25,21 +28,26 @@ def stores_in(source: Path | str) -> list[Iterator[Dialogue]]:
     with _opened(source) as engine:
         inspector = sa.inspect(engine)
         tables = inspector.get_table_names()
-        columns = {one["name"] for one in inspector.get_columns("events")} if "events" in tables else set()
+        with_events = [
+            table
+            for table, sender in _EVENT_TABLES.items()
+            if table in tables
+            and {"id", sender, "data"} <= {one["name"] for one in inspector.get_columns(table)}
+        ]
     stores = [_desk(source)] if _DESK_TABLE in tables else []
-    if columns >= set(_EVENTS.c.keys()):
-        stores.append(read_sessions(_events(source)))
+    stores += [read_sessions(_events(source, table)) for table in with_events]
     if not stores:
         raise SsaError(
-            f"{public_name(source)}: it has neither Rasa's `events` table nor the desk's tables. "
+            f"{public_name(source)}: it has neither Rasa's `events` table, Rasa X's nor the desk's. "
             "Name the database of your tracker_store in endpoints.yml, or of the desk in credentials.yml."
         )
     return stores
 
 
-def _events(source: Path | str) -> Iterator[SentEvent]:
+def _events(source: Path | str, table: str) -> Iterator[SentEvent]:
     """In short reads: one long read of a SQLite file would lock a running bot out of it."""
-    name, query = public_name(source), sa.select(_EVENTS).order_by(_EVENTS.c.id).limit(_ROWS_AT_A_TIME)
+    events = sa.table(table, sa.column("id"), sa.column(_EVENT_TABLES[table]), sa.column("data"))
+    name, query = public_name(source), sa.select(events).order_by(events.c.id).limit(_ROWS_AT_A_TIME)
     with _opened(source) as engine:
         batch = query
         while True:
@@ -49,14 +57,25 @@ def _events(source: Path | str) -> Iterator[SentEvent]:
                 return
             for number, sender, data in rows:
                 yield parsed_event(data, f"{name}, event {number}", sender)
-            batch = query.where(_EVENTS.c.id > number)
+            batch = query.where(events.c.id > number)
 
 
 def _desk(source: Path | str) -> Iterator[Dialogue]:
     from rasa_ssa.desk.export import read_desk
 
     with _opened(source) as engine:
-        yield from read_desk(local_path(source) or engine.url.render_as_string(hide_password=False))
+        for dialogue in read_desk(local_path(source) or engine.url.render_as_string(hide_password=False)):
+            yield replace(dialogue, turns=tuple(map(_with_agents_labels, dialogue.turns)))
+
+
+def _with_agents_labels(turn: Turn) -> Turn:
+    """A false alarm says that what its rule saw was not there. An agent's own correction counts for more."""
+    if FALSE_ALARM in turn.tags and turn.grade is None:
+        if turn.escalation == "requested":
+            turn = replace(turn, request=False)
+        elif re.search("negative|satisfaction", turn.escalation or ""):  # not a loop, or a rule of the user's
+            turn = replace(turn, sentiment=turn.sentiment or "neutral", anger=False)
+    return replace(turn, labelled_by=turn.labelled_by or DESK_AGENTS) if turn.is_labelled else turn
 
 
 @contextmanager

@@ -1,37 +1,22 @@
-"""Roles, labels and ratings, as people's files spell them."""
+"""Labels and ratings, as people's files spell them."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.dialogues.turns import CUSTOMER, SERVER, satisfaction_of
+from rasa_ssa.dialogues.sources.cells import whole_number
+from rasa_ssa.dialogues.turns import GRADES, SENTIMENTS, SERVER, Turn, graded, satisfaction_of
 from rasa_ssa.tables import column_key
 from rasa_ssa.tables.cells import NOT_A_VALUE, read_rating
 
-BOT_NAMES = frozenset(("bot", "chatbot", "assistant", "ai", "virtual_agent", "agentbot", "机器人"))
-PERSON_NAMES = frozenset(
-    ("agent", "operator", "human_agent", "live_agent", "staff", "admin", "人工", "人工客服")
-)
-_CUSTOMER_NAMES = (
-    "user",
-    "end_user",
-    "client",
-    "visitor",
-    "guest",
-    "caller",
-    "lead",
-    "contact",
-    "inbound",
-    "incoming",
-)
-ROLES = {
-    **dict.fromkeys((CUSTOMER, *_CUSTOMER_NAMES, "客户", "用户", "顾客", "访客", "买家"), CUSTOMER),
-    **dict.fromkeys((SERVER, "system", "support", "outbound", "outgoing", "客服", "卖家"), SERVER),
-    **dict.fromkeys(BOT_NAMES | PERSON_NAMES, SERVER),
-}
+TURN_LABELS = ("sentiment", "grade", "anger", "request", "clue", "labelled_by", "at_random")
+YES = frozenset(("true", "t", "yes", "y", "1", "1.0", "x", "wahr", "vrai", "是"))
+NO = frozenset(("false", "f", "no", "n", "0", "0.0", "falsch", "faux", "否"))
 _RATING_WORDS = {
     "unsatisfied": "dissatisfied not_satisfied bad poor terrible negative thumbs_down 👎 不满意 差评",
     "met": "neutral ok okay fair 一般 中评",
@@ -55,12 +40,6 @@ def keyword(value: Any) -> str:
     return column_key(unicodedata.normalize("NFKC", str(value)))
 
 
-def read_role(value: Any, place: str) -> str:
-    if role := ROLES.get(keyword(value)):
-        return role
-    raise SsaError(f'{place}: the role is {value!r}. Use "customer" or "server".')
-
-
 def read_label(value: Any, choices: tuple[str, ...], name: str, place: str) -> str | None:
     label = filled(value).lower()
     if label and label not in choices:
@@ -68,14 +47,75 @@ def read_label(value: Any, choices: tuple[str, ...], name: str, place: str) -> s
     return label or None
 
 
-def read_verdict(value: Any, place: str) -> str | None:
-    """The satisfaction for a rating such as 4, "4,5", "8/10", "★★" or "good". None if there is no rating."""
+def read_grade(value: Any) -> str | None:
+    """One of `GRADES`, or None if the value is no grade."""
+    written = re.sub(r"[.,]0+$", "", unicodedata.normalize("NFKC", filled(value))).upper()
+    return written if written in GRADES else None
+
+
+def read_labels(cells: Mapping[str, str], place: str, *, marks_are_complete: bool = False) -> dict[str, Any]:
+    """The labels in a table's row, as fields of a `Turn`. Empty if the row has none.
+
+    Args:
+        cells: By role. `clue` counts turns from 1.
+        place: For messages.
+        marks_are_complete: Beside a grade, an empty `anger` or `request` means no, as in a labeller's sheet.
+    """
+    labels: dict[str, Any] = {}
+    if grade := read_grade(cell := cells.get("grade", "")):
+        labels = graded(grade)
+    elif cell and cell.lower() not in SENTIMENTS:
+        raise SsaError(f"{place}: the grade is {cell!r}. Use a digit from 0 to 9, or P, or leave it empty.")
+    if sentiment := read_label(
+        cells.get("sentiment") or ("" if grade else cell), SENTIMENTS, "sentiment", place
+    ):
+        labels["sentiment"] = sentiment
+    for name in ("anger", "request"):
+        if cells.get(name) or (marks_are_complete and cell):
+            labels[name] = _is_yes(cells.get(name) or "no", name, place)
+    if not labels:
+        return labels
+    if clue := cells.get("clue"):
+        if not (number := whole_number(clue)):
+            raise SsaError(f"{place}: the clue is {clue!r}. Give a server turn's number, or leave it empty.")
+        labels["clue"] = number - 1
+    if at_random := cells.get("at_random"):
+        labels["at_random"] = _is_yes(at_random, "at_random", place)
+    return labels | ({"labelled_by": cells["labelled_by"]} if cells.get("labelled_by") else {})
+
+
+def _is_yes(cell: str, name: str, place: str) -> bool:
+    if cell.lower() not in YES | NO:
+        raise SsaError(f'{place}: "{name}" is {cell!r}. Use yes or no, or leave it empty.')
+    return cell.lower() in YES
+
+
+def checked_clues(turns: Sequence[Turn]) -> tuple[Turn, ...]:
+    """The turns, less any clue that is not an earlier turn of the server's."""
+    return tuple(
+        turn
+        if turn.clue is None or (0 <= turn.clue < index and turns[turn.clue].role == SERVER)
+        else replace(turn, clue=None)
+        for index, turn in enumerate(turns)
+    )
+
+
+def read_verdict(value: Any, place: str, scale: int | None = None) -> str | None:
+    """The satisfaction for a rating such as 4, "4,5", "8/10", "★★" or "good". None if there is no rating.
+
+    `scale` is the best rating, for a cell that does not say. On a scale of 1, a thumb down is 0 or -1.
+    """
     text = filled(value)
     word = _AROUND_A_WORD.sub("", keyword(text)) or text
     if not text or word in _VERDICTS:
         return _VERDICTS.get(word)
-    number, top = read_rating(text.rstrip("分星")) or (0, None)
+    if scale == 1 and text.lower() in YES | NO | {"-1"}:
+        return "satisfied" if text.lower() in YES else "unsatisfied"
+    number, top = read_rating(text.rstrip("分星")) or (-1, None)
+    top = top or scale or 5
     # A bare 0 or 7 shows another scale, on which the other ratings would be misread.
-    if not (0 <= number <= top if top and top > 5 else 1 <= number <= 5):
-        raise SsaError(f"{place}: the rating is {value!r}. Use a number from 1 to 5, or leave it out.")
-    return satisfaction_of(5 * number / (top or 5))
+    if not (1 if top in range(2, 6) else 0) <= number <= top:
+        likely = next((best for best in (1, 10, 100) if 0 <= number <= best), None)
+        advice = f"name the best rating, as in `--scale {likely}`" if likely else "leave it out"
+        raise SsaError(f"{place}: the rating is {value!r}. Use a number from 1 to {top}, or {advice}.")
+    return satisfaction_of(1 + 4 * (number - 1) / (top - 1) if top in range(2, 5) else 5 * number / top)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+from rasa_ssa.tables import column_key
 
 
 @dataclass(frozen=True)
@@ -20,3 +22,12 @@ class ReadOptions:
     """How to read 01/02/2024: "day-first" or "month-first"."""
     scale: int | None = None
     """The best possible rating, if it is not 5."""
+    has_other_files: bool = False
+    """Set by `read_dialogues`. A name in `columns` that one file lacks may then be meant for another."""
+
+    def for_columns(self, keys: Collection[str]) -> ReadOptions:
+        """The options that apply to a file with these column keys."""
+        if not self.has_other_files:
+            return self
+        meant = {role: name for role, name in self.columns.items() if not name or column_key(name) in keys}
+        return replace(self, columns=meant)

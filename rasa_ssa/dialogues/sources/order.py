@@ -10,16 +10,16 @@ from rasa_ssa.dialogues.turns import Turn
 
 
 class Placed(NamedTuple):
-    """A turn, with what its row says about its place."""
+    """A row's message, or its exchange of two, with what the row says about its place."""
 
-    turn: Turn
+    turns: Sequence[Turn]
     number: int | None
     serial: int | None
     """A message's id that is a number. It may be random, so it only shows which way a whole file runs."""
 
     @property
     def time(self) -> float | None:
-        return self.turn.timestamp
+        return self.turns[0].timestamp
 
 
 def is_newest_first(chats: Sequence[Sequence[Placed]], clues: Iterable[str]) -> bool | None:
@@ -37,9 +37,11 @@ def in_order(chat: Sequence[Placed], newest_first: bool) -> tuple[Turn, ...]:
     if falls or (newest_first and not rises):
         chat = chat[::-1]
     # Numbers that start again, as in a customer's second session, would shuffle the two together.
-    by_number = len({(one.number, one.turn.role) for one in chat if one.number is not None}) == len(chat)
+    by_number = len({(one.number, one.turns[0].role) for one in chat if one.number is not None}) == len(chat)
     keys, time = [], 0.0
     for one in chat:
         time = one.time or time  # a row without one stays behind the row before it
         keys.append((one.number if by_number else 0, time))
-    return tuple(chat[index].turn for index in sorted(range(len(chat)), key=keys.__getitem__))
+    return tuple(
+        turn for index in sorted(range(len(chat)), key=keys.__getitem__) for turn in chat[index].turns
+    )

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import logging
-import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 
+from rasa_ssa.dialogues.ids import sender_of
 from rasa_ssa.dialogues.turns import Dialogue
 
 logger = logging.getLogger(__name__)
 
 _SAME_TIME_SECONDS = 1  # exports drop the fraction
-# Sources number a sender's sessions differently, because not all of them keep every session.
-_SESSION_NUMBER = re.compile(r"#\d+$")
 
 
 class Repeats:
@@ -33,11 +31,11 @@ class Repeats:
             messages = dialogue.customer_turns
             texts = [" ".join(turn.text.split()) for turn in messages]
             chat = {
-                "opening": _digest([_SESSION_NUMBER.sub("", dialogue.id), *texts[:1]]),
+                "opening": _digest([sender_of(dialogue.id), *texts[:1]]),
                 "at": messages[0].timestamp if messages else None,
                 "words": _digest(texts),
                 "source": self._sources,
-                "rated": dialogue.satisfaction is not None,
+                "rated": dialogue.satisfaction is not None or any(turn.is_labelled for turn in messages),
             }
             earlier = self._database.execute(
                 "SELECT rated FROM seen WHERE opening = :opening AND source < :source "
@@ -46,19 +44,20 @@ class Repeats:
             ).fetchone()
             if earlier:
                 repeated += 1
-                lost_ratings += dialogue.satisfaction is not None and not earlier[0]
+                if chat["rated"] and not earlier[0]:
+                    lost_ratings += 1
             else:
                 self._database.execute(
                     "INSERT INTO seen VALUES (:opening, :at, :words, :source, :rated)", chat
                 )
                 yield dialogue
         if repeated:
-            advice = f" Only this copy has a rating for {lost_ratings}: name this source first to use them."
+            advice = f" Only this copy has a rating or labels for {lost_ratings}: name this source first."
             logger.warning(
                 "%s: chats left out because they were already read: %d.%s",
                 name,
                 repeated,
-                advice * bool(lost_ratings),
+                advice if lost_ratings else "",
             )
 
 

@@ -5,25 +5,20 @@ from __future__ import annotations
 import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.dialogues.events import escalation_from_event, turn_from_event
+from rasa_ssa.dialogues.events import START, Session, Step, step_from_event
 from rasa_ssa.dialogues.sources.labels import keyword, read_verdict
 from rasa_ssa.dialogues.sources.scratch import Groups, scratch_database
 from rasa_ssa.dialogues.turns import (
-    AGENT,
     CUSTOMER,
-    ESCALATED,
-    SHADOW,
     Dialogue,
-    Turn,
     check_length,
     payload_intent,
 )
-from rasa_ssa.tables import Row, numbered_lines
+from rasa_ssa.tables import Row, numbered_lines, open_text
 from rasa_ssa.tables.cells import read_moment
 
 logger = logging.getLogger(__name__)
@@ -32,6 +27,7 @@ logger = logging.getLogger(__name__)
 RATING_SLOTS = frozenset(
     ("rating", "csat", "satisfaction", "csat_score", "csat_rating", "satisfaction_rating")
 ) | {f"{whose}_rating" for whose in ("chat", "conversation", "customer", "feedback", "user")}
+_RATING = "rating"
 _MILLISECONDS_FROM = 1e11
 
 
@@ -41,21 +37,32 @@ class SentEvent(NamedTuple):
     place: str
 
 
-class _Step(NamedTuple):
-    """The little of an event that a dialogue needs."""
+def holds_events(row: Row, *, is_json: bool = False) -> bool:
+    """Whether a file's first row is a tracker, an event, or a row of the table in which Rasa keeps events."""
+    values = row.values
+    if _is_stored_event(values):
+        return True
+    events = values.get("events")
+    if isinstance(events, list) and events and isinstance(events[0], dict):
+        return "event" in events[0] or "sender_id" in values  # help desks have "events" too
+    return is_json and not values.keys().isdisjoint(("events", "event", "latest_message"))
 
-    kind: str
-    timestamp: float | None
-    value: Any = None
-    message_id: str | None = None
+
+def _is_stored_event(values: Mapping[str, Any]) -> bool:
+    data = values.get("data")
+    has_sender = "sender_id" in values or "conversation_id" in values
+    return has_sender and "event" not in values and isinstance(data, str | dict) and "event" in data
 
 
 def events_in(rows: Iterable[Row]) -> Iterator[SentEvent]:
-    """The events of rows that are each a tracker, or one event as a broker publishes it."""
+    """The events of rows that are each a tracker, or one event from a broker or a table."""
     for row in rows:
         values, place = row.values, row.place
         sender = values.get("sender_id", values.get("conversation_id"))
-        if "event" in values:
+        if "event" not in values and "data" in values:
+            data = values["data"]
+            yield parsed_event(data if isinstance(data, str) else json.dumps(data), place, sender)
+        elif "event" in values:
             yield SentEvent(row.path.name if sender is None else str(sender), values, place)
         elif isinstance(values.get("events"), list):
             name = f"{row.path.name}:{row.line}" if sender is None else str(sender)
@@ -65,17 +72,12 @@ def events_in(rows: Iterable[Row]) -> Iterator[SentEvent]:
             raise SsaError(f'{place}: this tracker has no "events". Fetch it with include_events=ALL.')
 
 
-def logged_events(path: Path) -> Iterator[SentEvent]:
+def logged_events(path: Path, encoding: str | None = None) -> Iterator[SentEvent]:
     """The events that Rasa's file broker wrote, a line each."""
-    try:
-        with path.open(encoding="utf-8-sig") as text:
-            for number, line in numbered_lines(path, text):
-                if line.strip():
-                    yield parsed_event(line, f"{path}, line {number}")
-    except UnicodeDecodeError as error:
-        raise SsaError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
-    except OSError as error:
-        raise SsaError(f"{path}: {error.strerror}.") from error
+    with open_text(path, encoding) as text:
+        for number, line in numbered_lines(path, text):
+            if line.strip():
+                yield parsed_event(line, f"{path}, line {number}")
 
 
 def parsed_event(data: str | bytes, place: str, sender: str | None = None) -> SentEvent:
@@ -95,7 +97,7 @@ def read_sessions(events: Iterable[SentEvent]) -> Iterator[Dialogue]:
                 yield Dialogue(f"{sender}#{number}", tuple(session.turns), session.satisfaction)
 
 
-def _steps(events: Iterable[SentEvent]) -> Iterator[tuple[str, _Step]]:
+def _steps(events: Iterable[SentEvent]) -> Iterator[tuple[str, Step]]:
     bad_ratings, example = 0, None
     last_sender, last_time, forwards = None, 0.0, 0
     for sender, event, place in events:
@@ -116,31 +118,17 @@ def _steps(events: Iterable[SentEvent]) -> Iterator[tuple[str, _Step]]:
         logger.warning("Ratings left out: %d. The first is at %s", bad_ratings, example)
 
 
-def _step(event: Mapping[str, Any], place: str) -> _Step | None:
+def _step(event: Mapping[str, Any], place: str) -> Step | None:
     kind, at = keyword(event["event"]), event.get("timestamp")
     if at is not None and not (isinstance(at, int | float) and 0 <= at < _MILLISECONDS_FROM):
         at = read_moment(at, None)
-    event = {**event, "event": kind}
-    if turn := turn_from_event(event):
-        intent, response = (None if name is None else str(name) for name in (turn.intent, turn.response))
-        tags = (AGENT,) if kind == "agent" else ()
-        turn = Turn(turn.role, str(turn.text), tags=tags, intent=intent, response=response, timestamp=at)
-        return _Step("turn", at, turn, str(event.get("message_id") or ""))
-    if kind in ("session_started", "restart"):
-        return _Step("start", at)
-    if kind == "action":
-        return _Step(
-            "action", at, None if event.get("name") in (None, "action_listen") else str(event["name"])
-        )
-    if record := escalation_from_event(event):
-        return _Step("escalation", at, (str(record["reason"]), SHADOW if record.get("shadow") else ESCALATED))
     if kind == "slot" and event["name"].lower() in RATING_SLOTS:
         verdict = read_verdict(event.get("value"), place)
-        return _Step("rating", at, verdict) if verdict else None
-    return None
+        return Step(_RATING, at, verdict) if verdict else None
+    return step_from_event({**event, "event": kind, "timestamp": at})
 
 
-def _once_each(steps: Iterable[_Step]) -> Iterator[_Step]:
+def _once_each(steps: Iterable[Step]) -> Iterator[Step]:
     """Brokers deliver some events twice, and a file may hold a tracker as it was at several times."""
     seen: set[int] = set()
     for step in steps:
@@ -152,49 +140,24 @@ def _once_each(steps: Iterable[_Step]) -> Iterator[_Step]:
         yield step
 
 
-class _Session:
-    def __init__(self) -> None:
-        self.turns: list[Turn] = []
-        self.satisfaction: str | None = None
-        self._action: str | None = None
-        self._latest_message: int | None = None
-        self._messages: set[tuple[str | None, str]] = set()
+class _Session(Session):
+    satisfaction: str | None = None
 
     @property
     def has_customer(self) -> bool:
         # Chat widgets open with /session_start, which Rasa logs in the session that it ends.
         return any(one.role == CUSTOMER and payload_intent(one.text) != "session_start" for one in self.turns)
 
-    def add(self, step: _Step) -> None:
-        if step.kind == "turn":
-            self._add_turn(step.value, step.message_id)
-        elif step.kind == "action":
-            self._action = step.value
-        elif self._latest_message is None:
-            return  # slots before the first message are carried over from the last session
-        elif step.kind == "rating":
+    def add(self, step: Step) -> None:
+        super().add(step)
+        if step.kind == _RATING and self.latest_message is not None:  # or it is carried over
             self.satisfaction = step.value
-        else:
-            reason, tag = step.value
-            message = self.turns[self._latest_message]
-            self.turns[self._latest_message] = replace(message, tags=(tag,), escalation=reason)
-
-    def _add_turn(self, turn: Turn, message_id: str | None) -> None:
-        if turn.role == CUSTOMER:
-            # Two-stage fallback logs a message a second time, once its intent is confirmed.
-            if message_id and (message_id, turn.text) in self._messages:
-                return
-            self._messages.add((message_id, turn.text))
-            self._latest_message, self._action = len(self.turns), None
-        elif not turn.response and AGENT not in turn.tags:
-            turn = replace(turn, response=self._action)
-        self.turns.append(turn)
 
 
-def _sessions(steps: Iterable[_Step], sender: str) -> Iterator[_Session]:
+def _sessions(steps: Iterable[Step], sender: str) -> Iterator[_Session]:
     session = _Session()
     for step in steps:
-        if step.kind == "start":
+        if step.kind == START:
             yield session
             session = _Session()
         else:

@@ -172,7 +172,7 @@ def test_only_the_words_that_the_customer_saw_are_read(tmp_path, text):
     ("text", "doubt"),
     [
         ("chat,when,role,text\n1,2024-01-31,user,a", '"when" was not read. If it is the timestamp'),
-        ("chat,role,text,Rating (1-10)\n1,user,a,4", '"rating_1_10" was not read'),
+        ("chat,role,text,NPS score\n1,user,a,4", "add `--column rating=nps_score`"),
         ("chat,time,role,text\n1,9:01,bot,b\n1,9:00,user,a", '"time" does not show the order'),
         ("chat,message_id,role,text\n1,m1,user,a\n1,m2,user,a\n1,m1,user,a", "the first on line 4: 1."),
     ],
@@ -209,9 +209,9 @@ def test_an_agent_is_a_person_only_where_there_is_also_a_bot(tmp_path):
         ("chat,role,text\n1,user,a\n,bot,b", 'line 3: "chat" is empty'),
         ("chat,role,text\n1.23457E+15,user,hi", "line 2: a spreadsheet has rounded"),
         ("id,role,text\n1,user,a\n2,bot,b", '"id" .* does not identify chats'),
-        ("chat,role,message,body\n1,user,a,b", 'both "message" and "body"'),
+        ("chat,role,message,body\n1,user,a,b", "message and body could each be the text"),
         ("chat,role,text\n1,user,\n1,bot,", '"text" is empty'),
-        ("role,text\nuser,hi", 'Name one "conversation_id"'),
+        ("role,text\nuser,hi", "`--column conversation=`"),
         ("chat,role,text\n", "no dialogues"),
     ],
 )

@@ -173,7 +173,7 @@ def test_a_rating_slot_off_the_scale_is_left_out_with_a_warning(tmp_path, caplog
         ({"sender_id": "x", "events": None}, "include_events=ALL"),
         ({"sender_id": "x", "events": SESSION}, "no dialogues"),
         ({"sender_id": "x", "events": TRACKERS["bob"][::-1]}, "Export them oldest first"),
-        ({"text": "hi"}, '"turns" is missing'),
+        ({"text": "hi"}, "`--column role= --column conversation=`"),
     ],
 )
 def test_a_bad_dump_is_named(tmp_path, record, cause):
@@ -206,7 +206,7 @@ def test_only_the_same_chat_is_a_repeat(tmp_path, caplog):
     others = [chat("a", START + 60, "hi"), chat("b", None, "hi", "help"), chat("c", START, "hi")]
     second = json_lines(tmp_path / "b.jsonl", [*others, chat("a", None, "hi", rating=5)])
     assert len(list(read_dialogues([first, second]))) == 5
-    assert "Only this copy has a rating for 1" in caplog.text
+    assert "Only this copy has a rating or labels for 1" in caplog.text
     assert len(list(read_dialogues([first, second], keep_repeats=True))) == 6
 
 

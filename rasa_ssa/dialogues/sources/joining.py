@@ -1,0 +1,237 @@
+"""Labels and ratings in files of their own, which join their chats by conversation id."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.dialogues.ids import alias, sender_of, shareable_id
+from rasa_ssa.dialogues.masking import mask_dialogue
+from rasa_ssa.dialogues.sources.cells import DateOrder, chat_name, whole_number
+from rasa_ssa.dialogues.sources.columns import MATCHER, has_message_columns, named
+from rasa_ssa.dialogues.sources.labels import TURN_LABELS, checked_clues, filled, read_labels, read_verdict
+from rasa_ssa.dialogues.sources.options import ReadOptions
+from rasa_ssa.dialogues.turns import CUSTOMER, LLM_PREFIX, SERVER, Dialogue, Turn
+from rasa_ssa.tables import Row
+from rasa_ssa.tables.cells import read_moment
+from rasa_ssa.tables.columns import scale_in_name
+from rasa_ssa.tables.writing import without_guards
+
+logger = logging.getLogger(__name__)
+
+_MATCHER = replace(
+    MATCHER,
+    names={
+        **MATCHER.names,
+        "rating": [*MATCHER.names["rating"], "score"],
+        "sentiment": ["sentiment", "label"],
+        "timestamp": ["rated_at", "submitted_at", *MATCHER.names["timestamp"]],
+        "context": ["context"],
+    },
+)
+_ROLES = ("conversation", "turn", "text", "context", "rating", "satisfaction", "timestamp", *TURN_LABELS)
+_CONTEXT_LINE = re.compile(rf"(\d{{1,6}}) ({CUSTOMER}|{SERVER}): ?(.*)")
+_COMPARED_LETTERS = 60
+
+
+class NoLabelsError(SsaError):
+    """A sheet that nobody has filled in."""
+
+
+class _TurnLabels(NamedTuple):
+    index: int
+    text: str
+    """As the labeller saw it, or empty if the file has no texts."""
+    context: str
+    labels: dict[str, Any]
+    place: str
+
+
+class _Rating(NamedTuple):
+    verdict: str
+    time: float | None
+    place: str
+
+
+def context_line(index: int, turn: Turn) -> str:
+    """A turn as a line in the `context` cell of a sheet."""
+    return f"{index + 1} {turn.role}: {' '.join(turn.text.split())}"
+
+
+def holds_labels(row: Row, options: ReadOptions) -> bool:
+    """Whether a file with this first row has labels or ratings, but not the chats themselves."""
+    keys = row.values.keys()
+    if any(isinstance(value, list) for value in row.values.values()):
+        return False
+    if {"context", "grade", "turn"} <= keys:
+        return True
+    chosen = options.for_columns(keys).columns
+    if has_message_columns(keys, chosen) or not named("conversation", keys, chosen):
+        return False
+    columns = _MATCHER.match(row.path, [row.values], chosen, _ROLES).keys()
+    if "turn" in columns and not columns.isdisjoint(("grade", "sentiment", "anger", "request")):
+        return True
+    return "text" not in columns and not columns.isdisjoint(("rating", "satisfaction"))
+
+
+class Labels:
+    """What some files say about chats. It is held in memory, while the chats stream past."""
+
+    def __init__(self) -> None:
+        self._turns: dict[str, list[_TurnLabels]] = defaultdict(list)
+        self._ratings: dict[str, list[_Rating]] = defaultdict(list)
+        self._files: dict[str, list[str]] = {}
+        self._used: set[str] = set()
+        self._doubts: Counter[str] = Counter()
+
+    def read(self, rows: Sequence[Row], options: ReadOptions) -> None:
+        path, sample = rows[0].path, [row.values for row in rows]
+        chosen = options.for_columns({key for values in sample for key in values}).columns
+        columns = _MATCHER.match(path, sample, chosen, _ROLES)
+        if "conversation" not in columns:
+            raise SsaError(f"{path}: no column names each row's chat. Add `--column conversation=NAME`.")
+        scale = options.scale or scale_in_name(columns.get("rating", ""))
+        cells_by_row = [{role: filled(row.values.get(key)) for role, key in columns.items()} for row in rows]
+        dates = DateOrder(options.dates)
+        for row, cells in zip(rows, cells_by_row, strict=True):
+            dates.check(cells.get("timestamp", ""), row.place)
+        order, places = dates.settled(), self._files.setdefault(str(path), [])
+        for row, cells in zip(rows, cells_by_row, strict=True):
+            verdict = read_verdict(cells.get("satisfaction") or cells.get("rating"), row.place, scale)
+            labels = read_labels(cells, row.place, marks_are_complete="context" in cells)
+            if not (verdict or labels or cells.get("context")):
+                continue
+            name = chat_name(cells["conversation"], columns["conversation"], row.place)
+            place = f"{row.place}, chat {name!r}"
+            name = shareable_id(name)  # it then finds the chat in an export too
+            if verdict:
+                self._ratings[name].append(
+                    _Rating(verdict, read_moment(cells.get("timestamp", ""), order), place)
+                )
+            if labels:
+                if not (number := whole_number(cells.get("turn", ""))):
+                    raise SsaError(
+                        f"{row.place}: a turn's label needs that turn's number in a column \"turn\". "
+                        "Count the turns of both sides, from 1."
+                    )
+                labels.setdefault("labelled_by", path.name)
+                text = without_guards(str(row.values.get(columns.get("text", "")) or ""))
+                context = without_guards(cells.get("context", ""))
+                self._turns[name].append(_TurnLabels(number - 1, text, context, labels, place))
+            if verdict or labels:
+                places.append(place)
+        if not places:
+            raise NoLabelsError(f"{path}: it has no labels yet. Fill in its grades or ratings, and save it.")
+
+    def joined(self, dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
+        """The chats with their labels and ratings. A warning counts what found no chat."""
+        for sender, group in groupby(dialogues, lambda dialogue: sender_of(dialogue.id)):
+            sessions = list(group)
+            verdicts = self._verdicts(sender, sessions)
+            for number, dialogue in enumerate(sessions):
+                names = {dialogue.id, *([sender] if len(sessions) == 1 else [])}
+                turns = self._labelled_turns(dialogue, _under(self._turns, names))
+                yield replace(dialogue, turns=turns, satisfaction=verdicts.get(number, dialogue.satisfaction))
+        for file, places in self._files.items():
+            unused = [place for place in places if place not in self._used]
+            if len(unused) == len(places):
+                raise SsaError(
+                    f"{unused[0]}: no row of this file matches a turn or a chat in the other sources. "
+                    "Name the source that it was made from, or its ids with `--column conversation=NAME`."
+                )
+            if unused:
+                logger.warning(
+                    "%s: rows that match no chat or turn: %d. The first is %s.", file, len(unused), unused[0]
+                )
+        for doubt, count in self._doubts.items():
+            logger.warning("%s: %d.", doubt, count)
+
+    def _verdicts(self, sender: str, sessions: Sequence[Dialogue]) -> dict[int, str]:
+        """By session. A rating that names only the sender is for the last session that began before it."""
+        ratings = defaultdict(list)
+        for number, dialogue in enumerate(sessions):
+            if dialogue.id != sender:
+                ratings[number] += _under(self._ratings, [dialogue.id])
+        for rating in _under(self._ratings, [sender]):
+            begun = [
+                n for n, one in enumerate(sessions) if not rating.time or (one.started or 0) <= rating.time
+            ]
+            ratings[begun[-1] if begun else 0].append(rating)
+            if len(sessions) > 1 and not rating.time:
+                self._doubts["Ratings without a time that went to the last of a sender's several chats"] += 1
+        verdicts = {}
+        for number, found in ratings.items():
+            self._used.update(rating.place for rating in found)
+            if len({rating.verdict for rating in found}) > 1:
+                self._doubts["Chats with ratings that disagree, of which the last was used"] += 1
+            if found:
+                verdicts[number] = sorted(found, key=lambda rating: rating.time or 0)[-1].verdict
+        return verdicts
+
+    def _labelled_turns(self, dialogue: Dialogue, rows: Sequence[_TurnLabels]) -> tuple[Turn, ...]:
+        if not rows:
+            return dialogue.turns
+        turns = list(dialogue.turns)
+        spellings = [
+            {_letters(turn.text), _letters(masked.text)}
+            for turn, masked in zip(turns, mask_dialogue(dialogue).turns, strict=True)
+        ]
+        for row in rows:
+            # By its words, since another source may count the turns differently.
+            fitting = [
+                index
+                for index, turn in enumerate(turns)
+                if turn.role == CUSTOMER
+                and (_letters(row.text) in spellings[index] if _letters(row.text) else index == row.index)
+            ]
+            if fitting:
+                index = min(fitting, key=lambda index: abs(index - row.index))
+                turns[index] = relabelled(turns[index], _moved(row.labels, index - row.index))
+                self._used.add(row.place)
+        return checked_clues(turns)
+
+    def excerpts(self) -> Iterator[Dialogue]:
+        """What a sheet shows of its chats, for when it is the only source."""
+        for name, rows in self._turns.items():
+            turns: dict[int, Turn] = {}
+            for row in rows:
+                for line in filter(None, map(_CONTEXT_LINE.fullmatch, row.context.splitlines())):
+                    turns.setdefault(int(line[1]) - 1, Turn(line[2], line[3]))
+            for row in rows:
+                if row.text:
+                    known = turns.get(row.index, Turn(CUSTOMER, ""))
+                    turns[row.index] = relabelled(replace(known, role=CUSTOMER, text=row.text), row.labels)
+            positions: dict[int | None, int] = {
+                index: position for position, index in enumerate(sorted(turns))
+            }
+            kept = [replace(turns[index], clue=positions.get(turns[index].clue)) for index in sorted(turns)]
+            if kept:
+                ratings = self._ratings.get(name)
+                yield Dialogue(name, checked_clues(kept), ratings[-1].verdict if ratings else None)
+
+
+def relabelled(turn: Turn, labels: Mapping[str, Any]) -> Turn:
+    """The turn with new labels in place of its old ones. A model's labels never replace a person's."""
+    if turn.is_labelled_by_a_person and str(labels.get("labelled_by")).startswith(LLM_PREFIX):
+        return turn
+    return replace(turn, **{name: labels.get(name) for name in TURN_LABELS})
+
+
+def _moved(labels: dict[str, Any], by: int) -> dict[str, Any]:
+    return labels | {"clue": labels["clue"] + by} if "clue" in labels else labels
+
+
+def _under(found: Mapping[str, list[Any]], names: Iterable[str]) -> list[Any]:
+    """What is filed under some ids or their aliases, in the order in which it was read."""
+    return [item for name in sorted(names) for key in (name, alias(name)) for item in found.get(key, ())]
+
+
+def _letters(text: str) -> str:
+    """What survives a spreadsheet, which rewrites numbers, dates and spaces."""
+    return "".join(filter(str.isalpha, text[:1000].casefold()))[:_COMPARED_LETTERS]
