@@ -36,19 +36,20 @@ class HealthChannel(InputChannel):
 
     def blueprint(self, on_new_message: Any) -> Blueprint:
         blueprint = Blueprint("rasa_ssa_health")
-        blueprint.add_route(self._health, "/health", name="health")
-        blueprint.add_route(self._metrics, "/metrics", name="metrics")
+
+        @blueprint.get("/health")
+        async def health(request: Request) -> HTTPResponse:
+            agent = request.app.ctx.agent
+            if not (agent and agent.is_ready()):
+                return response.json({"error": "The assistant has no model loaded."}, 503)
+            return response.json({"status": "ok"})
+
+        @blueprint.get("/metrics")
+        async def metrics(request: Request) -> HTTPResponse:
+            token, given = self._settings.metrics_token, (request.token or "").encode(errors="replace")
+            if not (token and hmac.compare_digest(given, token.encode())):
+                advice = "Give HealthChannel a `metrics_token`, and send it as Authorization: Bearer <token>."
+                return response.json({"error": advice}, 401)
+            return response.raw(generate_latest(REGISTRY), content_type=CONTENT_TYPE_LATEST)
+
         return blueprint
-
-    async def _health(self, request: Request) -> HTTPResponse:
-        agent = request.app.ctx.agent
-        if not (agent and agent.is_ready()):
-            return response.json({"error": "The assistant has no model loaded."}, 503)
-        return response.json({"status": "ok"})
-
-    async def _metrics(self, request: Request) -> HTTPResponse:
-        token, given = self._settings.metrics_token, (request.token or "").encode(errors="replace")
-        if not (token and hmac.compare_digest(given, token.encode())):
-            advice = "Give HealthChannel a `metrics_token`, and send it as Authorization: Bearer <token>."
-            return response.json({"error": advice}, 401)
-        return response.raw(generate_latest(REGISTRY), content_type=CONTENT_TYPE_LATEST)
