@@ -9,13 +9,14 @@ from __future__ import annotations
 import json
 import os
 import random
+import sys
 import tempfile
 import time
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -281,6 +282,8 @@ def main(count: int, seed: int, logs: Path | None) -> None:
     with ExitStack() as stack:
         folder = logs or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         folder.mkdir(parents=True, exist_ok=True)
+        with redirect_stdout(sys.stderr):  # Rasa's training prints much
+            desk_bot()
         deployment, database = _deploy(stack, folder)
         url, accounts = deployment.replicas[0].url, Accounts(database)
         accounts.add("Maya", None, supervisor=True)

@@ -16,7 +16,7 @@ from rasa_ssa.desk.delivery.courier import Courier
 from rasa_ssa.desk.delivery.outbox import Outbox
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.settings import DeskSettings
-from rasa_ssa.desk.store import retention, search
+from rasa_ssa.desk.store import retention
 from rasa_ssa.desk.store.accounts import Accounts
 from rasa_ssa.desk.store.changes import ANY_CHAT, Changes, wait_for
 from rasa_ssa.desk.store.database import Database
@@ -72,7 +72,6 @@ class Desk:
         mask("password +44 7911 123456")  # loads its word lists now, not in a customer's turn
         self.repeat(self.courier.dispatch, _TICK_SECONDS, on_change=True)
         self.repeat(self._catch_up, _TICK_SECONDS)
-        self.repeat(self._index, _TICK_SECONDS)
         self.repeat(self._sweep, _TICK_SECONDS)
         self.repeat(self._notice_other_replicas, _REPLICA_POLL_SECONDS)
         self.repeat(lambda: self.run(retention.scrub, self.database), _TICK_SECONDS)
@@ -189,10 +188,6 @@ class Desk:
         if await self.writer.flush() and self.saved_turns:
             saved, self.saved_turns = self.saved_turns, set()  # if this fails, `Upkeep` finds them saved
             await self.run(self.journal.mark_saved, saved)
-
-    async def _index(self) -> None:
-        while await self.run(search.index_some, self.database) == search.CHATS_AT_A_TIME:
-            await asyncio.sleep(_REPLICA_POLL_SECONDS)  # a backlog must leave room for customers' turns
 
     def _tidy(self) -> None:
         self.journal.tidy()

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 import sqlalchemy as sa
 from rasa.core import utils
+from rasa.core.channels.channel import CollectingOutputChannel
 from rasa.core.channels.rest import RestInput
 from rasa.core.tracker_store import SQLTrackerStore
 from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
@@ -119,6 +120,24 @@ def test_a_turn_that_the_tracker_store_can_never_take_blocks_nothing(server, mon
         mongo.setattr(server.store, "save", lambda _: (10**30).to_bytes(8, "big"))
         assert customer.say("hello") == ["Hello!"]
     assert (customer.say("when do you open?"), health(server)) == ([HOURS], 200)
+
+
+@pytest.mark.parametrize("failing", ["a reply", "parsing"])
+def test_a_turn_that_raises_is_stored_with_its_action_and_the_chat_goes_on(
+    server, agent, monkeypatch, failing
+):
+    customer = RestUser(server.url)
+    customer.say("book")
+    customer.say("Ada")
+    with monkeypatch.context() as broken:
+        if failing == "a reply":
+            broken.setattr(CollectingOutputChannel, "send_text_message", None)
+        else:
+            broken.setattr(server.app.ctx.agent.processor, "parse_message", None)
+        assert customer.say("Friday") == []
+    assert (customer.say("when do you open?") == [HOURS]) == (failing == "a reply")
+    assert agent.said(customer.sender, "customer") == server.said(customer.sender)
+    assert "Friday" in server.said(customer.sender) and server.actions.runs_for(customer.sender) == 1
 
 
 def test_without_a_model_a_claimed_chats_message_reaches_the_agent(server, agent, monkeypatch):

@@ -13,11 +13,13 @@ import uuid
 from dataclasses import replace
 from typing import Any
 
+from rasa.core.channels.channel import UserMessage
 from rasa.shared.core.events import ActionExecuted, Event, deserialise_events
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.components import metrics
+from rasa_ssa.common.logs import log_failure
+from rasa_ssa.components import metrics, rasa_internals
 from rasa_ssa.components.desk.turns import events, locks, transcript
 from rasa_ssa.components.desk.turns.trackers import Refusal, Trackers
 from rasa_ssa.desk.cases.edits import Cause
@@ -76,6 +78,7 @@ class Chat:
             # One database server may hold both, and have just stopped or just come back.
             await self.reload()
             if (found := await self._ask_desk(key)) is None:
+                self.is_on_desk = False
                 return None
         status, position = found
         if position.must_erase_tracker:
@@ -83,8 +86,8 @@ class Chat:
         is_behind = position.until is not None and not events.has_event_at(self.tracker, position.until)
         if is_behind or position.is_running or check_every_turn:
             await self._replay()
-        elif not position.has_latest_line and self._copy_to_desk(position):
-            await self.desk.writer.flush()
+        elif not position.has_latest_line and self._copy_to_desk(position, key):
+            self.is_on_desk = await self.desk.writer.flush()
         else:
             return status
         found = await self._ask_desk(key)
@@ -138,12 +141,20 @@ class Chat:
         self.desk.saved_turns.update((self.sender, key) for key in self._keys)
         self._keys.clear()
 
+    async def log(self, message: UserMessage) -> None:
+        """Add a message that the bot is not to answer. It is kept even if it cannot be parsed."""
+        try:
+            await rasa_internals.log_message(self.agent, message, self.tracker)
+        except Exception:
+            log_failure(logger, "A message could not be parsed, so it is kept without an intent.")
+            self.tracker.update(events.unparsed(message))
+
     def notice(self, name: str, language: str | None = None, **fields: Any) -> Line:
         return Line(schema.NOTICE, self.desk.settings.wording.text(name, language), **fields)
 
     async def _ask_desk(self, key: str) -> tuple[ChatStatus, Position] | None:
         if self.desk.writer.holds(self.sender):
-            await self.desk.writer.flush()
+            self.is_on_desk = await self.desk.writer.flush()
         try:
             line = transcript.latest_key(self.tracker)
             return await self.desk.look_up(self.sender, self.route or NOWHERE, key, line)
@@ -162,12 +173,15 @@ class Chat:
         await self.desk.run(retention.finish_erasure, self.desk.database, self.sender, problem)
         await self.reload()
 
-    def _copy_to_desk(self, position: Position) -> bool:
+    def _copy_to_desk(self, position: Position, key: str) -> bool:
         """Queue the lines that the desk missed, in an outage or before it was set up. Never erased ones."""
         oldest = max(position.erased_at or 0, time.time() - retention.COPY_BACK_SECONDS)
         recent = events.since(self.tracker, max(0, len(self.tracker.events) - _EVENTS_COPIED))
         recent = [event for event in recent if event.timestamp > oldest]
         lines = transcript.Excerpt(self.tracker, recent).lines(self.route) if recent else []
+        # Only the answers to a message that is being sent again may still be owed to the customer.
+        owed = next((index for index, line in enumerate(lines) if line.key == key), len(lines))
+        lines[:owed] = [replace(line, via=None) for line in lines[:owed]]
         if lines:
             self.desk.writer.add(Entry(self.sender, lines, self.route), transcript.cause_in(recent))
         return bool(lines)

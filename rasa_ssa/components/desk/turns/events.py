@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import islice
 
+from rasa.core.channels.channel import UserMessage
 from rasa.shared.core.constants import ACTION_LISTEN_NAME, ACTION_SESSION_START_NAME, REQUESTED_SLOT
 from rasa.shared.core.events import (
     ActionExecuted,
@@ -60,6 +61,19 @@ def pause(tracker: DialogueStateTracker) -> None:
 def is_paused_by_desk(tracker: DialogueStateTracker) -> bool:
     pauses = (event for event in reversed(tracker.events) if type(event) is ConversationPaused)
     return bool(tracker.is_paused() and KEY in next(pauses).metadata)
+
+
+def unparsed(message: UserMessage) -> UserUttered:
+    return UserUttered(message.text, input_channel=message.input_channel, message_id=message.message_id)
+
+
+def end_failed_turn(tracker: DialogueStateTracker, message: UserMessage) -> None:
+    """Make a turn that raised fit to be stored, with any action that it has run."""
+    if has_message(tracker, message.message_id):
+        tracker.update(ActionExecuted(ACTION_LISTEN_NAME))
+    else:
+        tracker.update(unparsed(message))
+        rewind(tracker)
 
 
 def rewind(tracker: DialogueStateTracker) -> None:

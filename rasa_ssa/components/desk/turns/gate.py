@@ -83,6 +83,8 @@ class Gate:
                 await self._set_aside(message, route)
                 return
             await asyncio.sleep(_RETRY_SECONDS)
+        if turn.error:
+            raise turn.error
         chat = turn.chat
         if isinstance(message.output_channel, OwnOutput) and not (chat.is_on_desk and chat.is_saved):
             if not (chat.is_on_desk or chat.is_saved):

@@ -13,7 +13,7 @@ from dataclasses import replace
 from rasa.core.channels.channel import UserMessage
 from rasa.shared.core.events import ConversationResumed
 
-from rasa_ssa.components import metrics, rasa_internals
+from rasa_ssa.components import metrics
 from rasa_ssa.components.desk.replies import say_now
 from rasa_ssa.components.desk.turns import events, transcript
 from rasa_ssa.components.desk.turns.chat import Chat
@@ -49,6 +49,8 @@ class Turn:
         self._key = transcript.message_key(message.message_id)
         self.lines: list[Line] = []
         """All that was said."""
+        self.error: Exception | None = None
+        """What Rasa raised, for the channel to report once the turn is stored."""
 
     async def take(self) -> None:
         """Afterwards `chat` says which stores have the turn.
@@ -60,16 +62,15 @@ class Turn:
         # Only our own channels promise that a message's id is unique.
         key = self._key if self._route.channel in channels.PREFIXES else ""
         status = await chat.open(key)
+        is_known = status is not None
         if status is None:  # so the tracker decides
-            chat.is_on_desk = False
-            state = schema.CLAIMED if events.is_paused_by_desk(chat.tracker) else None
-            status, is_known = ChatStatus(state), False
-        else:
-            is_known = True
-            if status.unmirrored:
-                await mirror(chat, ask_again=False)
+            status = ChatStatus(schema.CLAIMED if events.is_paused_by_desk(chat.tracker) else None)
+        elif status.unmirrored:
+            await mirror(chat, ask_again=False)
         if status.is_repeat or (key and events.has_message(chat.tracker, key)):
-            if not is_known:  # the tracker has it, but it is not to be acknowledged before the desk does
+            if (
+                not chat.is_on_desk
+            ):  # the tracker has it, but it is not to be acknowledged before the desk does
                 raise Unavailable("The desk's database is unavailable. Try again shortly.")
             return
         offer = Offer(
@@ -105,8 +106,12 @@ class Turn:
         if events.is_paused_by_desk(chat.tracker):  # as after restoring a backup of the desk
             logger.warning("A conversation was paused without a case. The bot resumes.")
             chat.tracker.update(ConversationResumed())
-        with self._as_current():
-            await chat.agent.processor.handle_message(self._message)
+        try:
+            with self._as_current():
+                await chat.agent.processor.handle_message(self._message)
+        except Exception as error:  # as when a channel refuses a reply. Rasa would forget the whole turn.
+            self.error = error
+            events.end_failed_turn(chat.tracker, self._message)
         cause, entry = transcript.cause_in(chat.new_events), self._entry()
         self.lines += entry.lines
         await (self._escalate(entry, cause, status.obstacle) if cause else chat.store(entry))
@@ -132,7 +137,7 @@ class Turn:
         """Score and log a message for a person. Returns whether the desk had something to say."""
         chat, desk = self.chat, self.chat.desk
         events.pause(chat.tracker)
-        await rasa_internals.log_message(chat.agent, self._message, chat.tracker)
+        await chat.log(self._message)
         entry = self._entry(to_agent=True)
         self.lines += entry.lines
         try:

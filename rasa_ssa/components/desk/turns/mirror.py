@@ -77,6 +77,6 @@ async def _add_line(chat: Chat, line: Any, update: TrackerUpdate) -> None:
             tracker.update(AgentUttered(line.text, metadata={events.KEY: line.key}))
     elif not events.has_message(tracker, line.key):
         message = UserMessage(line.text, None, chat.sender, None, update.route.channel, line.key)
-        await rasa_internals.log_message(chat.agent, message, tracker)
+        await chat.log(message)
         if not tracker.is_paused():
             events.rewind(tracker)

@@ -11,7 +11,7 @@ from rasa.shared.core.events import Event, SlotSet, UserUttered
 from rasa_ssa.dialogues.masking import secrets_in
 
 # These hold a name from the domain or an id. A password that equals one must not change it.
-_NAMES = frozenset(("event", "name", "entity", "policy", "message_id", "utter_action", "intent", "ssa"))
+_NAMES = frozenset(("event", "name", "entity", "policy", "message_id", "utter_action", "intent", "reason"))
 
 
 class Secrets:

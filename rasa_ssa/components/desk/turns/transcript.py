@@ -19,6 +19,7 @@ from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.transcripts import LONGEST_TEXT, MEDIA, Line, storable
+from rasa_ssa.dialogues.masking import mask_secrets
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
 from rasa_ssa.escalation.escalator import BUILT_IN_RULES
 from rasa_ssa.escalation.rules import StrongNegative
@@ -48,7 +49,7 @@ def cause_in(events: Sequence[Event]) -> Cause | None:
             # A team writes a rule of its own for what matters most to it.
             is_grave = reason == StrongNegative.reason or reason not in BUILT_IN_RULES
             urgent = is_grave or bool(score and score.anger >= _ANGRY)
-            return Cause(reason, record["explanation"], _key(message), urgent)
+            return Cause(reason, mask_secrets(record["explanation"]), _key(message), urgent)
     return None
 
 
