@@ -69,6 +69,12 @@ class Server:
             sent = sum(pool.map(lambda _: len(list(self.chat(turns))), range(chats)))
         return sent / (time.perf_counter() - start)
 
+    def cpu_milliseconds(self, chats: int, turns: int) -> float:
+        process = psutil.Process(self.pid)
+        before = sum(process.cpu_times()[:2])
+        self.rate(chats, turns)
+        return float(sum(process.cpu_times()[:2]) - before) * 1000 / (chats * turns)
+
 
 @contextmanager
 def _served(folder: Path, *, monitored: bool) -> Iterator[Server]:
@@ -107,6 +113,8 @@ def rest_rows(folder: Path, conversations: int) -> Iterator[tuple[str, str]]:
             "REST, messages a second over 20 conversations",
             f"{ours:.0f} against {stock:.0f}: {ours / stock:.0%}",
         )
+        stock, ours = (server.cpu_milliseconds(20, 20) for server in servers)
+        yield "REST, processor time a message, on all threads", f"{ours:.1f} ms against {stock:.1f} ms"
         with ThreadPoolExecutor(2) as pool:
             list(pool.map(lambda server: server.rate(conversations, 1), servers))
         stock, ours = (psutil.Process(server.pid).memory_info().rss / 1e6 for server in servers)
