@@ -10,6 +10,7 @@ import json
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import takewhile
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
@@ -39,9 +40,7 @@ class ActionSsaScore(Action):
     """
 
     def __init__(self) -> None:
-        # As the action server starts, so that a wrong config or model stops it there.
-        url = os.environ.get("RASA_SSA_URL")
-        self._score = _through_service(url, os.environ.get(TOKEN_VARIABLE)) if url else _in_process()
+        _scorer()  # so that a wrong config or model stops the action server as it starts
 
     def name(self) -> str:
         return "action_ssa_score"
@@ -52,13 +51,20 @@ class ActionSsaScore(Action):
         try:
             turns = _latest(recent_session(reversed(tracker.events)).turns)
             body = json.dumps({"turns": [_sent(turn) for turn in turns]}).encode()
-            answer = json.loads(await asyncio.to_thread(self._score, body))
+            answer = json.loads(await asyncio.to_thread(lambda: _scorer()(body)))
             return _slots(answer, _messages_since_last_run(tracker.events))
         except OSError as error:
             logger.error("The service did not score the chat (%s). Check RASA_SSA_URL and the token.", error)
         except Exception:  # the bot must carry on
             log_failure(logger, "The chat could not be scored.")
         return [SlotSet(ESCALATION_SLOT, None)]
+
+
+@cache
+def _scorer() -> Callable[[bytes], bytes]:
+    """One for each process. Not kept on the action, which newer SDKs pickle for their worker processes."""
+    url = os.environ.get("RASA_SSA_URL")
+    return _through_service(url, os.environ.get(TOKEN_VARIABLE)) if url else _in_process()
 
 
 def _through_service(url: str, token: str | None) -> Callable[[bytes], bytes]:
