@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,33 +29,22 @@ def _with_database(*, create: bool = False) -> Callable[[_Command], _Command]:
     def decorate(command: _Command) -> _Command:
         @click.option("--db", metavar="PATH|URL", help="The desk's database. Default: as in the credentials.")
         @click.option(
-            "--credentials", type=click.Path(path_type=Path), default="credentials.yml", show_default=True
+            "--credentials",
+            type=click.Path(path_type=Path),
+            help="Default: credentials.yml, or the demo's while `rasa-ssa demo` runs in this folder.",
         )
         @wraps(command)
-        def run(db: str | None, credentials: Path, **options: Any) -> None:
+        def run(db: str | None, credentials: Path | None, **options: Any) -> None:
             from rasa_ssa.desk.store.database import opened
+            from rasa_ssa.project.desks import find_desk
 
-            settings = _settings(db, credentials)
+            settings = find_desk(db, credentials)
             with opened(settings.database, create=create) as database:
                 command(database, settings, **options)
 
         return run
 
     return decorate
-
-
-def _settings(db: str | None, credentials: Path) -> DeskSettings:
-    from rasa_ssa.desk.settings import CHANNEL, DeskSettings
-    from rasa_ssa.project.yaml_files import read_yaml
-
-    if db:
-        return DeskSettings.parse({"database": db})
-    channels = read_yaml(credentials)
-    if CHANNEL not in channels:
-        raise SsaError(
-            f"{credentials} has no `{CHANNEL}:` line. Add it, go to the assistant's folder, or pass --db."
-        )
-    return DeskSettings.parse(channels[CHANNEL])
 
 
 def _read_password(from_stdin: bool) -> str:
@@ -71,18 +60,33 @@ def desk() -> None:
 
 @desk.command("add-agent")
 @click.argument("name")
-@click.option("--supervisor", is_flag=True, help="Can see live chats at risk, and take any chat over.")
+@click.option("--supervisor", is_flag=True, help="Can see chats at risk, take any chat over, and erase one.")
+@click.option("--display-name", default="", metavar="TEXT", help="What customers see. Default: NAME.")
 @_password_option
 @_with_database(create=True)
-def add_agent(database: Database, _: DeskSettings, name: str, supervisor: bool, password_stdin: bool) -> None:
-    """Add an agent. Customers see NAME.
+def add_agent(database: Database, _: DeskSettings, name: str, password_stdin: bool, **options: Any) -> None:
+    """Add an agent, who signs in as NAME.
 
-    Example: rasa-ssa desk add-agent Maya --supervisor
+    Example: rasa-ssa desk add-agent maya.k --display-name Maya --supervisor
     """
     from rasa_ssa.desk.store.accounts import Accounts
 
-    Accounts(database).add(name, _read_password(password_stdin), supervisor=supervisor)
-    click.echo(f"Added {name}, who can sign in at /desk/ on the Rasa server.")
+    accounts = Accounts(database)
+    accounts.add(name, _read_password(password_stdin), **options)
+    place = f"{url.rstrip('/')}/desk/" if (url := accounts.last_url()) else "/desk/ on the Rasa server"
+    click.echo(f"Added {name} to {database.name}. They can sign in at {place}")
+
+
+@desk.command("set-display-name")
+@click.argument("name")
+@click.argument("display_name")
+@_with_database()
+def set_display_name(database: Database, _: DeskSettings, name: str, display_name: str) -> None:
+    """Change the name that customers see. Agents can also do this on the desk."""
+    from rasa_ssa.desk.store.accounts import Accounts
+
+    Accounts(database).set_display_name(name, display_name)
+    click.echo(f"Customers now see {name} as {display_name.strip() or name}.")
 
 
 @desk.command("remove-agent")
@@ -115,7 +119,9 @@ def link(database: Database, settings: DeskSettings, name: str) -> None:
     """Print a link that signs an agent in once, within an hour."""
     from rasa_ssa.desk.store.accounts import Accounts, link_url
 
-    click.echo(link_url(settings.public_url or "http://127.0.0.1:5005", Accounts(database).issue_link(name)))
+    accounts = Accounts(database)
+    url = settings.public_url or accounts.last_url() or "http://127.0.0.1:5005"
+    click.echo(link_url(url, accounts.issue_link(name)))
 
 
 @desk.command()
@@ -135,31 +141,53 @@ def agents(database: Database, settings: DeskSettings) -> None:
 
 @desk.command()
 @click.argument("sender")
+@click.option(
+    "--endpoints",
+    type=click.Path(path_type=Path),
+    default="endpoints.yml",
+    show_default=True,
+    help="The file that names Rasa's tracker store.",
+)
 @_with_database()
-def erase(database: Database, _: DeskSettings, sender: str) -> None:
-    """Erase all that the desk holds on the customer with this sender id."""
-    from rasa_ssa.desk.store import retention
+def erase(database: Database, _: DeskSettings, sender: str, endpoints: Path) -> None:
+    """Erase a customer's chat from the desk and from Rasa's tracker store.
 
-    removed = retention.erase(database, sender)
-    click.echo(f"Erased the chat. Messages: {removed.messages}. Cases: {removed.cases}.")
-    click.echo(
-        "Rasa's tracker store still has this conversation, with its scores and the agents' replies.\n"
-        "Rasa cannot delete one. In a SQL store, delete the rows of `events` with this sender_id.\n"
-        "Your event broker, webhook receivers, Slack, Chatwoot, logs and backups keep their copies too."
-    )
+    SENDER is a sender id, or the id that a report shows.
+    """
+    from rasa_ssa.desk.store import retention
+    from rasa_ssa.project.tracker_stores import erase_by_endpoints
+
+    click.echo(retention.erase(database, sender, partial(erase_by_endpoints, endpoints)).summary)
+
+
+@desk.command("close-follow-ups")
+@click.option("--older-than", "days", type=click.FloatRange(min=0), metavar="DAYS", help="Idle this long.")
+@click.option("--crowded", is_flag=True, help="Those from addresses that opened too many cases.")
+@_with_database()
+def close_follow_ups(database: Database, settings: DeskSettings, days: float | None, crowded: bool) -> None:
+    """Close follow-ups in bulk. Their customers are not told.
+
+    Example: rasa-ssa desk close-follow-ups --older-than 30
+    """
+    from rasa_ssa.desk.cases.casework import Casework
+
+    if crowded == (days is not None):
+        raise SsaError("Give either --older-than DAYS or --crowded.")
+    click.echo(f"Follow-ups closed: {Casework(database, settings).close_follow_ups('rasa-ssa', days)}.")
 
 
 @desk.command()
 @click.option("--older-than", "days", type=click.FloatRange(min=0), required=True, metavar="DAYS")
+@click.option("--follow-ups", is_flag=True, help="Also erase idle chats whose case is still a follow-up.")
 @_with_database()
-def purge(database: Database, _: DeskSettings, days: float) -> None:
+def purge(database: Database, _: DeskSettings, days: float, follow_ups: bool) -> None:
     """Erase the chats that have been idle this long, unless a case or a delivery is still open.
 
     Example: rasa-ssa desk purge --older-than 90
     """
     from rasa_ssa.desk.store import retention
 
-    removed = retention.purge(database, days)
+    removed = retention.purge(database, days, follow_ups)
     click.echo(f"Chats erased: {removed.chats}. Messages: {removed.messages}. Cases: {removed.cases}.")
     click.echo("Rasa's tracker store is untouched.")
 

@@ -81,13 +81,16 @@ def _turn(row: Any) -> Turn:
         ESCALATED: row.false_alarm is not None,
         FALSE_ALARM: row.false_alarm,
     }
+    labels = data.get("labels") or {}
+    if labels.get("sentiment") != row.label:  # a later correction outdates a grade
+        labels = {"sentiment": row.label}
     return Turn(
         CUSTOMER if row.role == schema.CUSTOMER else SERVER,
         row.text,
-        sentiment=row.label,
         tags=tuple(tag for tag, holds in facts.items() if holds),
         intent=data.get("intent"),
         response=data.get("response"),
         timestamp=row.at,
         escalation=row.reason,
+        **labels,
     )

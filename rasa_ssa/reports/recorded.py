@@ -17,12 +17,14 @@ import sqlalchemy as sa
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.export import stored_sessions
 from rasa_ssa.desk.store.database import opened
+from rasa_ssa.desk.store.figures import case_figures
 from rasa_ssa.desk.store.schema import chats
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.dialogues.scores import Satisfaction, Score
 from rasa_ssa.escalation import Escalator
 from rasa_ssa.reports.scoring import ScoredDialogue, escalations
 from rasa_ssa.reports.summary import summarise
+from rasa_ssa.satisfaction.folder import BUNDLED, read_folder
 
 MOST_CUSTOMERS = 10_000
 _UNSCORED = Satisfaction(0.0, 1.0, 0.0)  # never shown: the report leaves such a chat out
@@ -39,9 +41,11 @@ def recent_report(address: str, days: int) -> dict[str, Any]:
             if customers > MOST_CUSTOMERS
             else "the desk"
         )
-        rules, sessions = Escalator(), stored_sessions(connection, latest)
+        rules = Escalator(thresholds=read_folder(BUNDLED)[0].thresholds)
+        sessions = stored_sessions(connection, latest)
         scored = (_scored(dialogue, rows, rules) for dialogue, rows in sessions if rows[-1].at >= since)
-        return summarise(scored, origin=f"Live from {whose}, as scored at the time")
+        report = summarise(scored, origin=f"Live from {whose}, as scored at the time")
+        return {**report, "desk": case_figures(connection, since)}
 
 
 def _scored(dialogue: Dialogue, rows: Sequence[Any], rules: Escalator) -> ScoredDialogue:

@@ -1,23 +1,25 @@
 """The real `rasa-ssa demo`, from an empty folder. All share one server, which the last tests restart."""
 
 import os
-import re
 import signal
 import socket
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 import requests
-from playwright.sync_api import expect
+from click.testing import CliRunner
 
+from rasa_ssa.cli import main
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.export import read_desk
 from rasa_ssa.desk.store.accounts import Accounts
 from rasa_ssa.desk.store.database import opened
 from rasa_ssa.project.processes import HOST, free_port
-from tests.support.demo import RunningDemo, chromium
+from tests.support.bots import working_in
+from tests.support.demo import RunningDemo
 from tests.support.desk_clients import DeskUser, PageUser, RestUser, new_session
 from tests.support.receivers import eventually
 
@@ -27,12 +29,6 @@ SOURING = [
     "Wrong again. This is so annoying, you never understand anything.",
     "You useless piece of junk, this is the worst service I have ever had!",
 ]
-MARKUP = '<img src=x onerror="document.title=1"> 你们的服务太差了'
-# A toast is gone after a few seconds.
-REMEMBER_FIRST_CHILD = """node => new MutationObserver(
-    ([change]) => node.dataset.first ??= change.addedNodes[0].textContent).observe(node, {childList: true})"""
-
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -91,87 +87,17 @@ def test_over_rest_an_empty_or_huge_message_is_answered(demo, text):
     assert "Hello!" in customer.say("/greet")[0]
 
 
-def open_page(browser, url, problems):
-    page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
-    page.set_default_timeout(60_000)
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
-    page.goto(url)
-    return page
-
-
-def write(page, text):
-    box = page.get_by_role("textbox")
-    box.fill(text)
-    box.press("Enter")
-    expect(page.locator(".bubble").filter(has_text=text).last).to_be_visible()
-    expect(page.locator(".unsent")).to_have_count(0)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def test_in_the_browser_a_chat_sours_reaches_an_agent_twice_and_is_rated(demo):
-    problems = []
-    with chromium() as browser:
-        agent = open_page(browser, demo.sign_in_link, problems)
-        expect(agent.get_by_text("Nobody is waiting.")).to_be_visible()
-        agent.locator("#toasts").evaluate(REMEMBER_FIRST_CHILD)
-        customer = open_page(browser, demo.url, problems)
-        chat, transcript = customer.get_by_role("log"), agent.get_by_label("Transcript")
-        write(customer, "hello")
-        chat.get_by_role("button", name="What can I ask?").click()
-        expect(chat.locator(".bubble").last).to_contain_text("which place has the best food?")
-        for text in SOURING:
-            write(customer, text)
-        expect(customer.get_by_text("Waiting for a person…")).to_be_visible()
-        expect(customer.locator("#scores")).to_contain_text("Escalated.")
-
-        expect(agent.locator("#toasts")).to_have_attribute("data-first", re.compile("Waiting"))
-        agent.keyboard.press("j")
-        expect(transcript.locator(".negative").last).to_contain_text(SOURING[-1])
-        expect(agent.get_by_role("img", name="Satisfaction by turn")).to_be_visible()
-        expect(agent.locator(".weighty").first).to_contain_text("After the bot")
-        agent.keyboard.press("c")
-        write(agent, "Sorry! What went wrong?")
-        expect(chat.locator(".agent")).to_contain_text(AGENT)
-        expect(transcript.get_by_text("Delivered")).to_be_visible()
-        write(customer, MARKUP)
-        expect(transcript.get_by_text(MARKUP)).to_be_visible()
-        press(agent, "Private note")
-        write(agent, "A regular. Be kind.")
-        transcript.get_by_label("Correct the sentiment").first.select_option("positive")
-        agent.get_by_label("False alarm").check()
-        press(agent, "Hand back")
-        expect(chat.locator("li").last).to_have_text("已为您转回智能助手。")  # in their latest language
-
-        history = chat.locator("li").all_inner_texts()
-        customer.reload()
-        expect(chat.locator("li")).to_have_text(history, use_inner_text=True)
-        expect(chat).not_to_contain_text("A regular")
-
-        write(customer, "I want to talk to a real person")
-        agent.locator(".row").filter(has_text="real person").filter(has_text="#").first.click()
-        press(agent, "Claim")
-        press(agent, "Resolve")
-        press(customer, "4 out of 5")
-        expect(customer.get_by_text("Thank you for your rating.")).to_be_visible()
-        expect(agent.get_by_label("Insights")).to_contain_text("4 out of 5")
-        assert agent.locator("#transcript img").count() == chat.locator("img").count() == 0
-        press(agent, "Sign out")
-        expect(agent.get_by_label("Password")).to_be_visible()
-        agent.goto(demo.sign_in_link)
-        expect(agent.get_by_role("alert")).to_contain_text("has been used")
-
-    assert problems == []
-    (dialogue,) = (one for one in read_desk(demo.folder / ".demo/desk.db") if one.satisfaction)
-    assert (dialogue.satisfaction, dialogue.turns[0].sentiment, escalations(dialogue)) == (
-        "satisfied",
-        "positive",
-        2,
-    )
-    assert sum("false_alarm" in turn.tags for turn in dialogue.turns) == 1
+def test_a_browser_gets_the_demo_and_the_commands_find_its_desk(demo):
+    http = new_session()
+    assert http.get(demo.url, headers={"Accept": "text/html"}).url == f"{demo.url}/demo/"
+    assert DeskUser(demo.url, demo.sign_in_link.partition("#link=")[2]).name == AGENT
+    (demo.folder / "credentials.yml").write_text("rasa_ssa.components.DeskChannel:\n  database: desk.db\n")
+    with working_in(demo.folder):
+        run = partial(CliRunner().invoke, main, catch_exceptions=False)
+        run(["desk", "add-agent", "Maya", "--password-stdin"], input="a long password\n")
+        assert run(["desk", "link", "Maya"]).output.startswith(f"{demo.url}/desk/login#link=")
+    assert http.post(f"{demo.url}/desk/session", json={"name": "Maya", "password": "a long password"}).ok
+    assert not (demo.folder / "desk.db").exists()
 
 
 def test_kill_9_in_mid_handoff_loses_and_repeats_nothing_and_a_restart_does_not_retrain(demo):

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from rasa_ssa.desk.cases.hours import OpeningHours
-from rasa_ssa.desk.cases.notices import language_of
+from rasa_ssa.desk.languages import language_of
 from rasa_ssa.desk.settings import CHANNEL, DeskSettings, check_credentials
 from tests.support.receivers import WEBHOOK_SECRET
 

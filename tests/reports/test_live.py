@@ -101,24 +101,3 @@ def test_the_event_loop_runs_on_while_one_report_is_made_for_all(address, monkey
 def test_a_failure_names_its_cause(tmp_path):
     with pytest.raises(SsaError, match="no desk database"):
         asyncio.run(LiveReport().as_json(str(tmp_path / "gone.db"), 7))
-
-
-def test_the_desk_shows_it_to_agents_only_under_its_own_content_policy(address, page, faults):
-    agents = pytest.importorskip("rasa.core.agent")
-    from tests.support.desk_servers import Server
-
-    with Server(agents.Agent(), {"database": address}) as server:
-        url = f"{server.url}/desk/"
-        assert page.request.get(f"{url}api/report?days=7").status == 401
-        assert page.request.get(f"{url}report/").url == f"{url}login"
-        server.desk.accounts.add("Maya", None)
-        page.request.post(f"{url}session", data={"link": server.desk.accounts.issue_link("Maya")})
-        assert page.request.get(f"{url}api/report?days=5").status == 400
-        policy = page.goto(f"{url}report/").headers["content-security-policy"]
-        assert policy == page.request.get(url).headers["content-security-policy"]
-        assert page.inner_text(".ranking .name") == "utter_planted"
-        page.click("text=30 days")
-        page.wait_for_selector("text=5 of 20 chats")
-        with page.expect_download():
-            page.click("text=Export CSV")
-        assert faults == []

@@ -1,131 +1,86 @@
-"""The agents' side: signing in, the desk's page, and its API. See `add_routes`."""
+"""The agents' pages and their API. See `add_routes`."""
 
 from __future__ import annotations
 
-import asyncio
-import hmac
+import json
 import time
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
-from sanic import Blueprint, response
+from sanic import Blueprint, Sanic
 from sanic.request import Request
-from sanic.response import HTTPResponse
 
-from rasa_ssa.components.desk import report_routes, web
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.components.desk import label_routes, report_routes, sessions, web
 from rasa_ssa.components.desk.web import Handler, Problem, field
+from rasa_ssa.desk.cases.casework import require_supervisor
 from rasa_ssa.desk.service import Desk
-from rasa_ssa.desk.store.accounts import SESSION_SECONDS, Agent
+from rasa_ssa.desk.store import saved_replies, search, views
+from rasa_ssa.desk.store.accounts import Agent
 from rasa_ssa.desk.store.changes import ANY_CHAT
 from rasa_ssa.desk.store.transcripts import storable
+from rasa_ssa.dialogues.events import SLOTS
+from rasa_ssa.dialogues.masking import mask_secrets
 from rasa_ssa.dialogues.turns import SENTIMENTS
 from rasa_ssa.reports.live import LiveReport
 
-_COOKIE = "ssa_desk"
-_STEPS = ("claim", "take_over", "release", "hand_back", "resolve")
+_RASAS_SLOTS = ("requested_slot", "session_started_metadata")
+_LONGEST_SLOT = 300
+_NO_SUCH_CHAT = "There is no such chat. It may have been erased."
 
 
 def add_routes(blueprint: Blueprint) -> None:
     """A further page or API for agents is one more line in these two tables."""
-    pages = {"/desk/": "desk.html", "/desk/report/": "report.html"}
+    pages = {"/desk/": "desk.html", "/desk/report/": "report.html", "/desk/label/": "label.html"}
     api: dict[tuple[str, str], Handler] = {
         ("GET", "me"): _me,
         ("GET", "queue"): _queue,
         ("GET", "chat"): _chat,
+        ("GET", "collected"): _collected,
+        ("GET", "search"): _search,
+        ("GET", "reasons"): _reasons,
+        ("GET", "saved_replies"): _saved_replies,
         ("GET", "report"): partial(report_routes.data, LiveReport()),
+        ("GET", "label_turns"): label_routes.turns,
+        ("POST", "grade"): label_routes.grade,
         ("POST", "availability"): _set_availability,
-        ("POST", "sign_out"): _sign_out,
+        ("POST", "display_name"): _set_display_name,
+        ("POST", "link_owner"): sessions.link_owner,
+        ("POST", "sign_out"): sessions.sign_out,
         ("POST", "reply"): partial(_write, "reply"),
         ("POST", "note"): partial(_write, "note"),
+        ("POST", "read"): _mark_read,
+        ("POST", "pass"): _pass,
         ("POST", "label"): _label,
         ("POST", "false_alarm"): _false_alarm,
-        **{("POST", step): partial(_take_step, step) for step in _STEPS},
+        ("POST", "save_reply"): _save_reply,
+        ("POST", "delete_reply"): _delete_reply,
+        ("POST", "close_follow_ups"): _close_follow_ups,
+        ("POST", "erase"): _erase,
+        **{("POST", step): partial(_take_step, step) for step in ("claim", "take_over", "release", "reopen")},
+        **{("POST", step): partial(_close, step) for step in ("hand_back", "resolve")},
     }
     for path, name in pages.items():
-        web.add_route(blueprint, "GET", path, partial(_page, name))
+        web.add_route(blueprint, "GET", path, partial(sessions.agents_page, name))
     for (method, name), handler in api.items():
-        web.add_route(blueprint, method, f"/desk/api/{name}", partial(_for_agent, handler))
-    web.add_route(blueprint, "GET", "/desk/login", _login_page)
-    web.add_route(blueprint, "POST", "/desk/session", _sign_in)
+        web.add_route(blueprint, method, f"/desk/api/{name}", partial(sessions.for_agent, handler))
+    web.add_route(blueprint, "GET", "/desk/login", sessions.login_page)
+    web.add_route(blueprint, "POST", "/desk/session", sessions.sign_in)
     web.add_route(blueprint, "GET", "/desk/static/<name>", web.static)
+    blueprint.listener("after_server_start")(_remember_url)
 
 
-async def _signed_in(request: Request, desk: Desk) -> Agent | None:
-    token = request.cookies.get(_COOKIE)
-    return await desk.read(desk.accounts.signed_in, token) if token else None
-
-
-async def _require_agent(request: Request, desk: Desk) -> Agent:
-    agent = await _signed_in(request, desk)
-    if agent is None:
-        raise Problem(401, "Sign in first.")
-    return agent
-
-
-async def _for_agent(handler: Handler, request: Request, desk: Desk) -> Any:
-    _require_own_page(request, desk)
-    agent = await _require_agent(request, desk)
-    given = request.headers.get("x-csrf-token", "").encode(errors="replace")
-    if request.method == "POST" and not hmac.compare_digest(given, _csrf_token(request, desk).encode()):
-        raise Problem(403, "The request has no valid CSRF token. Reload the page.")
-    return await handler(request, desk, agent)
-
-
-def _require_own_page(request: Request, desk: Desk) -> None:
-    """`rasa run --cors "*"` would otherwise let a page on a sibling host read the API."""
-    site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
-    hosts = (request.headers.get("host"), urlsplit(desk.settings.public_url or "//.").netloc)
-    is_own = site in ("same-origin", "none") if site else not origin or origin.partition("://")[2] in hosts
-    if not is_own:
-        raise Problem(403, "The desk answers only its own pages.")
-
-
-def _csrf_token(request: Request, desk: Desk) -> str:
-    return desk.database.sign("csrf", request.cookies[_COOKIE])
-
-
-async def _page(name: str, request: Request, desk: Desk) -> HTTPResponse:
-    if request.path == "/desk" or await _signed_in(request, desk):
-        return web.page(request, name)  # which only redirects /desk to /desk/
-    return response.redirect("../" * (request.path.count("/") - 2) + "login")
-
-
-async def _login_page(request: Request, desk: Desk) -> HTTPResponse:
-    return web.page(request, "login.html")
-
-
-async def _sign_in(request: Request, desk: Desk) -> HTTPResponse:
-    _require_own_page(request, desk)
-    data = await web.read_json(request)
-    if "link" in data:
-        token = await desk.run(desk.accounts.sign_in_by_link, field(data, "link", str))
-        refusal = "This link has been used or has expired. Sign in with a password, or ask for a new link."
-    else:
-        given = (field(data, "name", str), field(data, "password", str), web.address_of(request))
-        # Slow by design, so not on the desk's threads.
-        token = await asyncio.to_thread(desk.accounts.sign_in, *given)
-        refusal = "That name and password don't match."
-    if token is None:
-        raise Problem(401, refusal)
-    secure = request.scheme == "https" or (desk.settings.public_url or "").startswith("https:")
-    answer = web.as_json({})
-    # With no Path it belongs to this URL's folder, wherever a proxy has put the desk.
-    attributes = f"Max-Age={SESSION_SECONDS}; HttpOnly; SameSite=Lax{'; Secure' if secure else ''}"
-    answer.headers["Set-Cookie"] = f"{_COOKIE}={token}; {attributes}"
-    return answer
-
-
-async def _sign_out(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
-    await desk.run(desk.accounts.sign_out, request.cookies[_COOKIE], agent.name)
-    return {}
+async def _remember_url(app: Sanic, _: Any) -> None:
+    desk = app.ctx.desk
+    if url := desk.settings.public_url or (app.state.port and f"http://127.0.0.1:{app.state.port}"):
+        await desk.run(desk.accounts.remember_url, url)
 
 
 async def _me(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
     limit = desk.settings.max_message_characters
-    return {**asdict(agent), "csrf": _csrf_token(request, desk), "max_message_characters": limit}
+    return {**asdict(agent), "csrf": sessions.csrf_token(request, desk), "max_message_characters": limit}
 
 
 async def _set_availability(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
@@ -135,16 +90,26 @@ async def _set_availability(request: Request, desk: Desk, agent: Agent) -> dict[
     return {}
 
 
+async def _set_display_name(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    name = field(await web.read_json(request), "name", str)
+    try:
+        await desk.run(desk.accounts.set_display_name, agent.name, name)
+    except SsaError as error:
+        raise Problem(400, str(error)) from None
+    return {}
+
+
 async def _queue(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
     """Asking for the queue is also how an agent shows that they are at the desk."""
-    await desk.run(desk.accounts.check_in, agent.name)
-    return await _when_changed(request, desk, ANY_CHAT, partial(desk.views.queue, agent))
+    pages = {name: web.number(request, name) for name in views.LISTS}
+    await desk.run(desk.accounts.check_in, agent.name, sessions.token_of(request))
+    return await _when_changed(request, desk, ANY_CHAT, partial(desk.views.queue, agent, pages))
 
 
 async def _chat(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
-    sender = request.args.get("sender") or await desk.read(desk.views.sender_of, web.number(request, "case"))
-    sender = storable(sender or "")
-    return await _when_changed(request, desk, sender, partial(desk.views.chat, sender))
+    case_id, last = web.number(request, "case"), web.number(request, "last") or views.SHOWN_MESSAGES
+    sender = storable(request.args.get("sender") or await desk.read(desk.views.sender_of, case_id) or "")
+    return await _when_changed(request, desk, sender, partial(desk.views.chat, sender, last, case_id))
 
 
 async def _when_changed(request: Request, desk: Desk, sender: str | None, look: Callable[[], Any]) -> Any:
@@ -153,21 +118,66 @@ async def _when_changed(request: Request, desk: Desk, sender: str | None, look: 
     seconds = min(web.LONGEST_WAIT_SECONDS, desk.settings.agent_timeout_seconds / 3)
 
     def look_as_agent() -> dict[str, Any]:
-        if not desk.accounts.signed_in(request.cookies[_COOKIE]):  # the session can end during the wait
-            raise Problem(401, "Sign in first.")
+        viewer = sessions.require_agent(request, desk)  # the session can end during the wait
         view = look()
         if view is None:
-            raise Problem(404, "There is no such chat. It may have been erased.")
-        return {**view, "digest": web.digest(view), "now": time.time()}
+            raise Problem(404, _NO_SUCH_CHAT)
+        return {**view, "digest": web.digest(view), "now": time.time(), "viewer": viewer.name}
 
     return await desk.until(sender, look_as_agent, lambda view: view["digest"] != seen, seconds)
 
 
-async def _act(
-    desk: Desk, data: dict[str, Any], action: Callable[..., None], *arguments: Any
-) -> dict[str, Any]:
+async def _collected(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    """What the bot already knows of the customer: its filled slots, and the form that it is in."""
+    sender, bot = storable(request.args.get("sender", "")), request.app.ctx.agent
+    if not await desk.read(desk.lifecycle.is_known, sender):
+        raise Problem(404, _NO_SUCH_CHAT)
+    tracker = await bot.tracker_store.retrieve(sender) if bot.is_ready() else None
+    if tracker is None:
+        return {"slots": {}, "form": None, "asking": None}
+    slots = {
+        name: _shown_value(name, slot.value)
+        for name, slot in tracker.slots.items()
+        if slot.value not in (None, slot.initial_value) and name not in (*SLOTS, *_RASAS_SLOTS)
+    }
+    form = tracker.active_loop_name
+    return {"slots": slots, "form": form, "asking": form and tracker.get_slot("requested_slot")}
+
+
+def _shown_value(name: str, value: Any) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    return storable(mask_secrets(text, previous=f"What is your {name.replace('_', ' ')}?"), _LONGEST_SLOT)
+
+
+async def _search(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    texts = (storable(request.args.get(name, "")) for name in ("q", "reason"))
+    numbers = (web.number(request, name) for name in ("since", "until", "before"))
+    await desk.run(search.index_some, desk.database)  # so that what was said a moment ago is found
+    return await desk.read(search.find, desk.database, search.Query(*texts, *numbers))
+
+
+async def _reasons(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    return {"reasons": await desk.read(search.reasons, desk.database)}
+
+
+async def _saved_replies(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    return {"replies": await desk.read(saved_replies.listed, desk.database)}
+
+
+async def _save_reply(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    text = web.message_text(await web.read_json(request), desk)
+    await desk.run(saved_replies.add, desk.database, text, agent.name)
+    return await _saved_replies(request, desk, agent)
+
+
+async def _delete_reply(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    await desk.run(saved_replies.remove, desk.database, _whole(await web.read_json(request), "id"))
+    return await _saved_replies(request, desk, agent)
+
+
+async def _act(desk: Desk, data: dict[str, Any], action: Callable[..., None], *given: Any) -> dict[str, Any]:
     sender = storable(field(data, "sender", str))
-    await desk.change(sender, action, sender, *arguments)
+    await desk.change(sender, action, sender, *given)
     return {}
 
 
@@ -175,10 +185,26 @@ async def _take_step(step: str, request: Request, desk: Desk, agent: Agent) -> d
     return await _act(desk, await web.read_json(request), getattr(desk.casework, step), agent)
 
 
+async def _close(step: str, request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    data = await web.read_json(request)
+    seen = _whole(data, "seen") if "seen" in data else None
+    return await _act(desk, data, getattr(desk.casework, step), agent, seen)
+
+
+async def _pass(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    data = await web.read_json(request)
+    return await _act(desk, data, desk.casework.pass_to, agent, storable(field(data, "to", str), 100))
+
+
 async def _write(kind: str, request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
     data = await web.read_json(request)
     key, text = web.message_fields(data, desk)
     return await _act(desk, data, getattr(desk.casework, kind), agent, f"{kind}:{key}", text)
+
+
+async def _mark_read(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    data = await web.read_json(request)
+    return await _act(desk, data, desk.casework.mark_read, agent, _whole(data, "seen"))
 
 
 async def _label(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
@@ -190,6 +216,31 @@ async def _label(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
 
 async def _false_alarm(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
     data = await web.read_json(request)
-    if not 0 < field(data, "case", int) < 2**63:
-        raise Problem(400, "`case` must be a case's number.")
-    return await _act(desk, data, desk.casework.mark_false_alarm, data["case"], field(data, "value", bool))
+    trigger = storable(field(data, "trigger", str)) if "trigger" in data else None
+    given = (_whole(data, "case"), field(data, "value", bool), trigger)
+    return await _act(desk, data, desk.casework.mark_false_alarm, *given)
+
+
+async def _close_follow_ups(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    require_supervisor(agent, "close follow-ups in bulk")
+    data = await web.read_json(request)
+    days = None if data.get("crowded") is True else _whole(data, "days")
+    closed = await desk.run(desk.casework.close_follow_ups, agent.name, days)
+    desk.changes.announce_all()
+    return {"closed": closed}
+
+
+async def _erase(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
+    require_supervisor(agent, "erase a chat")
+    sender = storable(field(await web.read_json(request), "sender", str))
+    try:
+        erased = await desk.erase(sender)
+    except SsaError as error:
+        raise Problem(409, str(error)) from None
+    return {"summary": erased.summary, "remaining": erased.remaining}
+
+
+def _whole(data: dict[str, Any], name: str) -> int:
+    if not 0 <= field(data, name, int) < 2**53:
+        raise Problem(400, f"`{name}` must be a whole number, 0 or more.")
+    return int(data[name])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import ipaddress
 import json
 import logging
 from collections.abc import Awaitable, Callable
@@ -39,11 +40,11 @@ _HEADERS = {
 
 
 class Problem(Exception):
-    """Answers the request with this status and message."""
+    """Answers the request with this status and message. A page translates those that have a `code`."""
 
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, code: str | None = None) -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self.code = status, code
 
 
 def add_route(blueprint: Blueprint, method: str, path: str, handler: Handler, *, outage: int = 503) -> None:
@@ -113,14 +114,19 @@ def number(request: Request, name: str) -> int:
 
 def message_fields(data: dict[str, Any], desk: Desk) -> tuple[str, str]:
     """The id that a page gave a message, so that a retry is harmless, and its text."""
-    key, text = field(data, "id", str), field(data, "text", str).strip()
+    key = field(data, "id", str)
     if not (8 <= len(key) <= 64 and key.isascii() and key.replace("-", "").isalnum()):
         raise Problem(400, "`id` must be 8 to 64 letters, digits or hyphens, and new for each message.")
+    return key, message_text(data, desk)
+
+
+def message_text(data: dict[str, Any], desk: Desk) -> str:
+    text: str = field(data, "text", str).strip()
     if not text:
         raise Problem(400, "The message is empty.")
     if len(text) > desk.settings.max_message_characters:
         raise Problem(413, f"A message can have up to {desk.settings.max_message_characters} characters.")
-    return key, text
+    return text
 
 
 def digest(data: Any) -> str:
@@ -128,7 +134,13 @@ def digest(data: Any) -> str:
 
 
 def address_of(request: Request) -> str:
-    return str(request.remote_addr or request.ip)[:64]
+    """The client's address. One IPv6 client has a whole /64 to choose from, so that counts as one."""
+    text = str(request.remote_addr or request.ip)[:64]
+    try:
+        address = ipaddress.IPv6Address(text.strip("[]"))
+    except ValueError:
+        return text
+    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
 def page(request: Request, name: str, *, embedders: tuple[str, ...] | None = None) -> HTTPResponse:
@@ -152,5 +164,6 @@ def _file(name: str) -> HTTPResponse:
     return response.text(page_files()[name], content_type=f"{MEDIA_TYPES[Path(name).suffix]}; charset=utf-8")
 
 
-def _error(status: int, message: object) -> HTTPResponse:
-    return as_json({"error": str(message)}, status)
+def _error(status: int, cause: object) -> HTTPResponse:
+    code = getattr(cause, "code", None)
+    return as_json({"error": str(cause), **({"code": code} if code else {})}, status)

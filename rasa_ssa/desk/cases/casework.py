@@ -136,12 +136,12 @@ class Casework:
             else:
                 _give_to(edit, agent.name)
 
-    def close_follow_ups(self, by: str, idle_days: float) -> int:
+    def close_follow_ups(self, by: str, idle_days: float | None) -> int:
         """Close the follow-ups of chats that have been idle this long, and return their number.
 
-        With 0 days, it closes only those that came from an address with too many cases.
+        With None, it closes those that came from an address with too many cases.
         """
-        old = chats.c.updated_at < time.time() - idle_days * _DAY if idle_days else cases.c.crowded
+        old = cases.c.crowded if idle_days is None else chats.c.updated_at < time.time() - idle_days * _DAY
         query = sa.select(chats.c.sender).join(cases, cases.c.id == chats.c.case_id)
         query = query.where(cases.c.state == FOLLOW_UP, old)
         with self._database.read() as connection:

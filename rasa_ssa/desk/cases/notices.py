@@ -9,9 +9,7 @@ from typing import Any
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.common.settings import unknown_name
-from rasa_ssa.desk.languages import LANGUAGES, language_of, wording_in
-
-__all__ = ["Notices", "language_of"]
+from rasa_ssa.desk.languages import LANGUAGES, wording_in
 
 _BLANK = re.compile(r"\{(\w+)\}")
 

@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.store.database import Database
-from rasa_ssa.desk.store.schema import agents, attempts, tokens
+from rasa_ssa.desk.store.schema import agents, attempts, meta, tokens
 from rasa_ssa.desk.store.transcripts import storable
 
 SESSION_SECONDS = 12 * 3600
@@ -34,7 +34,7 @@ _COST = (2**15, 8, 3)  # scrypt's n, r and p
 
 
 class TooManyAttempts(SsaError):
-    pass
+    code = "too_many_attempts"
 
 
 @dataclass(frozen=True)
@@ -94,6 +94,17 @@ class Accounts:
             raise _no_such_agent(name)
         return self._issue("link", name, seconds)
 
+    def remember_url(self, url: str) -> None:
+        """Where the server listens, so that a command can make links without being told."""
+        row = self._database.insert(meta).values(name="url", value=url)
+        with self._database.write() as connection:
+            connection.execute(row.on_conflict_do_update(index_elements=["name"], set_={"value": url}))
+
+    def last_url(self) -> str | None:
+        with self._database.read() as connection:
+            url: str | None = connection.scalar(sa.select(meta.c.value).where(meta.c.name == "url"))
+        return url
+
     def sign_in_by_link(self, token: str) -> str | None:
         """A new session's token, if the link is unused and fresh."""
         with self._database.write() as connection:
@@ -113,10 +124,10 @@ class Accounts:
             TooManyAttempts: This name or address has failed too often of late.
         """
         name = storable(name, 100)
-        is_own_device = self._holds(name, "device", device)
+        is_own_device = self.owner_of("device", device) == name
         from_here = self._database.sign("address", f"{address} {name}")
         place = _digest(device) if is_own_device else address
-        self._count_attempt(name, place, is_known=is_own_device or self._holds(name, "address", from_here))
+        self._count_attempt(name, place, is_known=is_own_device or bool(self.owner_of("address", from_here)))
         with self._database.read() as connection:
             stored = connection.execute(sa.select(agents.c.password).where(agents.c.name == name)).scalar()
         # An unknown name takes as long as a wrong password.
@@ -132,6 +143,11 @@ class Accounts:
     def device_token(self, name: str) -> str:
         """Marks a browser as one in which the agent has signed in. It gives no access."""
         return self._issue("device", name, DEVICE_SECONDS)
+
+    def owner_of(self, kind: str, token: str) -> str | None:
+        with self._database.read() as connection:
+            name: str | None = connection.scalar(sa.select(tokens.c.agent).where(_valid(kind, token)))
+        return name
 
     def signed_in(self, token: str) -> Agent | None:
         query = (
@@ -171,10 +187,6 @@ class Accounts:
             connection.execute(tokens.delete().where(tokens.c.expires_at < time.time()))
             connection.execute(row.on_conflict_do_update(index_elements=["digest"], set_=expiry))
         return token
-
-    def _holds(self, name: str, kind: str, token: str) -> bool:
-        with self._database.read() as connection:
-            return bool(connection.scalar(sa.select(tokens.c.agent).where(_valid(kind, token))) == name)
 
     def _count_attempt(self, name: str, place: str, *, is_known: bool) -> None:
         # Counted before the password is checked, so that guesses sent together do not all get through.

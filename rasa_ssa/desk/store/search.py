@@ -40,7 +40,7 @@ _MOST_QUERY_TERMS = 16
 _WEEK = 7 * 86_400
 _EXCERPT = 140
 _EXCERPT_MESSAGES = 1000
-_FTS = sa.table("desk_search_words", sa.column("rowid"), sa.column("words"))
+_FTS = sa.table("desk_search_words", sa.column("rowid"), sa.column("desk_search_words"))
 
 
 @dataclass(frozen=True)
@@ -190,7 +190,7 @@ def _matching(connection: Any, database: Database, query: Query) -> Any:
     if groups and database.is_sqlite:
         expression = _expression(groups, '"{}"', '"{}"*', " OR ", " AND ")
         found = found.join_from(_FTS, search, search.c.id == _FTS.c.rowid).where(
-            _FTS.c.words.match(expression)
+            _FTS.c.desk_search_words.match(expression)
         )
         order = _FTS.c.rowid
     elif groups:

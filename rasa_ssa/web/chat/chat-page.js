@@ -1,5 +1,11 @@
-import { mountChat } from "./chat.js";
-import { byId } from "./dom.js";
+// Starts the customer's page.
 
-const { session } = await mountChat(byId("chat"));
-document.title = session.title;
+import { Chat } from "./chat.js";
+import { start, store } from "./chat-session.js";
+import { html, mount } from "./ui.js";
+
+await start();
+const { title, language, direction } = store.state.page;
+document.title = title;
+Object.assign(document.documentElement, { lang: language, dir: direction });
+mount(document.getElementById("chat"), store, (state) => html`<${Chat} state=${state} />`);

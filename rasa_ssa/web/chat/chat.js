@@ -1,107 +1,97 @@
 // Draws a customer's chat.
 
-import { ChatSession } from "./chat-session.js";
-import { language, words } from "./chat-words.js";
-import { clockTime, make, showList, stickToBottom, submitOnEnter, withButtonTitles } from "./dom.js";
+import { endChat, isTooLong, leaveQueue, post, rate, say, sendDraft, setDraft, startAnew, store, transcriptOf } from "./chat-session.js";
+import { clockTime, Content, underDates, withButtonTitles } from "./messages.js";
+import { classes, filled, html, Icon, lengthOf, Memo, stickToBottom, submitOnEnter } from "./ui.js";
 
-const LINK = /(https?:\/\/[^\s<>"，。]*[^\s<>"，。.,;:!?)])/;
+export function Chat({ state }) {
+  const { page, messages, unstored, unsent, status } = state;
+  if (!page) return null;
+  return html`
+    <${Header} ...${state} />
+    <${Memo} draw=${Log} key=${state.token} ...${{ words: page.words, messages, unstored, unsent, owner: status.owner }} />
+    <${Banners} ...${state} />
+    <${Entry} ...${state} />`;
+}
 
-const withLinks = (text) =>
-  text.split(LINK).map((part, index) =>
-    index % 2 ? make("a", { href: part, target: "_blank", rel: "noopener noreferrer" }, part) : part,
-  );
+function Header({ page: { words, title }, status: { owner, agent, ended }, messages, isBusy }) {
+  const name = owner === "agent" ? agent : title;
+  return html`
+    <header class="identity">
+      <span class=${`avatar ${owner}`} aria-hidden="true">${[...name][0]}</span>
+      <div class="who"><strong class="clipped">${name}</strong><span class="muted clipped">${words[`${owner}Status`]}</span></div>
+      ${messages.length > 0 && !ended && html`<button class="button quiet" disabled=${isBusy} onClick=${endChat}>${words.end}</button>`}
+    </header>`;
+}
 
-/** Fill `root` with a chat, and return its `session` and a way to `say` something. */
-export async function mountChat(root, onChange = () => {}) {
-  const header = make("header");
-  const log = make("ol.log", { role: "log", tabindex: 0 });
-  const banners = make("div", { role: "status" });
-  const input = make("textarea", { rows: 1, placeholder: words.placeholder, "aria-label": words.placeholder });
-  const form = make("form.entry", { onsubmit: submit }, input, make("button.button.primary", {}, words.send));
-  const session = new ChatSession(draw);
-  let justRated = false;
+function Log({ words, owner, ...lists }) {
+  const transcript = withButtonTitles(transcriptOf(lists));
+  const unanswered = transcript.slice(transcript.findLastIndex((message) => message.role === "customer") + 1);
+  const draw = (message) =>
+    html`<${Message} key=${message.key} ...${{ message, words }} offersChoices=${owner === "bot" && unanswered.includes(message)} />`;
+  return html`
+    <ol class="log" role="log" tabindex="0" ref=${stickToBottom}>
+      ${transcript.length ? underDates(transcript, draw) : html`<li class="welcome"><${Icon} name="chat" />${words.welcome}</li>`}
+    </ol>`;
+}
 
+function Message({ message, words, offersChoices }) {
+  const { role, text, author, at, buttons, progress } = message;
+  if (role === "notice") return html`<li class="message notice" dir="auto">${text}</li>`;
+  if (role === "customer") {
+    return html`
+      <li class=${classes("message outgoing", words[progress] && "unsent")}>
+        <div class="bubble" dir="auto">${text}</div>
+        ${words[progress] && html`
+          <span class="meta">
+            ${words[progress]}
+            ${progress === "refused" && html`<button class="link" onClick=${() => post(message)}>${words.retry}</button>`}
+          </span>`}
+      </li>`;
+  }
+  const choice = ({ title, payload }) => html`<button class="button" onClick=${() => say(payload)}>${title}</button>`;
+  return html`
+    <li class=${`message ${role}`}>
+      <span class="meta"><strong>${author ?? words.bot}</strong>${clockTime(at)}</span>
+      <div class="bubble" dir="auto"><${Content} message=${message} attachmentName=${words.attachment} showsImages /></div>
+      ${offersChoices && buttons && html`<div class="choices">${buttons.map(choice)}</div>`}
+    </li>`;
+}
+
+function Banners({ page: { words }, status, online, isBusy, justRated, isConfirming }) {
+  const button = (text, onClick) => html`<button class="button" key=${text} disabled=${isBusy} onClick=${onClick}>${text}</button>`;
+  const confirm = (isConfirming) => () => store.update({ isConfirming });
+  const star = (count) =>
+    html`<button aria-label=${filled(words.stars, { count })} disabled=${isBusy} onClick=${() => rate(count)}>★</button>`;
+  return html`
+    <div class="banners" role="status">
+      ${!online && html`<div class="banner">${words.offline}</div>`}
+      ${status.owner === "queue" && html`<div class="banner">${words.waiting}${button(words.back, leaveQueue)}</div>`}
+      ${status.reply_due && !isConfirming && html`<div class="banner">${words.flagged}</div>`}
+      ${status.rating_due && !justRated && html`<div class="banner rating">${words.rate}<div class="stars">${[1, 2, 3, 4, 5].map(star)}</div></div>`}
+      ${justRated && html`<div class="banner rating">${words.thanks}</div>`}
+      ${status.ended && (isConfirming
+        ? html`<div class="banner">${words.confirmEnd}<div>${button(words.restart, startAnew)} ${button(words.cancel, confirm(false))}</div></div>`
+        : html`<div class="restart">${button(words.restart, status.reply_due ? confirm(true) : startAnew)}</div>`)}
+    </div>`;
+}
+
+function Entry({ page, draft }) {
+  const { words, max_message_characters: limit } = page;
+  const tooLong = isTooLong({ page, draft });
   function submit(event) {
     event.preventDefault();
-    if (input.value.trim()) say(input.value.trim());
-    input.value = "";
-  }
-
-  function say(text) {
-    justRated = false;
-    session.send(text);
+    sendDraft();
+    const log = document.querySelector(".log");
     log.scrollTop = log.scrollHeight;
   }
-
-  // The poll shows the result, or that the connection is down.
-  const post = (path, body) => session.call(path, body).then(() => true, () => false);
-
-  async function rate(rating) {
-    justRated = await post("rating", { rating });
-    draw();
-  }
-
-  function draw() {
-    const { status, title, online } = session;
-    const transcript = withButtonTitles(session.transcript);
-    const lastSaid = transcript.findLastIndex((message) => message.role === "customer");
-    const ended = Boolean(status.rating_due || justRated);
-    const messages = transcript.map((message, index) => ({
-      ...message,
-      buttons: index > lastSaid && status.owner === "bot" ? message.buttons : null,
-    }));
-    input.maxLength = session.max_message_characters;
-    const shown = { offline: !online, waiting: status.owner === "queue", rate: status.rating_due, thanks: justRated };
-    showList(header, [{ ...status, title, ended, begun: session.messages.length > 0 }], drawHeader);
-    showList(log, messages.length ? messages : [{ role: "welcome" }], drawMessage);
-    showList(banners, Object.keys(shown).filter((name) => shown[name]), drawBanner);
-    onChange(session);
-  }
-
-  function drawHeader({ owner, agent, title, ended, begun }) {
-    const name = owner === "agent" ? agent : title;
-    const restart = () => {
-      justRated = false;
-      session.open({ fresh: true });
-    };
-    const onclick = ended ? restart : () => post("leave", { end: true });
-    return make("div.identity", {},
-      make(`span.avatar.${owner}`, { "aria-hidden": "true" }, [...name][0]),
-      make("div.who", {}, make("strong", {}, name), make("span.muted", {}, words[`${owner}Status`])),
-      begun && make("button.button.quiet", { onclick }, ended ? words.restart : words.end),
-    );
-  }
-
-  function drawMessage({ role, text, author, at, image, buttons, progress }) {
-    if (role === "welcome") return make("li.welcome", {}, words.welcome);
-    if (role === "notice") return make("li.message.notice", {}, text);
-    if (role === "customer") {
-      return make(`li.message.outgoing.${words[progress] ? "unsent" : ""}`, {},
-        make("div.bubble", { dir: "auto" }, text),
-        words[progress] && make("span.meta", {}, words[progress]),
-      );
-    }
-    const choice = ({ title, payload }) => make("button.button", { onclick: () => say(payload) }, title);
-    return make(`li.message.${role}`, {},
-      make("span.meta", {}, make("strong", {}, author ?? words.bot), clockTime(at)),
-      make("div.bubble", { dir: "auto" }, withLinks(text), image && make("img", { src: image, alt: "" })),
-      buttons && make("div.choices", {}, buttons.map(choice)),
-    );
-  }
-
-  function drawBanner(name) {
-    const star = (count) => make("button", { "aria-label": words.stars(count), onclick: () => rate(count) }, "★");
-    return make(`div.banner.${name === "rate" || name === "thanks" ? "rating" : ""}`, {},
-      words[name],
-      name === "waiting" && make("button.button", { onclick: () => post("leave", {}) }, words.back),
-      name === "rate" && make("div.stars", {}, [1, 2, 3, 4, 5].map(star)),
-    );
-  }
-
-  root.lang = language;
-  submitOnEnter(input);
-  stickToBottom(log);
-  await session.open();
-  root.append(header, log, banners, form);
-  return { session, say };
+  return html`
+    <form onSubmit=${submit}>
+      ${tooLong && html`<p class="problem" role="alert">${filled(words.tooLong, { count: lengthOf(draft), limit })}</p>`}
+      <div class="entry">
+        <textarea rows="1" dir=${draft ? "auto" : null} placeholder=${words.placeholder} aria-label=${words.placeholder} value=${draft}
+          onInput=${({ target }) => setDraft(target.value)} onKeyDown=${submitOnEnter} />
+        <button class="button primary round" aria-label=${words.send} title=${words.send} disabled=${tooLong}><${Icon} name="send" /></button>
+      </div>
+    </form>`;
 }

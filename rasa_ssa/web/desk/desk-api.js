@@ -1,54 +1,34 @@
-// The desk's API, for the agent who is signed in.
+// The desk's API, for every page of a signed-in agent.
 
-import { byId, make } from "./dom.js";
-import { keepPolling, request } from "./http.js";
+import { language } from "./agent-words.js";
+import { request } from "./http.js";
 
-const TOAST_MS = 6000;
+/** The address of the desk's own page. */
+export const DESK = new URL("../", import.meta.url);
 
-async function call(path, options) {
+export const signInUrl = (why) => `${new URL(`login?why=${why}`, DESK)}${location.hash}`;
+
+export const get = (path, query = {}, signal = null) =>
+  request(new URL(`api/${path}?${new URLSearchParams(query)}`, DESK), { signal });
+
+/** The signed-in agent: `name`, `display_name`, `supervisor` and `max_message_characters`. */
+export const me = await get("me").catch((error) => {
+  if (error.status === 401) location.replace(signInUrl("ended"));
+  throw error;
+});
+
+document.documentElement.lang = language;
+
+export async function post(path, body = {}) {
+  const send = () => request(new URL(`api/${path}`, DESK), { body, headers: { "X-CSRF-Token": me.csrf } });
   try {
-    return await request(`api/${path}`, options);
+    return await send();
   } catch (error) {
-    if (error.status === 401) location.replace(`login${location.hash}`);
-    throw error;
+    if (error.code !== "csrf") throw error;
+    // Someone has signed in anew in another tab. Nothing may be done in a colleague's name.
+    const now = await get("me");
+    if (now.name !== me.name) throw error;
+    me.csrf = now.csrf;
+    return send();
   }
-}
-
-export const me = await call("me");
-
-let clockOffset = 0;
-/** By the server's clock, which is the one that stamped the cases. */
-export const now = () => Date.now() / 1000 + clockOffset;
-
-export function toast(text, href) {
-  const node = make(href ? "a" : "div", { href }, text);
-  byId("toasts").append(node);
-  setTimeout(() => node.remove(), TOAST_MS);
-}
-
-/** Returns whether it worked. If not, the agent has been told why. */
-export async function act(action, body = {}) {
-  try {
-    await call(action, { body, headers: { "X-CSRF-Token": me.csrf } });
-    return true;
-  } catch (error) {
-    toast(error.message);
-    return false;
-  }
-}
-
-/** Call `show` with a view now and whenever it changes, until `signal` aborts. */
-export function follow(path, query, { signal, show, onMissing }) {
-  let seen = "";
-  const step = async () => {
-    const view = await call(`${path}?${new URLSearchParams({ ...query, seen })}`, { signal });
-    clockOffset = view.now - Date.now() / 1000;
-    if (view.digest !== seen) show(view);
-    seen = view.digest;
-  };
-  keepPolling(signal, step, (error) => {
-    if (error?.status === 404 && onMissing) return onMissing(error);
-    if (error) seen = ""; // so that the next answer comes at once
-    byId("connection").hidden = !error;
-  });
 }

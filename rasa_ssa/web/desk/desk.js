@@ -1,70 +1,64 @@
-// Starts the desk: its top bar, its keys, and the queue.
+// Starts the inbox, and lays it out.
 
-import { write } from "./composer.js";
-import { openFromAddress, takeStep } from "./conversation.js";
-import { act, follow, me } from "./desk-api.js";
-import { byId, make } from "./dom.js";
-import { moveBy, refreshRows, showQueue } from "./queue.js";
+import { t } from "./agent-words.js";
+import { callAttention } from "./attention.js";
+import { Conversation } from "./conversation.js";
+import { me, signInUrl } from "./desk-api.js";
+import { Dialog, openDialog } from "./dialogs.js";
+import { followQueue, openFromAddress } from "./following.js";
+import { act, store, update } from "./inbox.js";
+import { Insights } from "./insights.js";
+import { Queue } from "./queue.js";
+import { onKey, SHORTCUTS } from "./shortcuts.js";
+import { TopBar } from "./topbar.js";
+import { classes, html, Icon, mount } from "./ui.js";
+import { dropStored, restore } from "./writing.js";
 
-const KEYS = {
-  j: ["Next chat", () => moveBy(1)],
-  k: ["Previous chat", () => moveBy(-1)],
-  c: ["Claim", () => takeStep("claim")],
-  r: ["Write a reply", () => write("reply")],
-  n: ["Write a private note", () => write("note")],
-  // Capitals, so that a stray letter does not end a chat.
-  T: ["Take over", () => takeStep("take_over")],
-  U: ["Release to the queue", () => takeStep("release")],
-  H: ["Hand back to the bot", () => takeStep("hand_back")],
-  E: ["Resolve", () => takeStep("resolve")],
-  "?": ["Show these keys", () => byId("keys").showModal()],
-};
-
-function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("keys").open) return;
-  if (event.target.matches("textarea, select")) {
-    if (event.key === "Escape") byId("transcript").focus();
-  } else if (Object.hasOwn(KEYS, event.key)) {
-    event.preventDefault();
-    KEYS[event.key][1]();
-  }
+function Presence({ queue }) {
+  const isAvailable = queue.online.includes(me.name);
+  return html`
+    <span class="muted wide" title=${queue.online.join(", ")}>${queue.open_now ? t("teamAvailable", { count: queue.online.length }) : t("closedNow")}</span>
+    <button id="available" class="button" role="switch" aria-checked=${String(isAvailable)} onClick=${() => act("availability", { available: !isAvailable })}>
+      ${t(isAvailable ? "available" : "away")}
+    </button>`;
 }
 
-function showAvailability() {
-  byId("available").setAttribute("aria-checked", me.available);
-  byId("available").textContent = me.available ? "Available" : "Away";
+// The page stays, so that the rest of a sentence is not typed into the sign-in form.
+function Trouble({ connection, viewer }) {
+  if (connection === "online") return null;
+  return html`
+    <p id="connection" role="alert">
+      ${connection === "offline" && t("reconnecting")}
+      ${connection === "ended" && html`${t("sessionEnded")} <a href=${signInUrl("ended")}>${t("signIn")}</a>`}
+      ${connection === "switched" && html`${t("accountChanged", { name: viewer })} <a href="./">${t("reload")}</a>`}
+    </p>`;
 }
 
-function showTeam({ online, open_now: isOpen }) {
-  byId("team").textContent = isOpen ? `${online.length} available` : "Outside opening hours";
-  byId("team").title = online.join(", ");
-  me.available = online.includes(me.name);
-  showAvailability();
-}
+const inbox = (state) => html`
+  <${TopBar} page="inbox">
+    ${state.queue && html`<${Presence} queue=${state.queue} />`}
+    <button class="button quiet wide" aria-label=${t("keys")} title=${t("keys")} onClick=${() => openDialog("keys", { shortcuts: SHORTCUTS })}>?</button>
+    <button id="me" class="button quiet" aria-label=${t("account")} title=${t("account")} onClick=${() => openDialog("account")}>
+      <${Icon} name="person" /><span class="wide clipped">${me.display_name ?? me.name}</span>
+    </button>
+  <//>
+  <${Trouble} ...${state} />
+  <main id="layout" class=${classes(state.target && "open", state.showsInsights && "details")}>
+    <${Queue} ...${state} />
+    ${state.target
+      ? html`<${Conversation} ...${state} /><${Insights} ...${state} />`
+      : html`<section id="nothing-open"><${Icon} name="chat" /><h1>${t("nothingOpen")}</h1><p class="muted">${t("nothingOpenNote")}</p></section>`}
+  </main>
+  <div id="toasts" role="status">${state.toasts.map(({ text }) => html`<p>${text}</p>`)}</div>
+  ${state.dialog && html`<${Dialog} key=${state.dialog.kind} ...${state} />`}`;
 
-const keyName = (key) => (/[A-Z]/.test(key) ? `Shift ${key}` : key.toUpperCase());
-for (const [key, [meaning]] of Object.entries({ ...KEYS, esc: ["Leave the message box"] })) {
-  byId("keys").querySelector("dl").append(make("dt", {}, make("kbd", {}, keyName(key))), make("dd", {}, meaning));
-}
-
-byId("me").textContent = me.name;
-byId("available").onclick = () => act("availability", { available: !me.available });
-byId("show-keys").onclick = KEYS["?"][1];
-byId("sign-out").onclick = async () => (await act("sign_out")) && location.replace("login");
-byId("notify").hidden = window.Notification?.permission !== "default";
-byId("notify").onclick = () => Notification.requestPermission().then(() => (byId("notify").hidden = true));
-addEventListener("keydown", onKey);
-addEventListener("hashchange", () => {
-  openFromAddress();
-  refreshRows();
-});
-setInterval(refreshRows, 1000);
-
-showAvailability();
+restore();
+mount(document.body, store, inbox);
+store.subscribe(callAttention);
+store.subscribe(dropStored);
 openFromAddress();
-follow("queue", {}, {
-  show: (queue) => {
-    showQueue(queue);
-    showTeam(queue);
-  },
-});
+followQueue();
+addEventListener("keydown", onKey);
+addEventListener("popstate", openFromAddress);
+for (const event of ["focus", "blur", "visibilitychange"]) addEventListener(event, () => update());
+setInterval(update, 1000); // for the waiting times

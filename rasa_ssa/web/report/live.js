@@ -1,32 +1,47 @@
 // Starts the desk's report, and keeps it fresh.
 
-import { byId, make } from "./dom.js";
-import { request } from "./http.js";
+import { refusalText, t } from "./agent-words.js";
+import { get, signInUrl } from "./desk-api.js";
 import { showReport } from "./report.js";
+import { Team } from "./team.js";
+import { TopBar } from "./topbar.js";
+import { createStore, html, mount } from "./ui.js";
 
-const PERIODS = [[1, "24 hours"], [7, "7 days"], [30, "30 days"], [90, "90 days"]];
+const PERIODS_IN_DAYS = [1, 7, 30, 90];
 const REFRESH_MS = 60_000;
 
-let chosenDays = 7;
+const store = createStore({ days: 7, data: null, isLoading: true, problem: null, showsAllCases: false });
+const { state, update } = store;
+
+// The rest of the report is shared with the saved page, and takes these two as ready-made parts.
+const [periods, team] = [document.createElement("div"), document.createElement("div")];
+team.className = "team full";
+
+const linkTo = (chatId) => `../#chat/${encodeURIComponent(chatId.replace(/#\d+$/, ""))}`;
 
 async function load(days) {
-  chosenDays = days;
-  const status = byId("status");
-  Object.assign(status, { textContent: "Updating…", className: "muted" });
+  update({ days, isLoading: true, problem: null });
   try {
-    const data = await request(`../api/report?days=${days}`);
-    if (days !== chosenDays) return;
-    const buttons = PERIODS.map(([length, name]) =>
-      make("button", { onclick: () => load(length), "aria-pressed": String(length === days) }, name),
-    );
-    showReport(byId("report"), data, make("div.tabs", { role: "group", "aria-label": "Period" }, buttons));
-    status.textContent = "";
+    const data = await get("report", { days });
+    if (days !== state.days) return;
+    update({ data, isLoading: false });
+    showReport(document.getElementById("report"), data, periods, { extra: [team], linkTo });
   } catch (error) {
-    if (error.status === 401) location.replace("../login");
-    Object.assign(status, { textContent: error.message, className: "failed" });
+    if (error.status === 401) location.replace(signInUrl("ended"));
+    update({ problem: refusalText(error), isLoading: false });
   }
 }
 
+mount(document.getElementById("top"), store, ({ isLoading, problem }) => html`
+  <${TopBar} page="report"><span role="status" class=${problem ? "problem" : "muted"}>${problem ?? (isLoading && t("report.updating"))}</span><//>`);
+mount(periods, store, ({ days: chosen }) => html`
+  <div class="tabs" role="group" aria-label=${t("report.period")}>
+    ${PERIODS_IN_DAYS.map((days) => html`
+      <button aria-pressed=${String(days === chosen)} onClick=${() => load(days)}>${days === 1 ? t("report.day") : t("report.days", { count: days })}</button>`)}
+  </div>`);
+mount(team, store, ({ data, showsAllCases }) =>
+  data && html`<${Team} ...${data.desk} showsAll=${showsAllCases} showAll=${() => update({ showsAllCases: true })} />`);
+
 // Not while nobody looks, nor while somebody reads an open row.
-setInterval(() => document.hidden || document.querySelector("details[open]") || load(chosenDays), REFRESH_MS);
-load(chosenDays);
+setInterval(() => document.hidden || document.querySelector("details[open]") || load(state.days), REFRESH_MS);
+load(state.days);

@@ -1,9 +1,9 @@
 // Talking to the server.
 
 export class HttpError extends Error {
-  constructor(status, message) {
+  constructor(status, message, code) {
     super(message);
-    this.status = status;
+    Object.assign(this, { status, code });
   }
 }
 
@@ -22,11 +22,14 @@ export async function request(url, { body, headers, signal } = {}) {
     response = await fetch(url, options);
     data = await response.json();
   } catch {
-    throw new HttpError(response?.ok === false ? response.status : 0, "The server cannot be reached.");
+    throw new HttpError(response?.ok === false ? response.status : 0, "The server cannot be reached.", "offline");
   }
-  if (!response.ok) throw new HttpError(response.status, data.error);
+  if (!response.ok) throw new HttpError(response.status, data.error, data.code);
   return data;
 }
+
+/** Whether the same request may well succeed in a moment. */
+export const isPassing = (error) => [0, 429, 502, 503, 504].includes(error.status);
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -53,6 +56,6 @@ export const newId = () =>
 /** The token of a one-time sign-in link, which is then taken out of the address bar. */
 export function takeLinkToken() {
   const token = new URLSearchParams(location.hash.slice(1)).get("link");
-  if (token) history.replaceState(null, "", location.pathname);
+  if (token) history.replaceState(null, "", location.pathname + location.search);
   return token;
 }
