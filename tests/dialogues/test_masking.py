@@ -56,6 +56,10 @@ my passphrase is «password:purple monkey dishwasher»
 «password:hunter22» is my password
 user jo pass «password:x9!kfjw2»
 /login{"password": "«password:abc»"}
+login jbaker, password «password:liverpool»
+I changed the password to «password:sunshine» but it fails
+The password you sent, «password:5wsdcc21D7», is refused
+账号xiaoli密码«password:woaini»
 my PIN is «password:4821»
 我的密码是«password:abc123»，登不上
 密码改成了«password:Qq123456»还是不行
@@ -101,6 +105,11 @@ mi contraseña es incorrecta
 Mein Passwort ist abgelaufen
 mon mot de passe est refusé
 пароль не подходит
+mijn wachtwoord is opeens ongeldig
+le mot de passe est introuvable
+I need a password to connect
+wrong username and password combination
+my login needs a password reminder
 パスワードを忘れました
 """
 
@@ -134,6 +143,8 @@ def test_order_numbers_and_talk_about_passwords_are_kept(text):
         ("What is your password?", "no"),
         ("What is your password?", "/cancel"),
         ("Did you try to reset your password?", "pathetic"),
+        ("My PIN is 1234", "Your balance is 9927"),
+        ("Anything else?", "Jo Baker\n«phone:201-555-8138»"),
         ("What is your order number?", "4155552671"),
         ("What is your phone number?", "«phone:55501342»"),
         ("Which card was it?", "«card:4111111111111112»"),

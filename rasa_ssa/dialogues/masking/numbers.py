@@ -13,7 +13,7 @@ _LABEL_CHARACTERS = 50
 _DIGITS = re.compile(r"\d+")
 _GAP = r"[^\S\r\n]"
 _DASH = r"[\-‐-―−－ー]"
-_PART_OF_A_CODE = re.compile(rf"(?:[A-Za-z_]|[A-Z]-|[#№]{_GAP}?|[A-Za-z\d]/|\d[:,])$")
+_PART_OF_A_CODE = re.compile(rf"(?:[A-Za-z_]|[A-Z]-|[#№]{_GAP}?|[A-Za-z\d]/|\d[:,])\Z")
 _CODE_GOES_ON = re.compile(r"[A-Z_]|[a-z]+\d|-[A-Za-z]+\d|[:,]\d\d?\b")
 _AMOUNT_BEFORE, _AMOUNT_AFTER = re.compile(r"[$€£¥₩₽] ?$"), re.compile(r" ?[$€£%元円원₽]")
 
@@ -36,6 +36,7 @@ _NOT_A_PHONE = re.compile(
     r"(?:19|20)\d\d([-./])\d\d?\1\d\d?\b.*|\d\d?([-./])\d\d?\2(?:19|20)?\d\d(?: .*)?"  # a date
     r"|(?:\d{1,3}\.){3}\d{1,3}(?:[ /].*)?|\d+\.\d+|\d{1,3}(?:\.\d{3})+"  # an IP address, an amount
     r"|(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d"  # years
+    r"|20[0-3]\d-\d{5,}"  # a serial number within a year
 )
 # Where the twelve languages are spoken most. A number with no country code is tried in each.
 _REGIONS = re.findall(r"\w+", "US CN GB IN DE FR ES BR PT IT NL RU JP KR SA EG AE MX AU TW")
@@ -138,7 +139,8 @@ def phones(text: str, previous: str) -> Iterator[Span]:
         if not 7 <= len(number) <= 17 or _NOT_A_PHONE.fullmatch(written):
             return False
         if "+" in written or "＋" in written:
-            return _is_international(number, strictly=end < run.end())
+            is_a_version = text[max(0, start - 1) : start].isdecimal()  # as in 0.9+20100226
+            return _is_international(number, strictly=is_a_version or end < run.end())
         grouping = tuple(map(len, _DIGITS.findall(written)))
         is_whole = (start, end) == run.span()
         gaps = _gaps(text, run.span(), start, end)

@@ -38,6 +38,10 @@ _NOT_A_PASSWORD = re.compile(
     re.IGNORECASE,
 )
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['’/-][^\W\d_]+)*[!…]*")
+_CREDENTIALS = re.compile(
+    r"(?:@\S+|\b(?:user ?name|user|login|name)\b.*\S)[ ,/]+(?:and )?(?<!my )(?<!the )(?<! a )\Z",
+    re.IGNORECASE,
+)
 _LATIN = re.compile(r"[A-Za-zÀ-ÿ]")
 
 
@@ -74,7 +78,9 @@ def _is_unusual(token: _Token) -> bool:
     if not _is_candidate(token, 3) or not _LATIN.match(value := _value(token)):
         return False
     parts = re.findall(r"[^\W\d_]+(?:'[^\W\d_]+)?", value.lower().replace("’", "'"))
-    ordinary = [part in words("ordinary") or part.endswith(("ed", "ing", "ly")) for part in parts]
+    ordinary = [
+        part in words("ordinary") or part.endswith(tuple(words("describing_endings"))) for part in parts
+    ]
     return sum(ordinary) < len(parts) / 2
 
 
@@ -85,15 +91,18 @@ def _is_in(name: str, token: _Token) -> bool:
 
 def _stated_after(text: str, label: _Token) -> Iterator[Span]:
     """Walk the words after "password", until one is the password or the subject has changed."""
-    start = label.end() + (text[label.end() : label.end() + 2] in ('":', "':"))  # a key in JSON
-    tokens = list(islice(_tokens(text, start), _MOST_TOKENS + 4))
-    # Russian and Arabic need no "is", and a Latin word stands out in them.
-    is_equated = not _LATIN.match(label[0]) and not is_unspaced(label[0])
-    is_led_to, has_owner, has_strayed = True, False, False
+    start = label.end() + (1 if text.startswith(('":', "':"), label.end()) else 0)  # a key in JSON
+    tokens = list(islice(_tokens(text, start), _MOST_TOKENS + 5))
+    before = text[max(0, label.start() - 40) : label.start()]
+    is_latin = bool(_LATIN.match(label[0]))
+    # A plain word needs an "is" before it, unless it stands out from another script or follows a user's name.
+    is_equated = not is_latin or bool(_CREDENTIALS.search(before))
+    is_led_to, has_owner, has_strayed, link = True, False, False, ""
     for index, token in enumerate(tokens[:_MOST_TOKENS]):
         value, rest = _value(token), tokens[index + 1 :]
-        shortest = 3 if label[0].lower().startswith("cv") or "code" in label[0].lower() else 4
-        if is_led_to and _is_unmistakable(token, shortest if value.isdecimal() else 4):
+        shortest = 3 if value.isdecimal() and re.search("cv|code|back|crypto|安全", label[0].lower()) else 4
+        is_set_off = link == "," and not value.isdecimal() and len(value) > 7 and _ends_clause(rest)
+        if (is_led_to or is_set_off or (has_owner and not is_latin)) and _is_unmistakable(token, shortest):
             yield _span(token)
             yield from _alternatives(rest)
             return
@@ -102,29 +111,37 @@ def _stated_after(text: str, label: _Token) -> Iterator[Span]:
         elif _is_in("aside", token):
             continue
         elif (is_equated or (token["quoted"] and is_led_to and not has_strayed)) and _is_unusual(token):
-            yield _phrase(token, rest)
-            yield from _alternatives(rest)
+            yield from _phrase(token, rest, link)
             return
         else:
+            is_led_to = _is_in("leads_to", token)
+            is_equated = is_led_to and index == 0 and bool(pattern("sets").search(before))
             has_owner = (has_owner and not token["sign"]) or (index == 0 and _is_in("owner", token))
             has_strayed |= not has_owner
-            is_equated, is_led_to = False, _is_in("leads_to", token)
+        link = value.lower()
         if value in _SENTENCE_ENDS and not (rest and _value(rest[0]).lower() in ("it", "it's", "its")):
             return
         if not has_owner and pattern("other_detail").search(value):
             return
 
 
-def _phrase(first: _Token, rest: list[_Token]) -> Span:
-    """A password of plain words runs on to the next ordinary word."""
-    end = _span(first)[1]
-    if first["quoted"]:
-        return _span(first)
-    for token in rest[:4]:
-        if "\n" in token[0] or not (_is_unusual(token) or _is_unmistakable(token, 2)):
+def _ends_clause(rest: list[_Token]) -> bool:
+    return not rest or not rest[0]["word"] or "\n" in rest[0][0] or _is_in("next_clause", rest[0])
+
+
+def _phrase(first: _Token, rest: list[_Token], link: str) -> Iterator[Span]:
+    """A password of plain words ends its clause. In "is suddenly wrong", the sentence goes on."""
+    length = 0
+    while not first["quoted"] and length < 4 and not _ends_clause(rest[length:]):
+        if not (_is_unusual(rest[length]) or _is_unmistakable(rest[length], 2)):
             break
-        end = _span(token)[1]
-    return _span(first)[0], end
+        length += 1
+    is_after_a_word = link.isalpha() and not first["quoted"]
+    endings = tuple(words("other_describing_endings"))
+    is_described = link not in ("is", "was") and _value(first).endswith(endings)
+    if not is_after_a_word or (_ends_clause(rest[length:]) and not is_described):
+        yield _span(first)[0], _span(rest[length - 1] if length else first)[1]
+        yield from _alternatives(rest[length:])
 
 
 def _alternatives(tokens: list[_Token]) -> Iterator[Span]:
@@ -146,7 +163,8 @@ def _stated_before(text: str, label: _Token) -> Iterator[Span]:
         is_link = _value(link).lower() in ("as", "als", "como", "comme", "come") or (
             not link["sign"] and _value(link).lower()[: 1 if link["unspaced"] else None] in words("is")
         )
-        if is_link and _is_unmistakable(token, 6) and link is not tokens[-1 if link["word"] else 0]:
+        is_value = _is_unmistakable(token, 6) or (bool(link["unspaced"]) and _is_unusual(token))
+        if is_link and is_value and link is not tokens[-1 if link["word"] else 0]:
             yield start + _span(token)[0], start + _span(token)[1]
 
 
@@ -156,15 +174,27 @@ def _tokens(text: str, position: int) -> Iterator[_Token]:
         yield token
 
 
+def _asks_for_one(sentence: str) -> bool:
+    """Whether it is as short as "Your password?", or has a word such as "enter" near "password"."""
+    labels = pattern("password").finditer(sentence)
+    near = (sentence[max(0, label.start() - 80) : label.end() + 20] for label in labels)
+    return (len(sentence.split()) <= 3 and len(sentence) < 25) or any(map(pattern("asks").search, near))
+
+
 def _answered(text: str, question: str) -> Iterator[Span]:
     """The password in the answer to a message that mentions one."""
     sentences = [
         part for part in re.split(r"(?<=[.?!。？！؟])", question) if pattern("password").search(part)
     ]
     tokens = [token for token in islice(_tokens(text, 0), 2 * _MOST_TOKENS) if not token["sign"]]
-    if not sentences or len(tokens) > _MOST_TOKENS:
-        return
-    is_asked = any(pattern("asks").search(part) or len(part.split()) <= 3 for part in sentences)
+    if (
+        not sentences
+        or len(tokens) > _MOST_TOKENS
+        or "[password]" in question
+        or any(passwords(question, ""))
+    ):
+        return  # a message that gives a password does not ask for one
+    is_asked = any(map(_asks_for_one, sentences))
     if not is_asked:
         if len(tokens) == 1 and _is_unmistakable(tokens[0], 6) and not _value(tokens[0]).isdecimal():
             yield _span(tokens[0])
@@ -178,6 +208,15 @@ def _answered(text: str, question: str) -> Iterator[Span]:
         yield _span(tokens[0])[0], _span(tokens[-1])[1]
 
 
+def _perhaps_stated(text: str, label: _Token) -> Iterator[Span]:
+    """After "pass", a code in capitals is rather a boarding pass's, and a plain word needs a colon."""
+    tokens = list(islice(_tokens(text, label.end()), 2))
+    if tokens and (token := tokens[-1] if _is_in("is", tokens[0]) else tokens[0]):
+        is_field = _value(tokens[0]) == ":" and _is_unusual(token)
+        if is_field or (_is_unmistakable(token, 6) and not _value(token).isupper()):
+            yield _span(token)
+
+
 def _all_spans(text: str, previous: str) -> Iterator[Span]:
     if may_mention("password", text):
         for label in pattern("password").finditer(text):
@@ -185,9 +224,7 @@ def _all_spans(text: str, previous: str) -> Iterator[Span]:
             yield from _stated_after(text, label)
     if may_mention("password_perhaps", text):
         for label in pattern("password_perhaps").finditer(text):
-            tokens = [token for token in islice(_tokens(text, label.end()), 2) if not _is_in("is", token)]
-            if tokens and _is_unmistakable(tokens[0], 6) and not _value(tokens[0]).isupper():
-                yield _span(tokens[0])
+            yield from _perhaps_stated(text, label)
     if may_mention("password", question := previous[-QUESTION_CHARACTERS:]):
         yield from _answered(text, question)
 

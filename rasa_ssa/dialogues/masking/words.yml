@@ -3,7 +3,8 @@
 
 password:  # searched for
   en: password passwords passwd pasword passwort passord passwrd pass_word passcode pass_code passphrase pass_phrase pwd pw
-    pin pin_code pin_number cvv cvv2 cvc cvc2 security_code otp verification_code
+    pin pin_code pin_number cvv cvv2 cvc cvc2 security_code otp verification_code sms_code one_time_code access_code
+    auth_code login_code digits_on_the_back
   zh: 密码 密碼 口令 验证码 驗證碼 安全码
   es: contraseña contrasena contrasenia clave nip código_de_seguridad
   de: "*passwort *kennwort geheimzahl prüfziffer"
@@ -89,6 +90,38 @@ other_detail:  # searched for
   ko: 아이디 주문 이메일 전화
   ar: المستخدم الطلب طلبي البريد
 
+# "I changed my password to …" states one, and "I need a password to …" does not.
+sets:  # searched for
+  en: chang* set reset updat* switch* new
+  es: cambi* nueva
+  de: änder* geändert neues
+  fr: nouveau
+  pt: mud* alter* troqu* nova
+  it: nuova
+  nl: nieuw* verander* gewijzigd
+
+# A password of plain words is followed by nothing, by punctuation or by one of these.
+next_clause:
+  en: and but or so please pls plz thanks thank thx i i'm i've it it's its can could why what if btw lol with all no my for ok
+    now which though when because
+  es: y pero o por gracias
+  de: und aber oder bitte danke
+  fr: et mais ou merci
+  pt: e mas
+  it: ma grazie
+  nl: en maar
+
+# The endings of participles, adjectives and adverbs, which describe a password.
+describing_endings:
+  en: ed ing ly
+other_describing_endings:
+  es: mente ada ida able ible
+  de: lich ig iert bar
+  fr: ment é ée
+  pt: ável ível
+  it: ata ita uta abile ibile
+  nl: lijk baar eerd
+
 asks:  # searched for
   en: what what's which enter re_enter type provide send tell give share confirm input choose need have state repeat
   zh: 什么 多少 输入 提供 告诉 告知 发 确认
@@ -103,7 +136,7 @@ asks:  # searched for
   ko: 입력 알려 무엇 뭐 말씀
   ar: ما أدخل ادخل إدخال اكتب
 
-# What people say about a password, or in answer to a question about it. English words in -ed, -ing and -ly count too.
+# What people say about a password, or in answer to a question about it.
 ordinary:
   en: a an the and or but so if then than because that this these those there here it it's its i i'm im i've me my mine we our
     you your yours he she his her they them their what what's which who why how when where not no nope nah none never nothing
@@ -118,7 +151,7 @@ ordinary:
     unique similar identical visible available unavailable unacceptable unreadable useless stupid ridiculous crap shit rubbish
     garbage terrible awful nonsense impossible possible important fun due good-to-go stuck inactive active dead like kind sort
     just still now always somewhere online okay done work works fail fails error link page field prompt manager recovery
-    password username email user login root sudo admin's default app wifi gmail google apple enough twice once else well
+    setup coz hmm okie password username email user login root sudo admin's default app wifi gmail google apple enough twice once else well
     somehow often sometimes neither either both another other such whatever last first next go see use try enter type click
   es: el la los las un una mi su tu no sí si y o pero que muy demasiado incorrecta correcta inválida invalida válida errónea
     mala débil segura corta larga nueva vieja antigua igual diferente obligatoria necesaria privada secreta rechazada bloqueada
@@ -140,7 +173,7 @@ order:  # searched for
   en: order* ref reference tracking track invoice booking reservation confirmation ticket case serial sku imei isbn ean barcode
     parcel package shipment waybill awb transaction receipt claim policy account acct id member* customer_number code
     item product model part po rma pnr voucher coupon port version build error bug pid uid inode size ssn
-  zh: 订单 訂單 单号 單號 快递 运单 物流 编号 編號 货号 流水号 序列号 发票 工单 账号 会员号
+  zh: 订单 訂單 单子 这单 单号 單號 快递 运单 物流 编号 編號 货号 流水号 序列号 发票 工单 账号 会员号
   es: pedido orden referencia seguimiento factura reserva envío localizador guía código
   de: bestell* auftrag* sendung* rechnung* buchung* kundennummer referenz* paket* vorgang* artikel* serien*
   fr: commande référence réf suivi facture réservation colis dossier
