@@ -27,9 +27,9 @@ research: .venv/.dev
 	$(UV) pip install --python .venv -c constraints/py310.txt --group research
 
 pins: | uv
-	$(UV) pip compile -q pyproject.toml --python-version 3.10 --extra train --group dev --group research \
+	$(UV) pip compile -q pyproject.toml --python-version 3.10 --extra train --extra llm --group dev --group research \
 		--no-header --no-annotate -o constraints/py310.txt
-	$(UV) pip compile -q pyproject.toml --python-version 3.12 --group dev \
+	$(UV) pip compile -q pyproject.toml --python-version 3.12 --extra llm --group dev \
 		--no-header --no-annotate -o constraints/py312.txt
 
 .venv/.base: pyproject.toml constraints/py310.txt | uv
@@ -38,13 +38,13 @@ pins: | uv
 	@touch $@
 
 .venv/.dev: .venv/.base
-	$(UV) pip install --quiet --python .venv -c constraints/py310.txt -e '.[train]' --group dev
+	$(UV) pip install --quiet --python .venv -c constraints/py310.txt -e '.[llm,train]' --group dev
 	@touch $@
 
 # pyenv's shims follow .python-version, and would hide 3.12 from uv.
 .venv-3.12/.dev: pyproject.toml constraints/py312.txt | uv
 	PYENV_VERSION=3.12 $(UV) venv --quiet --allow-existing --python 3.12 .venv-3.12
-	$(UV) pip install --quiet --python .venv-3.12 -c constraints/py312.txt -e . --group dev
+	$(UV) pip install --quiet --python .venv-3.12 -c constraints/py312.txt -e '.[llm]' --group dev
 	@touch $@
 
 .PHONY: uv

@@ -17,4 +17,4 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # Rasa runs on Python 3.10 only. Everything outside these folders runs without it.
-collect_ignore = [] if importlib.util.find_spec("rasa") else ["assistant", "components"]
+collect_ignore = [] if importlib.util.find_spec("rasa") else ["assistant", "browser", "components"]

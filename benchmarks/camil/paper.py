@@ -12,11 +12,11 @@ from benchmarks.camil import baselines
 from benchmarks.camil.runs import PAPER_SETS, Figures, Judge, Runs, cell, figures, print_header, print_row
 from rasa_ssa.dialogues import CUSTOMER, SATISFACTIONS, SENTIMENTS, Dialogue, Turn
 from rasa_ssa.reports.metrics import Confusion
-from rasa_ssa.satisfaction.inputs import BOTH, EARLIER, LATER
+from rasa_ssa.satisfaction.folder import BOTH, EARLIER, LATER
 from rasa_ssa.training.learning import Predictions, examples_of, learn
-from rasa_ssa.training.network import Network
 from rasa_ssa.training.recipes import paper_recipe
 from rasa_ssa.training.splits import without_turn_labels
+from rasa_ssa.training.trainable import Network
 
 Turns = tuple[Turn, ...]
 

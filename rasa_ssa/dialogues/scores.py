@@ -48,15 +48,15 @@ class Score:
     weight: float = 0.0
     """This turn's share of `satisfaction`. Later turns dilute it: see `final_weights`."""
     clue: int | None = None
-    """The index, among all turns of the chat, of the server turn that the score leaned on most."""
+    """The index, among all turns of the chat, of the server turn that set the customer off, if any."""
     clue_weight: float = 0.0
-    """That server turn's share of the context."""
+    """The probability that it was that turn."""
     anger: float = 0.0
     """The probability of insults, threats or the like, as against mild displeasure."""
     request: float = 0.0
     """The probability that the turn asks for a person."""
     read: bool = True
-    """False for an empty turn, a button's payload or another language: neutral, and of no weight."""
+    """False for an empty turn, a button's payload or an unknown script: neutral, and of no weight."""
 
     def to_dict(self) -> dict[str, Any]:
         return {

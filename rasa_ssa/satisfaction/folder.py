@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.satisfaction.inputs import EARLIER
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BUNDLED = Path(__file__).parent / "bundled"
 
 CONFIG = "config.json"
@@ -24,7 +23,10 @@ CARD = "README.md"
 CHECKED_FILES = (TOKENIZER, ENCODER_GRAPH, CUSTOMER_GRAPH, STEP_GRAPH, STEP_WEIGHTS)
 
 # What the step graph says about a turn besides its sentiment, in order.
-SIGNALS = ("anger", "request", "foreign")
+SIGNALS = ("anger", "request")
+
+# Which server turns a customer turn may read. They give the paper's CAMIL-s, CAMIL-r and CAMIL-full.
+EARLIER, LATER, BOTH = "earlier", "later", "both"
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class ModelConfig:
     """The settings of the network above the encoder."""
     signals: bool = False
     """Whether the model learned `SIGNALS`. If not, the bundled model supplies anger and request."""
+    causes: bool = False
+    """Whether the model learned which server turn set a customer off. If not, its attention is no clue."""
     customer_tokens: int = 128
     server_tokens: int = 48
     prior: tuple[float, float, float] = (0.25, 0.5, 0.25)
@@ -53,6 +57,11 @@ class ModelConfig:
     def whole_words(self) -> bool:
         """Whether the tokenizer knows whole words, and not pieces, so that Chinese must be split first."""
         return bool(self.encoder["kind"] != "pretrained")
+
+    @property
+    def joint(self) -> bool:
+        """Whether the encoder reads a message together with the exchange before it, and sees capitals."""
+        return not self.whole_words and self.format_version >= 2
 
     @property
     def files(self) -> list[str]:

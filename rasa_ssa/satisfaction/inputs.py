@@ -4,22 +4,24 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from rasa_ssa.dialogues.turns import payload_intent
+from rasa_ssa.dialogues.turns import CUSTOMER, payload_intent
+from rasa_ssa.satisfaction.folder import LATER, ModelConfig
+from rasa_ssa.satisfaction.own_words import own_words
 
 MAX_CHARACTERS = 1200
 UNKNOWN = "<unk>"
 CHINESE = re.compile("[\u4e00-\u9fff]+")
 
-# Which server turns a customer turn may read. They give the paper's CAMIL-s, CAMIL-r and CAMIL-full.
-EARLIER, LATER, BOTH = "earlier", "later", "both"
-
+_CAPITALS = re.compile("[A-ZÀ-ÞА-Я]{2}")
+_EARLIER_TOKENS, _REPLY_TOKENS = 16, 28
+_MOST_REPLIES = 2
 _Items = TypeVar("_Items", str, list[int])
 
 
@@ -29,12 +31,43 @@ def ends(items: _Items, limit: int) -> _Items:
 
 
 def words_of(text: str) -> str:
-    """The part of a message that the model reads: none of a blank one or of a button's payload."""
-    return "" if payload_intent(text) else ends(text.strip(), MAX_CHARACTERS)
+    """The part of a message that the model reads. A blank one, or a button's payload, has none."""
+    return "" if payload_intent(text) else ends(own_words(text), MAX_CHARACTERS)
 
 
-def token_ids(tokenizer: Tokenizer, words: str, limit: int, *, whole_words: bool = False) -> list[int]:
-    return ends(tokenizer.encode(segmented(words) if whole_words else _encodable(words)).ids, limit)
+def token_ids(tokenizer: Tokenizer, config: ModelConfig, words: str, role: str) -> list[int]:
+    """The tokenizer knows lower case only, so a token in capitals has the vocabulary's size added to it."""
+    words = segmented(words) if config.whole_words else _encodable(words)
+    encoding = tokenizer.encode(words)
+    ids: list[int] = encoding.ids
+    if config.joint and _CAPITALS.search(words):
+        ids = [
+            token + config.encoder["vocabulary"] if end - start > 1 and words[start:end].isupper() else token
+            for token, (start, end) in zip(ids, encoding.offsets, strict=True)
+        ]
+    return ends(ids, config.customer_tokens if role == CUSTOMER else config.server_tokens)
+
+
+def exchange_before(
+    position: int, previous: int, servers: Iterable[int], span: int
+) -> tuple[list[int], list[int]]:
+    """The turns that a message is read with: the customer's `previous` one, and the last replies to it.
+
+    All are indexes in the chat. `previous` is -1 for none. A turn `span` or more back is left out.
+    """
+    oldest = max(position - span + 1, 0)
+    answers = [server for server in servers if max(previous + 1, oldest) <= server < position]
+    return [previous] if previous >= oldest else [], answers[-_MOST_REPLIES:]
+
+
+def context_tokens(
+    earlier: Sequence[Sequence[int]], answers: Sequence[Sequence[int]]
+) -> tuple[list[int], list[int]]:
+    """Which tokens of those turns are read, given the places of each turn's tokens."""
+    return (
+        [place for turn in earlier for place in ends(list(turn), _EARLIER_TOKENS)],
+        [place for turn in answers for place in ends(list(turn), _REPLY_TOKENS // len(answers))],
+    )
 
 
 def segmented(words: str) -> str:

@@ -3,19 +3,39 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from rasa_ssa.common.inference import inference_session
-from rasa_ssa.dialogues.turns import CUSTOMER
+from rasa_ssa.dialogues.turns import CUSTOMER, SERVER
 from rasa_ssa.satisfaction import folder as files
-from rasa_ssa.satisfaction.inputs import CHINESE, EARLIER, UNKNOWN, chinese_segmenter, token_ids, words_of
+from rasa_ssa.satisfaction.folder import EARLIER
+from rasa_ssa.satisfaction.inputs import (
+    CHINESE,
+    UNKNOWN,
+    chinese_segmenter,
+    context_tokens,
+    token_ids,
+    words_of,
+)
 
-_CACHED_VECTORS = 4096
+_CACHED_TEXTS = 1024  # about 30 MB
 _MOST_UNKNOWN_SHARE = 0.4
+
+
+class Encoded(NamedTuple):
+    """One turn, as the encoder reads it by itself."""
+
+    words: str
+    vector: np.ndarray
+    tokens: Any
+    """[1, tokens, width], for the upper layers. None if the encoder has none."""
 
 
 class Model:
@@ -37,13 +57,13 @@ class Model:
         shapes = {graph_input.name: graph_input.shape for graph_input in self._step.get_inputs()}
         self._step_inputs = tuple(shapes)  # the exporter drops those that a network does not use
         self.initial_state = np.zeros(shapes["state"], np.float32)
-        self.blank_vector = np.zeros(shapes["customer"][-1], np.float32)
-        # Bot texts repeat, and so do short answers.
-        self.encode = lru_cache(maxsize=_CACHED_VECTORS)(self._encode)
+        self.blank_vector = np.zeros(shapes["servers"][-1], np.float32)
+        # Bot texts repeat, and each turn is needed again as the context of the next.
+        self.encode = lru_cache(maxsize=_CACHED_TEXTS)(self._encode)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str] | None = None) -> Model:
-        """Load a model folder, or else the bundled English and Chinese model, which is loaded once.
+        """Load a model folder, or else the bundled model, which is loaded once.
 
         Raises:
             SsaError: The folder is missing, damaged, or from a newer release.
@@ -55,26 +75,40 @@ class Model:
         """False for a model that reads later turns. It can score finished chats only, with `score_turns`."""
         return self.config.clues == EARLIER
 
-    def vector(self, text: str, role: str) -> np.ndarray | None:
-        """A turn's vector. None if it has no words, or if its script is not one that the model knows."""
+    def read(self, text: str, role: str) -> Encoded | None:
+        """None for a turn that has no words, or whose script is not one that the model knows."""
         words = words_of(text)
         return self.encode(words, role) if words else None
 
-    def _encode(self, words: str, role: str) -> np.ndarray | None:
-        limit = self.config.customer_tokens if role == CUSTOMER else self.config.server_tokens
-        ids = token_ids(self._tokenizer, words, limit, whole_words=self.config.whole_words)
+    def _encode(self, words: str, role: str) -> Encoded | None:
+        ids = token_ids(self._tokenizer, self.config, words, role)
         if not ids or (self.config.signals and self._mostly_unknown(ids)):
             return None
-        # One utterance a call: int8 scales come from the whole input, so a batch would move the vectors.
-        outputs = self._encoder.run(None, {"ids": np.array([ids], np.int64)})
-        if role == CUSTOMER and self._customer:
-            outputs = self._customer.run(None, {"tokens": outputs[1]})
-        vector: np.ndarray = outputs[0][0]
-        return vector
+        # One text a call, so that no other chat's words can move its numbers.
+        vector, *tokens = self._encoder.run(None, {"ids": np.array([ids], np.int64)})
+        return Encoded(words, vector[0], tokens[0] if tokens else None)
 
     def _mostly_unknown(self, ids: list[int]) -> bool:
-        # Without the two marks around the utterance. An unknown word is a space token, then `<unk>`.
+        # Without the two marks around the text. An unknown word is a space token, then `<unk>`.
         return ids.count(self._unknown) > _MOST_UNKNOWN_SHARE * (len(ids) - 2)
+
+    def in_context(self, message: Encoded, earlier: Sequence[str], replies: Sequence[str]) -> np.ndarray:
+        """A message's vector, given the `words` of the exchange before it."""
+        if self._customer is None:
+            return message.vector
+        feed = {"tokens": message.tokens}
+        if self.config.joint:
+            sides = [self._tokens(earlier, CUSTOMER), self._tokens(replies, SERVER)]
+            states = np.concatenate([message.tokens, *sides[0], *sides[1]], 1)
+            ends = accumulate(turn.shape[1] for turn in (message.tokens, *sides[0], *sides[1]))
+            places = [range(*pair) for pair in pairwise(ends)]
+            kept = context_tokens(places[: len(earlier)], places[len(earlier) :])
+            feed |= {"earlier": states[:, kept[0]], "replies": states[:, kept[1]]}
+        vector: np.ndarray = self._customer.run(None, feed)[0][0]
+        return vector
+
+    def _tokens(self, texts: Sequence[str], role: str) -> list[Any]:
+        return [turn.tokens for words in texts if (turn := self.encode(words, role))]
 
     def step(
         self,

@@ -6,17 +6,27 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 from rasa_ssa.dialogues.turns import CUSTOMER, SERVER, Turn
-from rasa_ssa.satisfaction.inputs import closeness, full_closeness, replies
-from rasa_ssa.satisfaction.model import Model
+from rasa_ssa.satisfaction.inputs import closeness, exchange_before, full_closeness, replies
+from rasa_ssa.satisfaction.model import Encoded, Model
 
 _NEUTRAL = Sentiment(0.0, 1.0, 0.0)
+# Only the model that came with format 1 says whether a text is in a language that it cannot read.
 _FOREIGN = 0.5
+# A turn has a clue if it is at least a correction or a complaint, and a server turn is likelier than none.
+_UNHAPPY, _LIKELY = 0.35, 0.5
+
+
+class _ServerTurn(NamedTuple):
+    position: int
+    words: str
+    vector: np.ndarray
 
 
 class Monitor:
@@ -30,8 +40,8 @@ class Monitor:
 
     Args:
         model: The bundled one by default.
-        signals: False spares a model of your own the time that the bundled one takes to add `anger` and
-            `request` to its scores. They are then 0.
+        signals: False spares a model of your own the time that the bundled one takes to add `anger`,
+            `request` and `clue` to its scores. They are then 0, or None.
 
     Raises:
         SsaError: The model reads later turns, which a live chat does not have.
@@ -49,8 +59,8 @@ class Monitor:
         self.satisfaction = Satisfaction(*self.model.config.prior)
         self.turns_seen = 0
         self._state = self.model.initial_state
-        self._last_customer = -1
-        self._servers: deque[tuple[int, np.ndarray]] = deque(maxlen=self.model.span)
+        self._last_customer, self._last_words = -1, ""
+        self._servers: deque[_ServerTurn] = deque(maxlen=self.model.span)
         # Ratings teach neither anger nor requests for a person.
         self._signal_source = Monitor() if signals and not self.model.config.signals else None
 
@@ -63,58 +73,63 @@ class Monitor:
 
     def server(self, text: str) -> None:
         """Take what the bot or an agent said. It is context for the customer turns that follow."""
-        vector = self.model.vector(text, SERVER)
-        if vector is not None:
-            self._servers.append((self.turns_seen, vector))
+        if turn := self.model.read(text, SERVER):
+            self._servers.append(_ServerTurn(self.turns_seen, turn.words, turn.vector))
         self.turns_seen += 1
         if self._signal_source:
             self._signal_source.server(text)
 
     def customer(self, text: str) -> Score:
         """Score what the customer said, and update the satisfaction."""
-        vector = self.model.vector(text, CUSTOMER)
-        score = None if vector is None else self._step(vector)
-        score = score or Score(_NEUTRAL, self.satisfaction, read=False)
+        message = self.model.read(text, CUSTOMER)
+        score = (message and self._step(message)) or Score(_NEUTRAL, self.satisfaction, read=False)
         self.turns_seen += 1
         if self._signal_source:
-            signals = self._signal_source.customer(text)
-            score = replace(score, anger=signals.anger, request=signals.request)
+            bundled = self._signal_source.customer(text)
+            score = replace(score, anger=bundled.anger, request=bundled.request)
+            if score.sentiment.negative >= _UNHAPPY:
+                score = replace(score, clue=bundled.clue, clue_weight=bundled.clue_weight)
         return score
 
     def read_ahead(self, text: str) -> None:
-        """Put a customer's message into the model's cache, so that `customer` has little left to do."""
-        self.model.vector(text, CUSTOMER)
+        """Put a customer's message into the model's cache, so that `customer` has less left to do."""
+        self.model.read(text, CUSTOMER)
         if self._signal_source:
             self._signal_source.read_ahead(text)
 
-    def _clues(self) -> Sequence[tuple[int, np.ndarray]]:
+    def _clues(self) -> Sequence[_ServerTurn]:
         return self._servers
 
     def _closeness(self, positions: Sequence[int]) -> np.ndarray:
         return closeness([self.turns_seen], positions, self.model.span)
 
-    def _step(self, vector: np.ndarray) -> Score | None:
-        position = self.turns_seen
+    def _step(self, message: Encoded) -> Score | None:
+        model, position = self.model, self.turns_seen
+        said = {turn.position: turn.words for turn in self._servers}
+        earlier, answers = exchange_before(position, self._last_customer, said, model.span)
+        vector = model.in_context(
+            message, [self._last_words for _ in earlier], [said[one] for one in answers]
+        )
         # The graph needs a server turn; one at the customer's own position is masked.
-        positions, vectors = zip(*self._clues() or [(position, self.model.blank_vector)], strict=True)
-        values, attention, state = self.model.step(
+        positions, _, vectors = zip(*self._clues() or [(position, "", model.blank_vector)], strict=True)
+        values, attention, state = model.step(
             vector,
             np.array(vectors),
             self._closeness(positions),
             replies([self._last_customer], [position], positions),
             self._state,
         )
-        weight, anger, request, foreign = values[6:]
-        if not self.model.config.signals:
+        weight, anger, request, *foreign = values[6:]
+        if not model.config.signals:
             anger = request = 0.0
-        elif foreign > _FOREIGN:
+        elif foreign and foreign[0] > _FOREIGN:
             return None
-        self._state, self._last_customer = state, position
-        self.satisfaction = Satisfaction(*values[3:6])
-        strongest = int(attention.argmax())
-        clue_weight = float(attention[strongest])
-        clue = positions[strongest] if clue_weight else None
-        return Score(Sentiment(*values[:3]), self.satisfaction, weight, clue, clue_weight, anger, request)
+        self._state, self._last_customer, self._last_words = state, position, message.words
+        sentiment, self.satisfaction = Sentiment(*values[:3]), Satisfaction(*values[3:6])
+        clue, clue_weight = None, 0.0
+        if model.config.causes and sentiment.negative >= _UNHAPPY and attention.sum() >= _LIKELY:
+            clue, clue_weight = positions[attention.argmax()], float(attention.max())
+        return Score(sentiment, self.satisfaction, weight, clue, clue_weight, anger, request)
 
 
 class _Hindsight(Monitor):
@@ -126,14 +141,14 @@ class _Hindsight(Monitor):
         super().__init__(model, signals=signals)
         self._length = len(turns)
         self._all_servers = [
-            (position, vector)
+            _ServerTurn(position, read.words, read.vector)
             for position, turn in enumerate(turns)
-            if turn.role != CUSTOMER and (vector := model.vector(turn.text, SERVER)) is not None
+            if turn.role != CUSTOMER and (read := model.read(turn.text, SERVER))
         ]
 
-    def _clues(self) -> Sequence[tuple[int, np.ndarray]]:
+    def _clues(self) -> Sequence[_ServerTurn]:
         first, last = (
-            bisect_left(self._all_servers, self.turns_seen + offset, key=lambda server: server[0])
+            bisect_left(self._all_servers, self.turns_seen + offset, key=lambda server: server.position)
             for offset in (-self.model.span, self.model.span)
         )
         return self._all_servers[first:last]

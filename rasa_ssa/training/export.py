@@ -13,8 +13,8 @@ from torch import Tensor, nn
 
 from rasa_ssa.satisfaction import folder as files
 from rasa_ssa.training import quantization
-from rasa_ssa.training.network import Network, with_offsets
-from rasa_ssa.training.transformer import TransformerEncoder
+from rasa_ssa.training.network import TransformerEncoder
+from rasa_ssa.training.trainable import Network, with_offsets
 
 _OPSET = 20
 _ANY_LENGTH = {1: "length"}
@@ -49,17 +49,20 @@ def save(network: Network, folder: Path, card: str, *, quantize: bool) -> None:
         graphs.append(folder / files.CUSTOMER_GRAPH)
         vector, tokens = encoder(ids["ids"])
         _export(encoder, ids, {"ids": _ANY_LENGTH, "tokens": _ANY_LENGTH}, ["vector", "tokens"], graphs[0])
-        _export(encoder.customer, {"tokens": tokens}, {"tokens": _ANY_LENGTH}, ["vector"], graphs[1])
+        parts = {name: tokens.clone() for name in ("tokens", "earlier", "replies")}
+        _export(
+            encoder.customer, parts, {name: {1: f"{name}_length"} for name in parts}, ["vector"], graphs[1]
+        )
+        customer = encoder.customer(*parts.values())
     else:
-        vector = encoder(ids["ids"])
+        customer = vector = encoder(ids["ids"])
         _export(encoder, ids, {"ids": _ANY_LENGTH}, ["vector"], graphs[0])
     for graph in graphs if quantize else ():
         quantization.quantize(graph)
 
-    width = vector.shape[1]
     step = {
-        "customer": torch.ones(1, 1, width),
-        "servers": torch.ones(1, 2, width),
+        "customer": torch.ones(1, 1, customer.shape[1]),
+        "servers": torch.ones(1, 2, vector.shape[1]),
         "closeness": torch.ones(1, 1, 2),
         "replies": torch.ones(1, 1, 2),
         "state": torch.zeros(1, network.camil.state_size),

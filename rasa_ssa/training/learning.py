@@ -17,8 +17,8 @@ from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.training.batches import UNLABELLED, Example, Utterance, group_by_length
 from rasa_ssa.training.calibration import offsets_for_f1, offsets_from_ratings
 from rasa_ssa.training.fitting import fit, reduced_precision
-from rasa_ssa.training.network import Network, satisfaction_loss, sentiment_loss
 from rasa_ssa.training.recipes import LONGEST_CHAT, Recipe, Schedule
+from rasa_ssa.training.trainable import Network, satisfaction_loss, sentiment_loss
 from rasa_ssa.training.variants.ngrams import fit_wide
 from rasa_ssa.training.variants.vocabulary import word_vectors
 from rasa_ssa.training.variants.words import WideCamil

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from torch import nn
 
 from rasa_ssa.dialogues import Dialogue
-from rasa_ssa.satisfaction.folder import BUNDLED
-from rasa_ssa.satisfaction.inputs import EARLIER
+from rasa_ssa.satisfaction.folder import BUNDLED, EARLIER
 from rasa_ssa.training import export
-from rasa_ssa.training.camil import CamilConfig
-from rasa_ssa.training.network import Network
+from rasa_ssa.training.network import CamilConfig
+from rasa_ssa.training.trainable import Network
 from rasa_ssa.training.variants.paper import PaperConfig
 from rasa_ssa.training.variants.vocabulary import word_tokenizer
 from rasa_ssa.training.variants.words import WideConfig
@@ -54,7 +53,7 @@ def _pretrained(dialogues: Sequence[Dialogue]) -> Network:
     # Ratings do not keep up anger and requests for a person, so the monitor takes them from the original.
     network.config = replace(network.config, signals=False)
     encoder = network.encoder.requires_grad_(False)
-    nn.ModuleList([encoder.server, *[*encoder.customer.layers][-_TUNED_LAYERS:]]).requires_grad_(True)
+    nn.ModuleList([*encoder.customer.layers][-_TUNED_LAYERS:]).requires_grad_(True)
     return network
 
 

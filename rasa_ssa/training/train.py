@@ -15,8 +15,8 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.dialogues.files import read_dialogues
 from rasa_ssa.satisfaction import Model, Monitor
-from rasa_ssa.satisfaction.folder import CARD
-from rasa_ssa.satisfaction.inputs import BOTH, words_of
+from rasa_ssa.satisfaction.folder import BOTH, CARD
+from rasa_ssa.satisfaction.inputs import words_of
 from rasa_ssa.training import export
 from rasa_ssa.training.comparison import Comparison, compare
 from rasa_ssa.training.destination import replacing

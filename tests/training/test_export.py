@@ -15,8 +15,8 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import CUSTOMER, SERVER, Dialogue, Turn
 from rasa_ssa.satisfaction import Model, Monitor, score_turns
 from rasa_ssa.training import export
-from rasa_ssa.training.camil import CamilConfig, SparseClueMatching
-from rasa_ssa.training.network import Network
+from rasa_ssa.training.network import CamilConfig, ClueMatching
+from rasa_ssa.training.trainable import Network
 from rasa_ssa.training.variants.paper import PaperConfig
 from rasa_ssa.training.variants.vocabulary import word_tokenizer
 from rasa_ssa.training.variants.words import WIDE, WideConfig, word_windows
@@ -25,7 +25,7 @@ _WORDS = ["good", "bad", "parcel", "late", "thanks", "?", "快递", "太慢"]
 _SIZES = {"width": 8, "hidden": 6, "span": 5}
 _NETWORKS = {
     "pretrained": (
-        {"kind": "pretrained", "layers": 2, "server_layers": 1, "heads": 2, "positions": 128},
+        {"kind": "pretrained", "layers": 3, "server_layers": 1, "heads": 2, "positions": 128},
         CamilConfig(**_SIZES),
     ),
     "words": ({"kind": "words", "embedding": 4}, WideConfig(**_SIZES)),
@@ -35,7 +35,7 @@ _NETWORKS = {
     },
 }
 
-texts = st.lists(st.sampled_from([*_WORDS, "unseen"]), max_size=6).map(" ".join) | st.just("/affirm")
+texts = st.lists(st.sampled_from([*_WORDS, "unseen", "LATE"]), max_size=20).map(" ".join) | st.just("/affirm")
 chats = st.lists(st.builds(Turn, st.sampled_from([CUSTOMER, SERVER]), texts), max_size=16).map(
     lambda turns: Dialogue("", (*turns[:8], Turn(CUSTOMER, "parcel"), *turns[8:]))
 )
@@ -50,7 +50,9 @@ def exported(tmp_path_factory):
         tokenizer = word_tokenizer(2 * _WORDS)
         size = tokenizer.get_vocab_size()
         offsets = {"sentiment_offsets": (0.5, 0, -0.3), "satisfaction_offsets": (-0.2, 0, 0.7)}
-        network = Network.create(tokenizer, {**encoder, "vocabulary": size, "width": 8}, camil, **offsets)
+        network = Network.create(
+            tokenizer, {**encoder, "vocabulary": size, "width": 8}, camil, causes=True, **offsets
+        )
         for weights in network.parameters():  # large enough for every part to move the scores
             if weights.requires_grad:
                 torch.nn.init.normal_(weights, std=0.6)
@@ -77,9 +79,10 @@ def test_turn_by_turn_scores_equal_the_batch_scores(exported, name, dialogues):
             served = [getattr(score, kind) for score in scores]
             np.testing.assert_allclose(served, getattr(expected, kind).softmax(-1), atol=1e-4)
         np.testing.assert_allclose([score.weight for score in scores], expected.weight, atol=1e-4)
-        np.testing.assert_allclose(
-            [score.clue_weight for score in scores], expected.attention.amax(1), atol=1e-4
-        )
+        for score, attention in zip(scores, expected.attention, strict=True):
+            if score.clue is not None:
+                assert list(network.example(dialogue).servers)[attention.argmax()] == score.clue
+                assert score.clue_weight == pytest.approx(attention.max(), abs=1e-4)
 
 
 @pytest.mark.parametrize("name", _NETWORKS)
@@ -104,7 +107,7 @@ def test_a_trained_model_borrows_anger_and_requests_from_the_bundled_one(exporte
 
 def test_sparse_clue_matching_equals_dense():
     torch.manual_seed(0)
-    clues = SparseClueMatching(4)
+    clues = ClueMatching(4)
     inputs = torch.randn(3, 5, 4), torch.randn(3, 6, 4), torch.randn(3, 5, 6).relu()
     torch.testing.assert_close(clues.train()(*inputs), clues.eval()(*inputs))
 

@@ -1,4 +1,4 @@
-"""CAMIL as published (Song et al., 2019), without this project's additions. Shapes are as in `camil`."""
+"""CAMIL as published (Song et al., 2019), without this project's additions. Shapes are as in `network`."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from rasa_ssa.satisfaction.folder import SIGNALS
-from rasa_ssa.satisfaction.inputs import EARLIER
-from rasa_ssa.training.camil import CamilConfig, Outputs, RunningMil, SparseClueMatching
+from rasa_ssa.satisfaction.folder import EARLIER, SIGNALS
+from rasa_ssa.training.network import CamilConfig, ClueMatching, Outputs, RunningMil
 
 _NO_FADING = -30.0
 
@@ -27,7 +26,7 @@ class PaperCamil(nn.Module):
         self.state_sizes = [config.hidden, config.hidden, 4]
         self.state_size = sum(self.state_sizes)
         self.dropout = nn.Dropout(config.dropout)
-        self.clues = SparseClueMatching(config.width)
+        self.clues = ClueMatching(config.width)
         self.lstm = nn.LSTM(2 * config.width, config.hidden, batch_first=True)
         self.heads = nn.Linear(config.hidden, 3)
         self.mil = RunningMil(config.hidden)

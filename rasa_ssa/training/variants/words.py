@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rasa_ssa.training.camil import Camil, CamilConfig, Outputs, SparseClueMatching
+from rasa_ssa.training.network import Camil, CamilConfig, Outputs
 from rasa_ssa.training.variants.vocabulary import GAP, RARE, joined
 
 FADINGS = (0.99, 0.8)
@@ -112,7 +112,6 @@ class WideCamil(Camil):
 
     def __init__(self, config: WideConfig) -> None:
         super().__init__(config)
-        self.clues = SparseClueMatching(config.hidden)
         self.shortcut = nn.Linear(config.hidden, 3, bias=False)
         nn.init.zeros_(self.shortcut.weight)
         self.register_buffer("wide_bias", torch.zeros(3))

@@ -1,0 +1,82 @@
+"""What a customer has just written, without markup, quoted e-mails and footers."""
+
+from __future__ import annotations
+
+import re
+
+from rasa_ssa.tables.cells import without_html
+
+# The patterns need no more of a huge message than its start and its end.
+_SEARCHED_CHARACTERS = 10_000
+
+_HIDDEN_HTML = re.compile(r"<(/?)(?:blockquote|style|script|head)\b[^<>]*>", re.IGNORECASE)
+_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\s]*\)")
+_EMPHASIS = re.compile(r"(?<![\w*])\*\*(?=\w)([^*\n]+)\*\*(?![\w*])")
+
+_WROTE = (
+    r"wrote|escribió|schrieb|a écrit|escreveu|ha scritto|schreef|писал\(?а?\)?|пишет|写道|書きました|작성|كتب"
+)
+# "On Monday, Ada wrote:". It is a mail program's line only if it has a date or an address, or quotes follow.
+_ATTRIBUTION = re.compile(rf"(?:{_WROTE}).{{0,120}}[:：]$", re.IGNORECASE)
+_DATED = re.compile(r"\d{4}|\d:\d\d|@")
+_FROM = re.compile(r"\**(?:from|de|von|da|van|от|发件人|差出人|보낸 ?사람|من) ?[:：]", re.IGNORECASE)
+_SUBJECT = re.compile(
+    r"\**(?:subject|asunto|betreff|objet|assunto|oggetto|onderwerp|тема|主题|件名|제목|الموضوع) ?[:：]",
+    re.IGNORECASE,
+)
+_HEADER_LINES = 7
+_FOOTER = re.compile(
+    r"-{2,} ?(?:original|forwarded|ursprüngliche|mensaje orig|message d'orig|mensagem orig|messaggio orig"
+    r"|oorspronkelijk|исходное|原始邮件).*"
+    r"|(?:sent from|get outlook|enviado d|envoyé de|inviato da|verzonden v|verstuurd v|von meinem"
+    r"|отправлено [си]|发自).{0,30}(?:iphone|ipad|android|ios|galaxy|samsung|outlook|mail|phone|手机).{0,20}"
+    r"|(?:confidentiality notice|disclaimer):.*"
+    r"|(?:this|the information in this) (?:e-?mail|message)\b.{0,80}"
+    r"\b(?:confidential|intended (?:only|solely)).*",
+    re.IGNORECASE,
+)
+
+
+def own_words(text: str) -> str:
+    """A message that is nothing but a quotation is kept whole, since "> this is useless" may be their own."""
+    if len(text) > 2 * _SEARCHED_CHARACTERS:
+        text = f"{text[:_SEARCHED_CHARACTERS]} {text[-_SEARCHED_CHARACTERS:]}"
+    if "<" in text or "&" in text:
+        text = without_html(_outside_quotations(text)).strip() or without_html(text)
+    if "](" in text or "**" in text:
+        text = _EMPHASIS.sub(r"\1", _LINK.sub(r"\1", text))
+    text = text.strip()
+    if "\n" in text:
+        return _without_history([line.strip() for line in text.splitlines() if line.strip()]) or text
+    return text
+
+
+def _outside_quotations(html: str) -> str:
+    parts, depth, start = [], 0, 0
+    for tag in _HIDDEN_HTML.finditer(html):
+        if not depth:
+            parts.append(html[start : tag.start()])
+        depth, start = max(depth - 1, 0) if tag[1] else depth + 1, tag.end()
+    return "\n".join(parts if depth else [*parts, html[start:]])
+
+
+def _without_history(lines: list[str]) -> str:
+    kept = []
+    for number, line in enumerate(lines):
+        following = lines[number + 1 : number + _HEADER_LINES]
+        if _is_quoted(line):
+            continue
+        if _ATTRIBUTION.search(line[-300:]):
+            if not following or _is_quoted(following[0]):
+                continue  # their answer may be below the quotation
+            if _DATED.search(line):
+                break
+        is_header = _FROM.match(line) and any(map(_SUBJECT.match, following))
+        if is_header or line == "--" or _FOOTER.fullmatch(line):
+            break
+        kept.append(line)
+    return "\n".join(kept)
+
+
+def _is_quoted(line: str) -> bool:
+    return line.startswith(">") and not line.startswith((">:(", ">:-(", ">.<", ">_<"))
