@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+from recipes.corpus import REQUEST, read_corpus
 
 from benchmarks.sentiment import figures
 from benchmarks.sentiment.peers import PEERS, Predictions
@@ -16,7 +17,6 @@ from benchmarks.sentiment.sets import read_set
 from rasa_ssa.dialogues import CUSTOMER, SATISFACTIONS, SENTIMENTS, SERVER, Dialogue, Turn
 from rasa_ssa.reports.scoring import ScoredDialogue, score_dialogues
 from rasa_ssa.satisfaction import Model
-from recipes.corpus import REQUEST, read_corpus
 
 _LABELLED = {"maia": "en", "emowoz": "en", "airline": "en", "uss-jddc": "zh", "zh-chat": "zh", "corpus": None}
 

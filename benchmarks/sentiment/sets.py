@@ -2,43 +2,60 @@
 
 from __future__ import annotations
 
+import gzip
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from rasa_ssa.dialogues import CUSTOMER, SERVER, Dialogue, Turn
-from rasa_ssa.dialogues.files import read_dialogues
 
 _MAIA_NEGATIVE = {"disappointment", "frustration", "anger"}
 _MAIA_UNCLEAR = {"empathy", "confusion", "anxiety"}
+_MAIA_FILES = {"maia": "*", "maia-de": "de_*", "maia-pt": "pt_*"}
+ANNOYED = "unsatisfied"
+"""STAR's chats that were marked annoyed get this as their satisfaction."""
 
 
-def read_set(data: Path, name: str, part: str) -> list[Dialogue]:
-    """One set. MAIA has no parts. The calm open sets have no dev part, so the end of train stands in."""
+def read_set(data: Path, name: str, part: str, *, english: bool = False) -> list[Dialogue]:
+    """One set. One that lacks the part gives its only other one. With `english`, it is the translation."""
     folder = data / "dialogues"
-    if name == "maia":
-        return _maia(folder / "measure" / "maia")
-    if paths := list(folder.glob(f"*/{name}.{part}.jsonl.gz")):
-        return list(read_dialogues(paths))
-    from recipes.model.sources import SOURCES
-
-    used = {dialogue.id for source in SOURCES if source.name == name for dialogue in source.read(data)}
-    rest = [one for one in read_dialogues([folder / "open" / f"{name}.train.jsonl.gz"]) if one.id not in used]
-    return rest[::4]
+    if name in _MAIA_FILES:
+        return _maia(folder / "measure" / "maia", _MAIA_FILES[name], english or name == "maia")
+    paths = [path for one in (part, "dev", "test") for path in folder.glob(f"*/{name}.{one}.jsonl.gz")]
+    with gzip.open(paths[0], "rt", encoding="utf-8") as file:
+        return [_dialogue(json.loads(line), "english" if english else "text") for line in file]
 
 
-def _maia(folder: Path) -> list[Dialogue]:
+def _dialogue(record: dict[str, Any], text: str) -> Dialogue:
+    turns = (
+        Turn(turn["role"], turn[text], turn.get("sentiment"), tuple(turn.get("tags", ())))
+        for turn in record["turns"]
+    )
+    return Dialogue(record["id"], tuple(turns), ANNOYED if record.get("annoyed") else None)
+
+
+def alone(chat: Dialogue) -> list[Dialogue]:
+    """Each customer turn as a chat of its own, with no context at all."""
+    return [replace(chat, turns=(turn,)) for turn in chat.customer_turns]
+
+
+def _maia(folder: Path, pattern: str, english: bool) -> list[Dialogue]:
     emotions = (folder / "labels.txt").read_text(encoding="utf-8").split()
-    chats = [chat for path in sorted(folder.glob("*.json")) for chat in json.loads(path.read_bytes())]
+    chats = [
+        chat for path in sorted(folder.glob(f"{pattern}.json")) for chat in json.loads(path.read_bytes())
+    ]
     return [
-        Dialogue(chat["id"], tuple(_maia_turn(turn, emotions) for turn in chat["turns"])) for chat in chats
+        Dialogue(chat["id"], tuple(_maia_turn(turn, emotions, english) for turn in chat["turns"]))
+        for chat in chats
     ]
 
 
-def _maia_turn(turn: dict[str, Any], emotions: list[str]) -> Turn:
+def _maia_turn(turn: dict[str, Any], emotions: list[str], english: bool) -> Turn:
     inbound = turn["floor"] == "inbound"
-    text = re.sub(r"#\w+#", "X", " ".join(turn["text_mt" if inbound else "text_src"]))
+    # Customers wrote their own language, and agents English.
+    text = re.sub(r"#\w+#", "X", " ".join(turn["text_mt" if inbound == english else "text_src"]))
     if not inbound:
         return Turn(SERVER, text)
     felt = {emotions[index] for index in turn["Emotion"] or ()}

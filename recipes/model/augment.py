@@ -1,159 +1,116 @@
-"""Variations of the training dialogues that must not change their labels."""
+"""Makes training chats as messy as real ones, in ways that keep their labels true."""
 
 from __future__ import annotations
 
+import math
 import random
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from rasa_ssa.dialogues import CUSTOMER, Dialogue
-from rasa_ssa.satisfaction.folder import SIGNALS
-from rasa_ssa.training.batches import UNLABELLED, Example
-from recipes.corpus import ANGER, REQUEST
+from rasa_ssa.dialogues import CUSTOMER, SERVER
+from recipes.model.chats import Chat, Line
 
-_PUNCTUATION = re.compile(r"[.,!?'’，。！？、]")
-_RECOMBINED_SHARE = 0.3
-_LETTERS = "abcdefghijklmnopqrstuvwxyz"
-
-
-def retyped(dialogue: Dialogue, chance: random.Random) -> Dialogue:
-    """The dialogue as a hastier customer would type it."""
-    turns = [
-        replace(turn, text=_retype(turn.text, chance)) if turn.role == CUSTOMER else turn
-        for turn in dialogue.turns
-    ]
-    return replace(dialogue, turns=tuple(turns))
+_PUNCTUATION = re.compile(r"[.,!?'’，。！？、¿¡]")
+_WORD = re.compile(r"[a-zà-ÿа-я]{4,}")
+_LITTLE_WORD = re.compile(r"\b(?:the|a|an|is|are|am|to|do|have) ")
+_CALM = 0.13
+_LONGEST_JOINED = 260
 
 
-def _retype(text: str, chance: random.Random) -> str:
-    roll = chance.random()
-    if roll < 0.15:
-        bare = _PUNCTUATION.sub("", text)
-        return bare if re.search(r"\w", bare) else text
-    if roll < 0.3:
-        return text + ("." if text.isascii() else "。") if text[-1].isalnum() else text
-    words = list(re.finditer(r"[A-Za-z]{4,}", text))
-    if roll > 0.5 or not words:
-        return text
-    word = chance.choice(words)
-    at = chance.randrange(word.start() + 1, word.end() - 1)
-    one, two = text[at], text[at + 1]
-    slip = chance.choice([two + one, two, one, one + one + two, chance.choice(_LETTERS) + two])
-    return text[:at] + slip + text[at + 2 :]
+class Variations:
+    """Varies the chats of one language, with plain sentences and calm exchanges from those same chats."""
+
+    def __init__(self, chats: Sequence[Chat], chance: random.Random) -> None:
+        self.chance = chance
+        self.plain = [line for chat in chats for line in chat.customers if _is_plain(line)]
+        self.calm = [
+            (asked, answer)
+            for chat in chats
+            for asked, answer, after in zip(chat.lines, chat.lines[1:], chat.lines[2:], strict=False)
+            if answer.role == SERVER and _is_plain(asked) and after.negative < _CALM
+        ]
+
+    def of(self, chat: Chat) -> Chat:
+        copies = {id(line): replace(line) for line in chat.lines}
+        lines = list(copies.values())
+        for line in lines:
+            line.cause = copies.get(id(line.cause))
+        lines = self._with_cause_further_back(self._joined(lines))
+        if len(lines) == 1 and self.calm and self.chance.random() < 0.3:
+            lines = [*self._unlabelled_exchange()[self.chance.randrange(2) :], *lines]
+            lines[-1].cause_known = False
+        elif self.chance.random() < 0.04 and not any(line.request > 0 for line in lines):
+            # Some logs keep only the customer's side.
+            lines = [replace(line, cause=None, cause_known=False) for line in lines if line.role == CUSTOMER]
+        for line in lines:
+            if line.role == CUSTOMER:
+                self._lengthen(line)
+                line.text = self._retyped(line.text)
+        return replace(chat, lines=lines)
+
+    def _joined(self, lines: list[Line]) -> list[Line]:
+        """Some channels deliver several messages as one. It is as unhappy as the worst of them."""
+        joined = lines[:1]
+        for line in lines[1:]:
+            last = joined[-1]
+            fits = len(last.text) + len(line.text) < _LONGEST_JOINED
+            if last.role == line.role == CUSTOMER and fits and self.chance.random() < 0.25:
+                worst = last if last.negative > line.negative else line
+                anger, request = np.fmax([last.anger, last.request], [line.anger, line.request])
+                joined[-1] = replace(worst, text=f"{last.text} {line.text}", anger=anger, request=request)
+            else:
+                joined.append(line)
+        return joined
+
+    def _with_cause_further_back(self, lines: list[Line]) -> list[Line]:
+        """Puts something harmless between a cause and the complaint, which moves the cause further back."""
+        result: list[Line] = []
+        for line in lines:
+            if line.cause is not None and self.calm and self.chance.random() < 0.25:
+                result += self._unlabelled_exchange()[self.chance.random() < 0.6 :]
+            result.append(line)
+        return result
+
+    def _unlabelled_exchange(self) -> list[Line]:
+        return [Line(line.role, line.text) for line in self.chance.choice(self.calm)]
+
+    def _lengthen(self, line: Line) -> None:
+        """Puts plain sentences around a message. They must not water it down."""
+        telling = line.negative > 0.5 or line.request > 0
+        # A short one may be a "yes" or a "no", which only the turn before it explains.
+        if (
+            len(line.text.encode()) < 16
+            or not self.plain
+            or self.chance.random() > (0.2 if telling else 0.04)
+        ):
+            return
+        parts = [one.text for one in self.chance.choices(self.plain, k=self.chance.randint(1, 3))]
+        parts.insert(self.chance.randint(0, len(parts)), line.text)
+        line.text, line.hints = " ".join(parts), None
+
+    def _retyped(self, text: str) -> str:
+        roll = self.chance.random()
+        if roll < 0.12:
+            bare = _PUNCTUATION.sub("", text)
+            return bare if re.search(r"\w", bare) else text
+        if roll < 0.24:
+            return text + ("." if text.isascii() else "") if text[-1].isalnum() else text
+        if roll < 0.28:  # second-language phrasing
+            return _LITTLE_WORD.sub("", text) or text
+        words = list(_WORD.finditer(text))
+        if roll > 0.38 or not words:
+            return text
+        word = self.chance.choice(words)
+        at = self.chance.randrange(word.start() + 1, word.end() - 1)
+        one, two = text[at], text[at + 1]
+        return text[:at] + self.chance.choice([two + one, two, one, one + one + two]) + text[at + 2 :]
 
 
-def buried(dialogue: Dialogue, fillers: list[str], chance: random.Random) -> Dialogue:
-    """Sometimes, a request or an outburst inside a long message, where pooling would otherwise drown it."""
-    *earlier, last = dialogue.turns
-    if earlier or not {ANGER, REQUEST} & set(last.tags) or chance.random() > 0.2:
-        return dialogue
-    sentences = chance.sample(fillers, chance.randint(1, 6))
-    sentences.insert(chance.choice([0, len(sentences), len(sentences), len(sentences) // 2]), last.text)
-    return replace(dialogue, turns=(replace(last, text=" ".join(sentences)),))
-
-
-def rearranged(examples: list[Example], chance: random.Random) -> list[Example]:
-    """More examples from the same utterances, which a batch encodes only once.
-
-    The corpus's chats are short, and its single messages have no context. Real chats are long, open with a
-    greeting, or come from logs that kept only the customer's side.
-    """
-    chats = [one for one in examples if one.satisfaction != UNLABELLED]
-    calm = [one for one in chats if one.sentiment[:, 0].max() < 0.45]
-    greetings = [one.servers[0] for one in chats if 0 in one.servers]
-    more = []
-    for example in examples:
-        roll = chance.random()
-        if roll < 0.15 and example.servers:
-            more.append(replace(example, servers={}))
-        elif roll < 0.3 and greetings and 0 in example.customers:
-            later = _shifted(example, 1)
-            more.append(replace(later, servers={0: chance.choice(greetings), **later.servers}))
-        elif roll < 0.45 and calm:
-            for _ in range(chance.randint(1, 3)):
-                example = _after(chance.choice(calm), example)
-            more.append(example)
-        elif roll < 0.7 and chats and example.sentiment[:, 0].max() < 0.3:
-            # Plain words stay plain, whatever went before.
-            for _ in range(chance.randint(1, 3)):
-                example = _after(chance.choice(chats), example)
-            more.append(replace(example, satisfaction=UNLABELLED))
-    return more
-
-
-def thanked(examples: list[Example], chance: random.Random) -> list[Example]:
-    """Thanks from one chat after an accepted answer from another, and now and then after a stray answer.
-
-    In the corpus's pairs, thanks is sarcastic half the time and after canned answers. In life it rarely is.
-    """
-    thanks = [
-        (ids, sentiment)
-        for one in examples
-        for ids, sentiment in zip(one.customers.values(), one.sentiment, strict=True)
-        if sentiment[2] > 0.75 and one.satisfaction != UNLABELLED
-    ]
-    openings = [
-        (one.customers[0], one.servers[1])
-        for one in examples
-        if {0, 2} <= one.customers.keys() and 1 in one.servers and one.sentiment[:2, 0].max() < 0.45
-    ]
-    more = []
-    for question, answer in openings if thanks else ():
-        ids, sentiment = chance.choice(thanks)
-        stray = chance.choice(openings)[1]
-        if stray != answer and chance.random() < 0.15:
-            answer, sentiment = stray, np.array([0.7, 0.0, 0.3], np.float32)
-        targets, signals = (
-            np.stack([0 * sentiment, sentiment]),
-            np.full((2, len(SIGNALS)), np.nan, np.float32),
-        )
-        more.append(Example({0: question, 2: ids}, {1: answer}, targets, signals))
-    return more
-
-
-def recombined(examples: list[Example], chance: random.Random, limit: int) -> list[Example]:
-    """New messages out of plain ones: a plain sentence changes no other's label, and a part of one is plain.
-
-    Without them, the network takes any wording that it has not seen for a complaint.
-    """
-    turns = [
-        turn
-        for one in examples
-        for turn in zip(one.customers.values(), one.sentiment, one.signals, strict=True)
-        if turn[1].any() and not turn[2][SIGNALS.index("foreign")]
-    ]
-    plain = [turn for turn in turns if turn[1][1] > 0.75 * turn[1].sum() and not (turn[2] > 0.2).any()]
-    more = []
-    for ids, sentiment, signals in chance.sample(plain, round(_RECOMBINED_SHARE * len(plain))):
-        start, *words, end = ids
-        if len(words) > 5 and chance.random() < 0.4:
-            first = chance.randrange(len(words) - 2)
-            words = words[first : first + chance.randint(3, 8)]
-            signals = np.nan * signals  # a part of "no agent needed" can read as a request
-        else:
-            (_, *others, _), sentiment, signals = chance.choice(turns)
-            words = chance.choice([words + others, others + words])
-        if len(words) + 2 <= limit:
-            more.append(Example({0: (start, *words, end)}, {}, sentiment[None], signals[None]))
-    return more
-
-
-def _shifted(example: Example, turns: int) -> Example:
-    customers = {index + turns: ids for index, ids in example.customers.items()}
-    return replace(
-        example, customers=customers, servers={index + turns: ids for index, ids in example.servers.items()}
+def _is_plain(line: Line) -> bool:
+    is_quiet = (
+        line.negative < _CALM and line.positive < _CALM and (math.isnan(line.request) or not line.request)
     )
-
-
-def _after(first: Example, second: Example) -> Example:
-    """`second` as the next topic of a chat that began as `first`. Only its own turns are taught."""
-    second = _shifted(second, max([*first.customers, *first.servers]) + 1)
-    return Example(
-        {**first.customers, **second.customers},
-        {**first.servers, **second.servers},
-        np.concatenate([0 * first.sentiment, second.sentiment]),
-        np.concatenate([np.nan * first.signals, second.signals]),
-        second.satisfaction,
-    )
+    return line.role == CUSTOMER and is_quiet and 12 < len(line.text.encode()) < 110

@@ -9,7 +9,7 @@ import torch
 
 from rasa_ssa.dialogues import SATISFACTIONS, SENTIMENTS
 from rasa_ssa.satisfaction import Model, score_turns
-from rasa_ssa.training.network import Network
+from rasa_ssa.training.trainable import Network
 from recipes.corpus import read_corpus
 
 _SHARPENINGS = np.geomspace(0.4, 2.5, 80)

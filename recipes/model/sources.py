@@ -1,106 +1,106 @@
-"""The training text, and how far each source's own labels are trusted against a teacher's."""
+"""Reads the open sets with their grades, the translations of them, and the written text."""
 
 from __future__ import annotations
 
-import random
-from dataclasses import dataclass, replace
+import gzip
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-import numpy as np
+from rasa_ssa.dialogues import CUSTOMER, SERVER
+from rasa_ssa.dialogues.turns import satisfaction_of
+from recipes.model.chats import Chat, Line, set_grade, set_label
 
-from rasa_ssa.dialogues import SENTIMENTS, Dialogue, Turn
-from rasa_ssa.dialogues.files import read_dialogues
-from recipes.corpus import ANGER, PROBLEM, REQUEST, read_corpus
-
-OTHER = "other"
-# Neutral, but someone with a problem is likelier to be unhappy than someone who gives an order number.
-_CALM_PROBLEM = [0.27, 0.73, 0.0]
-_POLARITY_SHARE = 0.17
-_ANGRY_TAGS = {"abusive": 0.85, "anger": 0.5}  # the second may be anger at anyone
-
-
-@dataclass(frozen=True)
-class Source:
-    name: str
-    language: str
-    trust: float
-    """The share of a sentiment target that comes from the source's own label. The rest is the teacher's."""
-    size: int | None = None
-    """How many items are used, where not all are."""
-    per_epoch: float = 0.5
-    calm: bool = False
-    """Whether it holds ordinary requests, so that a turn with no label is neutral."""
-    split: bool = False
-    """Whether its turns are used one by one."""
-
-    @property
-    def is_corpus(self) -> bool:
-        return self.name == "corpus"
-
-    def read(self, data: Path) -> list[Dialogue]:
-        if self.is_corpus:
-            return read_corpus("train", f"*/{self.language}-*")
-        dialogues = list(read_dialogues([data / "dialogues" / "open" / f"{self.name}.train.jsonl.gz"]))
-        if self.split:
-            dialogues = [
-                replace(dialogue, turns=(turn,)) for dialogue in dialogues for turn in dialogue.turns
-            ]
-        random.Random(0).shuffle(dialogues)
-        dialogues.sort(
-            key=lambda dialogue: "contact_human_agent" not in dialogue.turns[0].tags
-        )  # keep all these
-        return dialogues[: self.size]
-
-    def targets(self, dialogue: Dialogue, taught: np.ndarray | None) -> np.ndarray:
-        """[customer turns, 6], from the source's labels and the teachers'. NaN is unknown.
-
-        A row of `taught` starts with a teacher's five probabilities, then the wording's negativity.
-        """
-        own = np.array([self._own(turn) for turn in dialogue.customer_turns], np.float32)
-        if taught is None:
-            return own
-        trust = np.array([self.trust] * 3 + [self.trust if self.is_corpus else 1] * 2)
-        mixed = trust * own[:, :5] + (1 - trust) * taught[:, :5]
-        own[:, :5] = np.where(np.isnan(mixed), taught[:, :5], mixed)
-        negativity = taught[:, 5:6]
-        if not np.isnan(negativity).any():
-            rest = own[:, 1:3] + [0.1, 0]  # what is not negative stays as neutral or positive as it was
-            polarity = np.hstack([negativity, (1 - negativity) * rest / rest.sum(1, keepdims=True)])
-            own[:, :3] += _POLARITY_SHARE * (polarity - own[:, :3])
-        return own
-
-    def _own(self, turn: Turn) -> list[float]:
-        if self.is_corpus:
-            return [*corpus_targets(turn), self.language == OTHER]
-        label = turn.sentiment or ("neutral" if self.calm else None)
-        sentiment = [float(label == name) for name in SENTIMENTS] if label else [np.nan] * 3
-        # Some of these ask for a person, and some for the opening hours.
-        request = np.nan if "contact_customer_service" in turn.tags else "contact_human_agent" in turn.tags
-        anger = next(
-            (_ANGRY_TAGS[tag] for tag in turn.tags if tag in _ANGRY_TAGS), 0 if self.calm else np.nan
-        )
-        return [*sentiment, anger, request, 0]
+FOLDER = Path(__file__).parent
+_DEV_ONE_IN = 10
+# Neighbouring Ubuntu threads can be one conversation seen from each side, so they are held out in blocks.
+_UBUNTU_BLOCK = 50
+# In these, a turn that nobody graded may well ask for a person.
+_UNMARKED_REQUESTS = ("banking77",)
 
 
-def corpus_targets(turn: Turn) -> list[float]:
-    """A corpus turn as probabilities: three sentiments, anger and request."""
-    sentiment = (
-        _CALM_PROBLEM if PROBLEM in turn.tags else [float(turn.sentiment == name) for name in SENTIMENTS]
-    )
-    return [*sentiment, float(ANGER in turn.tags), float(REQUEST in turn.tags)]
+def read_open(data: Path, name: str, part: str = "train") -> list[Chat]:
+    """An open set's chats, with the source's own labels where they mean what ours do, and our grades."""
+    with gzip.open(data / "dialogues" / "open" / f"{name}.{part}.jsonl.gz", "rt", encoding="utf-8") as file:
+        records = [json.loads(line) for line in file]
+    chats = []
+    for record in records:
+        chat = Chat(record["id"], [Line(turn["role"], turn["text"]) for turn in record["turns"]])
+        for line, turn in zip(chat.lines, record["turns"], strict=True):
+            if "grade" in turn:
+                set_grade(line, turn["grade"])
+            tags = turn.get("tags", ())
+            # Some with the second tag ask for a person, and some for the opening hours.
+            if name not in _UNMARKED_REQUESTS and "contact_customer_service" not in tags:
+                line.request = float("contact_human_agent" in tags)
+        for mark in _marks().get(chat.id, ()):
+            index, _, label = mark.partition(":")
+            if index == "stars":
+                chat.satisfaction = satisfaction_of(int(label))
+            else:
+                set_label(chat, int(index), label)
+        if name in _OWN_GRADES and chat.id not in _marks():
+            for line, turn in zip(chat.lines, record["turns"], strict=True):
+                if grade := _OWN_GRADES[name].get(turn.get("sentiment")):
+                    set_grade(line, grade)
+        chats.append(chat)
+    return chats
 
 
-SOURCES = (
-    Source("corpus", "en", trust=0.8, per_epoch=1),
-    Source("corpus", "zh", trust=0.85, per_epoch=1),
-    Source("corpus", OTHER, trust=1, per_epoch=1),
-    Source("banking77", "en", trust=0.3, size=4000, calm=True, per_epoch=0.4),
-    Source("clinc150", "en", trust=0.5, size=3500, calm=True, per_epoch=0.4),
-    Source("bitext", "en", trust=0.6, size=2000, calm=True),
-    Source("crosswoz", "zh", trust=0.9, size=60, calm=True, per_epoch=0.35),
-    Source("convabuse", "en", trust=0.7, size=1200, calm=True, per_epoch=0.35),
-    # These label any feeling, not only feeling about a service, so the teacher has an equal say.
-    Source("goemotions", "en", trust=0.5, size=7000, per_epoch=0.35),
-    Source("dynasent", "en", trust=0.5, size=6000, per_epoch=0.35),
-    Source("cped", "zh", trust=0.5, size=12000, split=True, per_epoch=0.35),
-)
+# DynaSent's sentences are about a business, so its negative is a customer's disappointment.
+_OWN_GRADES = {"dynasent": {"negative": "6", "neutral": "1", "positive": "P"}}
+
+
+def is_held_out(chat: Chat) -> bool:
+    """Whether a chat of a training part is kept for choosing and calibrating instead."""
+    source, _, number = chat.id.rpartition("-")
+    if source == "ubuntu":
+        return int(number) // _UBUNTU_BLOCK % _DEV_ONE_IN == 0
+    if source.startswith("written/"):
+        return zlib.crc32(chat.customers[-1].text.encode()) % _DEV_ONE_IN == 0
+    return False
+
+
+@cache
+def _marks() -> dict[str, list[str]]:
+    marks = defaultdict(list)
+    for path in sorted(FOLDER.glob("grades/*.txt")):
+        for chat, *labels in map(str.split, filter(None, path.read_text(encoding="utf-8").splitlines())):
+            marks[chat] += labels
+    return dict(marks)
+
+
+def read_translations(originals: dict[str, Chat]) -> Iterator[Chat]:
+    """Each translated excerpt, with the labels of the turns that it translates."""
+    for path in sorted(FOLDER.glob("translations/*.txt")):
+        for excerpt in ("\n" + path.read_text(encoding="utf-8")).split("\n# ")[1:]:
+            name, *rows = filter(None, map(str.strip, excerpt.splitlines()))
+            sources = [originals[name].lines[int(row.partition(" ")[0])] for row in rows]
+            lines = {
+                id(source): replace(source, text=row.partition(" ")[2])
+                for source, row in zip(sources, rows, strict=True)
+            }
+            for line in lines.values():
+                if line.cause is not None:
+                    line.cause = lines.get(id(line.cause))
+                    line.cause_known = line.cause is not None
+            yield Chat(f"{path.stem}/{name}", list(lines.values()))
+
+
+def read_written(pattern: str = "*") -> Iterator[Chat]:
+    """The model-written items in the files that match, such as "zh-*"."""
+    for path in sorted(FOLDER.glob(f"written/{pattern}.txt")):
+        for number, item in enumerate(path.read_text(encoding="utf-8").strip().split("\n\n")):
+            chat = Chat(f"written/{path.stem}-{number}")
+            for head, _, text in (row.partition(" ") for row in item.strip().splitlines()):
+                if head == "stars":
+                    chat.satisfaction = satisfaction_of(int(text))
+                    continue
+                chat.lines.append(Line(SERVER if head == "S" else CUSTOMER, text))
+                if head != "S":
+                    set_label(chat, len(chat.lines) - 1, head.removeprefix("C"))
+            yield chat

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,167 +11,115 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rasa_ssa.dialogues import Dialogue
-from rasa_ssa.training.batches import Batch, Example, group
-from rasa_ssa.training.camil import Outputs
+from rasa_ssa.dialogues import CUSTOMER
+from rasa_ssa.training.batches import Batch, Example, group, stacked
 from rasa_ssa.training.fitting import fit, reduced_precision
-from rasa_ssa.training.network import Network, satisfaction_loss, sentiment_loss, signal_loss
-from recipes.corpus import REQUEST, read_corpus
-from recipes.model.augment import buried, rearranged, recombined, retyped, thanked
-from recipes.model.sources import SOURCES, Source
-from recipes.model.teacher import BASE_MODELS, HINTS
+from rasa_ssa.training.network import Outputs
+from rasa_ssa.training.trainable import Network, satisfaction_loss, sentiment_loss, signal_loss
+from recipes.model.chats import Chat
+from recipes.model.teacher import HINTS
 
-_STEP_TOKENS = 1400
-_CONTEXT_PRICE = 0.12
-_IMPORTANCE = torch.tensor([5.0, 0.0, 5.0])  # what a negative, neutral or positive turn adds to 1
-_FADING = 0.75
+_STEP_TOKENS = 1500
 _CPU = torch.device("cpu")
+# Each layer learns this much more slowly than the one above. The lowest hold what the languages share.
+_LAYER_DECAY = 0.75
 
 
 @dataclass
-class Lesson:
-    """A source's dialogues, with a teacher's labels and hints for each where there is a teacher."""
+class Lesson(Example):
+    """An example with what only this recipe teaches."""
 
-    source: Source
-    dialogues: list[Dialogue]
-    taught: Sequence[np.ndarray | None]
-
-
-def _explanation_loss(batch: Batch, outputs: Outputs) -> Tensor:
-    """Keep the two attentions readable. Labels alone leave both free to be arbitrary.
-
-    A turn usually leans on the reply that it answers, and one with a feeling weighs more than one without.
-    """
-    answered = (batch.replies * batch.closeness).sum(-1) > 0
-    strayed = -((outputs.attention * batch.replies).sum(-1)[answered] + 1e-6).log()
-    importance = outputs.sentiment.detach().softmax(-1).square() @ _IMPORTANCE + 1
-    turn = torch.arange(importance.shape[1])
-    expected = importance / (importance @ (_FADING ** (turn - turn[:, None])).triu())
-    later = (turn > 0) & (turn < batch.lengths[:, None])
-    misweighed = (outputs.weight[later].logit(1e-6) - expected[later].logit(1e-6)).square()
-    return (0.03 * strayed.sum() + 0.1 * misweighed.sum()) / batch.lengths.sum()
+    causes: np.ndarray | None = None
+    """[customers, 1 + servers]: 1 at the cause, or in the first column for none. A row of 0 is unknown."""
+    hints: np.ndarray | None = None
+    """[customers, HINTS], NaN where the teacher did not read the turn."""
 
 
 class Student(nn.Module):
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
-        self.hint_heads = nn.Linear(network.camil.config.width, HINTS * len(BASE_MODELS))
-        self.chance = random.Random(0)
-        self.hints: dict[tuple[int, ...], tuple[int, np.ndarray]] = {}  # by utterance: teacher, numbers
+        self.hint_head = nn.Linear(network.camil.config.width, HINTS)
 
-    def example(self, source: Source, dialogue: Dialogue, taught: np.ndarray | None) -> Example | None:
-        example, targets = self.network.example(dialogue), source.targets(dialogue, taught)
-        if len(example.customers) != len(targets):  # a turn that reads as a payload; there are a handful
-            return None
-        example.sentiment, example.signals = np.nan_to_num(targets[:, :3]), targets[:, 3:]
-        if not source.is_corpus:
-            example.sentiment *= 0.6
-        if taught is not None:
-            teacher = list(BASE_MODELS).index(source.language)
-            self.hints |= {
-                ids: (teacher, row[-HINTS:])
-                for ids, row in zip(example.customers.values(), taught, strict=True)
-            }
-        return example
+    def lesson(self, chat: Chat) -> Lesson:
+        lesson = Lesson(**vars(self.network.example(chat.dialogue())))
+        lines = [chat.lines[index] for index in lesson.customers]
+        targets = [[line.negative, 1 - line.negative - line.positive, line.positive] for line in lines]
+        lesson.sentiment = np.nan_to_num(np.array(targets, np.float32).reshape(-1, 3))
+        lesson.signals = np.array([[line.anger, line.request] for line in lines], np.float32).reshape(-1, 2)
+        hints = [np.full(HINTS, np.nan) if line.hints is None else line.hints for line in lines]
+        lesson.hints = np.array(hints, np.float32).reshape(-1, HINTS)
+        choices = [None, *(chat.lines[index] for index in lesson.servers)]
+        causes = [[line.cause_known and line.cause is choice for choice in choices] for line in lines]
+        lesson.causes = np.array(causes, np.float32).reshape(-1, len(choices))
+        return lesson
 
-    def epoch(self, lessons: Sequence[Lesson], number: int) -> list[list[Example]]:
-        """All of the corpus, and the next stretch of each open set."""
-        self.hints = {}
-        examples = []
-        for lesson in lessons:
-            count = round(lesson.source.per_epoch * len(lesson.dialogues))
-            turns = (turn for dialogue in lesson.dialogues for turn in dialogue.customer_turns)
-            fillers = [
-                turn.text for turn in turns if turn.sentiment == "neutral" and REQUEST not in turn.tags
-            ]
-            for place in range(number * count, (number + 1) * count):
-                index = place % len(lesson.dialogues)
-                dialogue = retyped(buried(lesson.dialogues[index], fillers, self.chance), self.chance)
-                examples.append(self.example(lesson.source, dialogue, lesson.taught[index]))
-        return group(filter(None, examples), _STEP_TOKENS, self.chance)
-
-    def loss(self, examples: list[Example]) -> Tensor:
-        variations = rearranged(examples, self.chance) + thanked(examples, self.chance)
-        variations += recombined(examples, self.chance, self.network.config.customer_tokens)
-        batch = self.network.batch(examples + variations)
+    def loss(self, lessons: list[Lesson]) -> Tensor:
+        batch = self.network.batch(lessons)
         with reduced_precision(_CPU):
             vectors = self.network.encoder.encode(*batch.utterances)
         outputs = self.network(batch, vectors)
         return (
             sentiment_loss(outputs, batch)
-            + 2.5 * signal_loss(outputs, batch)
-            + 0.5 * satisfaction_loss(outputs, batch)
-            + self._alone_loss(batch, vectors, outputs)
-            + 0.1 * self._relevance_loss(batch, vectors, len(examples))
-            + self._hint_loss(batch, vectors)
-            + _explanation_loss(batch, outputs)
+            + signal_loss(outputs, batch)
+            + 0.1 * satisfaction_loss(outputs, batch)
+            + _cause_loss(outputs, batch, lessons)
+            + 0.3 * self._hint_loss(vectors[batch.customers], lessons)
         )
 
-    def _alone_loss(self, batch: Batch, vectors: Tensor, in_context: Outputs) -> Tensor:
-        """Score each turn with no context too, and charge context for every change that it makes.
+    def _hint_loss(self, vectors: Tensor, lessons: list[Lesson]) -> Tensor:
+        hints = torch.from_numpy(stacked([lesson.hints for lesson in lessons], np.nan))
+        known = ~hints[..., 0].isnan()
+        guesses = self.hint_head(vectors[known][:, : self.hint_head.in_features])
+        return (guesses - hints[known]).square().sum() / HINTS / known.sum().clamp(min=1)
 
-        Left free, the LSTM learns that chats get worse as they get longer, which is true only of the corpus.
-        """
-        camil, count = self.network.camil, len(vectors)
-        nothing, state = vectors.new_zeros(count, 1, 1), vectors.new_zeros(count, sum(camil.state_sizes))
-        alone = camil(vectors[:, None], 0 * vectors[:, None], nothing, nothing, state).sentiment[
-            batch.customers, 0
+    def learn(
+        self, epoch: Callable[[int], list[Chat]], epochs: int, rate: float, dev: Sequence[Chat]
+    ) -> None:
+        """`epoch(number)` gives that pass's chats."""
+        shuffler, held_out = random.Random(0), self._steps(dev, None)
+        encoder = self.network.encoder
+        layers = [*encoder.layers, *encoder.customer.layers]
+        new = [
+            *self.network.camil.parameters(),
+            *self.hint_head.parameters(),
+            encoder.capitals,
+            encoder.customer.speakers,
         ]
-        change = (in_context.sentiment.log_softmax(-1) - alone.log_softmax(-1)).abs().mean(-1)
-        taught = batch.sentiment.sum(-1) > 0
-        return (
-            0.5 * sentiment_loss(in_context._replace(sentiment=alone), batch)
-            + _CONTEXT_PRICE * change[taught].mean()
-        )
-
-    def _hint_loss(self, batch: Batch, vectors: Tensor) -> Tensor:
-        customers, _ = batch.utterances
-        rows = [(row, *self.hints[ids]) for row, ids in enumerate(customers) if ids in self.hints]
-        if not rows:
-            return vectors.new_zeros(())
-        indexes, teachers, hints = map(list, zip(*rows, strict=True))
-        guesses = self.hint_heads(vectors).unflatten(1, (-1, HINTS))[indexes, teachers]
-        return functional.mse_loss(guesses, torch.tensor(np.array(hints)))
-
-    def _relevance_loss(self, batch: Batch, vectors: Tensor, originals: int) -> Tensor:
-        """Teach which answer belongs to which question, from the answers that customers accepted."""
-        replies = batch.replies[:originals, 1:]
-        accepted = (replies.sum(-1) > 0) & (batch.sentiment[:originals, 1:, 0] < 0.3)
-        if not accepted.any():
-            return vectors.new_zeros(())
-        answers = replies @ functional.normalize(vectors[batch.servers[:originals]], dim=-1)
-        questions = vectors[batch.customers[:originals, :-1]]
-        topics = self.network.camil.echoes.topics
-        logits = 8 * topics(questions[accepted]) @ topics(answers[accepted]).T
-        return functional.cross_entropy(logits, torch.arange(len(logits)))
-
-    def learn(self, lessons: Sequence[Lesson], epochs: int) -> None:
-        corpus = [source for source in SOURCES if source.is_corpus]
-        dev = [
-            self.example(one, chat, None)
-            for one in corpus
-            for chat in read_corpus("dev", f"*/{one.language}-*")
+        rates = [{"params": new, "lr": 8 * rate}] + [
+            {"params": layer.parameters(), "lr": rate * _LAYER_DECAY**depth}
+            for depth, layer in enumerate(reversed(layers))
         ]
-        batches = [self.network.batch(members) for members in group(filter(None, dev), 2 * _STEP_TOKENS)]
+        encoder.positions.requires_grad_(False)
+        encoder.norm.requires_grad_(False)
 
         @torch.no_grad()
         def validate() -> float:
             with reduced_precision(_CPU):
+                batches = map(self.network.batch, held_out)
                 return -float(
                     np.mean([sentiment_loss(self.network(batch), batch).item() for batch in batches])
                 )
 
-        encoder = [parameter for parameter in self.network.encoder.parameters() if parameter.requires_grad]
-        heads = [*self.network.camil.parameters(), *self.hint_heads.parameters()]
-        rates = [{"params": encoder, "lr": 7e-5}, {"params": heads, "lr": 1.5e-3}]
-        optimizer = torch.optim.AdamW(rates, weight_decay=0.02, fused=True)
         fit(
             self,
-            optimizer,
+            torch.optim.AdamW(rates, weight_decay=0.02, fused=True),
             epochs=epochs,
-            groups=lambda n: self.epoch(lessons, n),
+            groups=lambda number: self._steps(epoch(number), shuffler),
             loss=self.loss,
             validate=validate,
-            patience=None,  # soft targets make the loss on hard labels a poor judge of the epochs
+            patience=None,
         )
+
+    def _steps(self, chats: Sequence[Chat], shuffler: random.Random | None) -> list[list[Lesson]]:
+        lessons = [self.lesson(chat) for chat in chats if any(line.role == CUSTOMER for line in chat.lines)]
+        return group([lesson for lesson in lessons if lesson.customers], _STEP_TOKENS, shuffler)
+
+
+def _cause_loss(outputs: Outputs, batch: Batch, lessons: list[Lesson]) -> Tensor:
+    """The attention learns the server turn that the graders named, or none. Nothing else pushes it."""
+    chances = torch.cat([1 - outputs.attention.sum(-1, keepdim=True), outputs.attention], -1)
+    causes = torch.from_numpy(stacked([lesson.causes for lesson in lessons], 0))
+    causes = functional.pad(causes, (0, chances.shape[-1] - causes.shape[-1]))
+    in_reach = functional.pad(batch.closeness > 0, (1, 0), value=True)
+    return -(causes * in_reach * chances.clamp(min=1e-6).log()).sum() / batch.lengths.sum()

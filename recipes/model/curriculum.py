@@ -1,0 +1,113 @@
+"""Which chats the teacher learns from and labels, and which the student learns from."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from recipes.model.augment import Variations
+from recipes.model.chats import Chat
+from recipes.model.sources import is_held_out, read_open, read_translations, read_written
+
+_TELLING = 0.35  # a grade of 4 or more
+# Most chats are calm throughout, and teach the teacher little. This share of them is enough.
+_CALM_SHARES = {"star": 0.2, "ubuntu": 0.25, "convabuse": 0.6, "conture": 1, "multidogo": 0.5}
+_TEACHERS_REVIEWS = 2500
+
+
+def is_graded(chat: Chat) -> bool:
+    return any(not math.isnan(line.negative) for line in chat.customers)
+
+
+def for_teacher(data: Path) -> tuple[list[Chat], list[Chat]]:
+    """Graded chats to learn from, and some to check on."""
+    chance, train, dev = random.Random(0), [], []
+    for name, calm_share in _CALM_SHARES.items():
+        for chat in filter(is_graded, read_open(data, name)):
+            if is_held_out(chat):
+                dev.append(chat)
+            elif chat.worst > _TELLING or chance.random() < calm_share:
+                train.append(chat)
+    return train + chance.sample(read_open(data, "dynasent"), _TEACHERS_REVIEWS), dev[::4]
+
+
+# Sets that nobody graded much of, and how many of their chats the teacher labels.
+_UNGRADED = {
+    "banking77": 7000,
+    "bitext": 2500,
+    "clinc150": 3000,
+    "dynasent": 8640,
+    "goemotions": 12_000,
+    "taskmaster": 400,
+}
+_TEACHERS_SHARE = 0.5  # of a graded turn's target. It evens out the graders' noise.
+
+
+class Curriculum:
+    """All the training text. `teach` adds the teacher's labels, and `epoch` draws one pass from it."""
+
+    def __init__(self, data: Path) -> None:
+        chance = random.Random(0)
+        english = {name: read_open(data, name) for name in (*_CALM_SHARES, *_UNGRADED)}
+        self._originals = {chat.id: chat for chats in english.values() for chat in chats}
+        self.dev = [chat for chat in english["ubuntu"] if is_held_out(chat) and is_graded(chat)]
+        self.dev += read_open(data, "star", "dev")[::3]
+        translated = {chat.id.partition("/")[2] for chat in read_translations(self._originals)}
+        self.english: list[Chat] = []
+        for name, chats in english.items():
+            chats = [chat for chat in chats if not is_held_out(chat)]
+            sample = {
+                chat.id for chat in chance.sample(chats, _UNGRADED.get(name, len(chats) // 8))
+            } | translated
+            self.english += [
+                chat
+                for chat in chats
+                if is_graded(chat) or chat.id in sample or chat.customers[0].request > 0
+            ]
+        self._chinese = read_open(data, "crosswoz")[:100]
+        for line in (line for chat in self._chinese for line in chat.customers):
+            line.negative = line.positive = line.anger = line.request = 0.0  # calm throughout
+        self.written = [chat for chat in read_written() if not is_held_out(chat)]
+
+    def teach(self, labels: np.ndarray) -> None:
+        """Take `Teacher.label(self.english)`."""
+        lines = [line for chat in self.english for line in chat.customers]
+        for line, (negative, positive, anger, *_), row in zip(lines, labels.tolist(), labels, strict=True):
+            line.negative, line.positive = _mixed(line.negative, negative), _mixed(line.positive, positive)
+            line.anger, line.hints = _mixed(line.anger, anger), row[3:]
+
+    def by_language(self) -> dict[str, list[Chat]]:
+        languages = defaultdict(list, en=list(self.english), zh=list(self._chinese))
+        for chat in read_translations(self._originals):
+            languages[chat.id.partition("/")[0]].append(chat)
+        for chat in self.written:
+            languages[chat.id.removeprefix("written/").partition("-")[0]].append(chat)
+        return languages
+
+    def epoch(self, number: int) -> list[Chat]:
+        """Every chat with something to learn from, a share of the calm ones, and each varied anew."""
+        chance, chosen = random.Random(number), []
+        for chats in self.by_language().values():
+            variations = Variations(chats, chance)
+            chosen += [variations.of(chat) for chat in chats if chance.random() < _share(chat)]
+        return chosen
+
+
+def _mixed(graded: float, taught: float) -> float:
+    return taught if math.isnan(graded) else graded + _TEACHERS_SHARE * (taught - graded)
+
+
+def _share(chat: Chat) -> float:
+    """The chance that a chat is in an epoch."""
+    if not is_graded(chat):
+        return 0.0
+    source = chat.id.partition("-")[0]
+    if chat.id.startswith(("written/zh-chats", "written/zh-messages", "crosswoz")):
+        return 0.45
+    if source in ("star", "ubuntu"):
+        return 1.0 if chat.worst > _TELLING + 0.1 else 0.3
+    return 0.6 if source in ("goemotions", "dynasent", "banking", "clinc", "bitext") else 1.0
