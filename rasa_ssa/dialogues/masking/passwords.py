@@ -38,8 +38,9 @@ _NOT_A_PASSWORD = re.compile(
     re.IGNORECASE,
 )
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['’/-][^\W\d_]+)*[!…]*")
+# What stands before the password in "user jo, password …".
 _CREDENTIALS = re.compile(
-    r"(?:@\S+|\b(?:user ?name|user|login|name)\b.*\S)[ ,/]+(?:and )?(?<!my )(?<!the )(?<! a )\Z",
+    r"(?:@|\b(?:user ?name|user|login|name)(?: is|:)? (?!and |or |forgot|reset|chang))\S+[ ,/]+(?:and )?\Z",
     re.IGNORECASE,
 )
 _LATIN = re.compile(r"[A-Za-zÀ-ÿ]")
@@ -115,7 +116,7 @@ def _stated_after(text: str, label: _Token) -> Iterator[Span]:
             return
         else:
             is_led_to = _is_in("leads_to", token)
-            is_equated = is_led_to and index == 0 and bool(pattern("sets").search(before))
+            is_equated = index == 0 and _is_in("set_to", token) and bool(pattern("sets").search(before))
             has_owner = (has_owner and not token["sign"]) or (index == 0 and _is_in("owner", token))
             has_strayed |= not has_owner
         link = value.lower()
@@ -202,7 +203,7 @@ def _answered(text: str, question: str) -> Iterator[Span]:
     if found := [_span(token) for token in tokens if _is_unmistakable(token, 3 if len(tokens) == 1 else 4)]:
         yield from found
         return
-    if len(tokens) > 1 and any(_is_in(name, tokens[-2]) for name in ("is", "leads_to")):
+    if len(tokens) > 1 and _is_in("is", tokens[-2]):
         tokens = tokens[-1:]
     if 0 < len(tokens) <= 4 and all(map(_is_unusual, tokens)) and not pattern("password").search(text):
         yield _span(tokens[0])[0], _span(tokens[-1])[1]

@@ -25,7 +25,7 @@ password_perhaps:  # searched for
 # Whatever follows "password" and one of these is the password, unless it is an ordinary word.
 is:
   all: ": = ： - – — -> =>"
-  en: is was are 's
+  en: is was are it's its
   zh: 是 为 為 成
   es: es era
   de: ist lautet war lautete
@@ -40,7 +40,7 @@ is:
 
 # What follows these is the password only if it looks like one.
 leads_to:
-  en: to as be it's its tried try typed entered use used using like from
+  en: to as be tried try typed entered use used using like from
   zh: 了 的 用 入 试 换 改
   es: a por como puse
   de: auf zu in mit
@@ -99,6 +99,13 @@ sets:  # searched for
   pt: mud* alter* troqu* nova
   it: nuova
   nl: nieuw* verander* gewijzigd
+set_to:
+  en: to as
+  es: a
+  de: auf
+  fr: par
+  pt: para
+  nl: naar
 
 # A password of plain words is followed by nothing, by punctuation or by one of these.
 next_clause:
@@ -171,7 +178,7 @@ ordinary:
 # Both lists name the number that follows them. "Order" words keep it, and "phone" words mask it.
 order:  # searched for
   en: order* ref reference tracking track invoice booking reservation confirmation ticket case serial sku imei isbn ean barcode
-    parcel package shipment waybill awb transaction receipt claim policy account acct id member* customer_number code
+    parcel package shipment waybill awb transaction receipt claim policy account_number account_no acct id member* customer_number code
     item product model part po rma pnr voucher coupon port version build error bug pid uid inode size ssn
   zh: 订单 訂單 单子 这单 单号 單號 快递 运单 物流 编号 編號 货号 流水号 序列号 发票 工单 账号 会员号
   es: pedido orden referencia seguimiento factura reserva envío localizador guía código
