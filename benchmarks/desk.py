@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import statistics
 import tempfile
 import time
@@ -14,10 +15,12 @@ from typing import Any
 import click
 
 from rasa_ssa.desk.delivery import channels
+from rasa_ssa.desk.settings import CHANNEL
 from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.database import opened
 from rasa_ssa.project.demo import Demo
 from rasa_ssa.project.processes import free_port
+from rasa_ssa.project.yaml_files import read_yaml
 from tests.support.desk_clients import DeskUser, PageUser
 
 _MESSAGES_PER_CASE = 10
@@ -37,7 +40,7 @@ def fill(path: Path, count: int) -> None:
                 chat = {"sender": uuid.uuid4().hex, "route": route}
                 chats.append(
                     {**chat, "revision": 1, "updated_at": at, "preview": "Where is my order?"}
-                    | {"risk": 0.9, "case_id": number if is_open else None}
+                    | {"indexed": 1, "risk": 0.9, "case_id": number if is_open else None}
                 )
                 cases.append(
                     {**chat, "reason": "requested", "explanation": "They asked.", "urgent": False}
@@ -79,7 +82,7 @@ def escalation(agent: DeskUser, customer: PageUser) -> float:
     return until_seen(
         lambda: customer.send("I got food poisoning, let me talk to a person"),
         polling(agent, "queue"),
-        lambda queue: any(case["sender"] == customer.sender for case in queue["waiting"]),
+        lambda queue: any(case["sender"] == customer.sender for case in queue["arrivals"]),
     )
 
 
@@ -117,6 +120,11 @@ def main(cases: int, samples: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         demo = Demo(Path(folder), lambda step: click.echo(step, err=True))
         demo.prepare()
+        # All its customers come from one address.
+        credentials = demo.folder / "credentials.yml"
+        options = read_yaml(credentials)
+        options[CHANNEL] = {**(options[CHANNEL] or {}), "new_chats_per_minute": 10**6}
+        credentials.write_text(json.dumps(options))
         fill(demo.folder / "desk.db", cases)
         with demo.serve(free_port(), rest=False) as served:
             agent = DeskUser(served.url, demo.sign_in_token())

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from rasa.shared.core.events import BotUttered
 
 from tests.browser.pages import AgentScreen
-from tests.support.bots import ASK_NAME, FALLBACK
+from tests.support.bots import ASK_NAME
 from tests.support.receivers import eventually
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
@@ -46,7 +46,7 @@ def test_a_flagged_customer_is_told_where_to_look_and_their_answer_reaches_the_a
     agent.sees("Undo resolve")
     customer.write("Order 4711")
     expect(agent.row(customer, "mine")).to_contain_text("Order 4711")
-    expect(customer.log).not_to_contain_text(FALLBACK)
+    expect(customer.log.locator("li").last).to_have_text(f"{agent.name} has joined the chat.")
     agent.write("Found it.")
     customer.sees("Found it.")
 

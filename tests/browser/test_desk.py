@@ -54,7 +54,7 @@ def test_a_chat_goes_from_the_demo_to_an_agent_twice_and_is_rated_and_reported(s
     customer.write("/request_human")
     agent.row(customer, "waiting").click()
     agent.press("Claim")
-    agent.sees("Yours")
+    expect(agent.header).to_contain_text("Yours")
     agent.press("Resolve")
     customer.sees("How was this chat?")
     customer.write("hello")  # Resolve dropped the form, which must not make this a second chat

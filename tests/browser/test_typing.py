@@ -37,8 +37,8 @@ def test_no_typed_word_is_a_command_wherever_the_focus_is_and_with_alt_it_is(sce
     for customer in (mine, flagged):
         agent.open(customer)
         agent.page.keyboard.press("Escape")
-        agent.type(SENTENCE)
-        expect(agent.box).to_have_value("")
+        agent.type(SENTENCE.strip())
+        expect(agent.box).to_have_value(SENTENCE.strip())
     assert (agent.api.states(mine.sender), agent.api.states(flagged.sender)) == (["claimed"], ["follow_up"])
     agent.page.keyboard.press("Alt+k")
     agent.sees("Yours")

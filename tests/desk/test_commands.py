@@ -11,6 +11,7 @@ from rasa_ssa.cli import main
 from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.database import Database
 from rasa_ssa.desk.store.transcripts import Entry, Line
+from rasa_ssa.project.processes import free_port
 
 
 def desk(*arguments, typed=None, fails=False):
@@ -116,3 +117,32 @@ def test_an_error_never_shows_the_database_password(postgres):
         "agents", "--db", f"postgresql://rasa:hunter2@127.0.0.1:{postgres.port}/missing", fails=True
     )
     assert "does not exist" in output and "hunter2" not in output
+
+
+def test_beside_a_stopped_demo_a_command_never_makes_a_second_database_unasked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    section = "rasa_ssa.components.DeskChannel:\n  database: desk.db\n"
+    (tmp_path / ".demo").mkdir()
+    (tmp_path / ".demo/.credentials.yml").write_text(
+        f"{section}  public_url: http://127.0.0.1:{free_port()}\n"
+    )
+    add = ("add-agent", "maya.k", "--display-name", "Maya", "--password-stdin")
+    assert ".demo/desk.db" in desk(*add, typed="a long password\n")
+    (tmp_path / "credentials.yml").write_text(section)
+    assert "Pass --db .demo/desk.db" in desk(*add, typed="a long password\n", fails=True)
+    assert not (tmp_path / "desk.db").exists()
+
+
+def test_a_link_names_the_port_that_the_server_last_had(store):
+    store.agent("Maya")
+    store.accounts.remember_url("http://127.0.0.1:5050")
+    assert desk("link", "Maya", "--db", store.address).startswith("http://127.0.0.1:5050/desk/login#link=")
+
+
+def test_follow_ups_are_closed_or_purged_in_bulk(store, skip_ahead):
+    for sender in ("oldest", "old"):
+        store.escalate(sender)
+        skip_ahead(20 * 86_400)
+    assert "Give either" in desk("close-follow-ups", "--db", store.address, fails=True)
+    assert "Chats erased: 1." in desk("purge", "--older-than", 30, "--follow-ups", "--db", store.address)
+    assert "closed: 1." in desk("close-follow-ups", "--older-than", 10, "--db", store.address)

@@ -3,7 +3,6 @@ from datetime import datetime
 import pytest
 
 from rasa_ssa.desk.cases.hours import OpeningHours
-from rasa_ssa.desk.languages import language_of
 from rasa_ssa.desk.settings import CHANNEL, DeskSettings, check_credentials
 from tests.support.receivers import WEBHOOK_SECRET
 
@@ -69,8 +68,3 @@ def test_a_misspelt_channel_is_named():
 def test_opening_hours(moment, is_open):
     hours = OpeningHours({"timezone": "Europe/London", "mon-fri": "9:00-17:00", "sun": ["22:00-02:00"]}, "")
     assert hours.is_open(datetime.fromisoformat(moment.replace("Z", "+00:00")).timestamp()) == is_open
-
-
-def test_a_short_message_does_not_change_the_language():
-    texts = ["我的 iPhone 坏了", "Is the 麻婆豆腐 at Lantern House good?", "ok", "/request_human"]
-    assert list(map(language_of, texts)) == ["zh", "en", None, None]

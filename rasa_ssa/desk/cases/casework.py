@@ -78,6 +78,8 @@ class Casework:
                 return
             _require_claim(edit, agent)
             line = Line(schema.AGENT, text, key, author=agent.shown_name, via=edit.route, unmirrored=True)
+            if _is_overdue(edit):  # the customer has probably gone, as from a follow-up
+                edit.set_case(away=True)
             edit.add(line)
             edit.set_case(first_reply_at=edit.case["first_reply_at"] or line.at, replied_at=line.at)
             if edit.case["away"]:
@@ -190,6 +192,13 @@ def _give_to(edit: Edit, agent: str) -> None:
     edit.set_case(away=away, crowded=False, read_up_to=0)
     edit.move(CLAIMED, agent=agent)
     edit.tell("joined", agent=agent)
+
+
+def _is_overdue(edit: Edit) -> bool:
+    """Whether the customer's last message has had no answer for longer than the queue would let them wait."""
+    theirs = (messages.c.sender == edit.sender, messages.c.role == schema.CUSTOMER)
+    heard_at = edit.connection.scalar(sa.select(sa.func.max(messages.c.at)).where(*theirs)) or 0
+    return bool((edit.case["replied_at"] or 0) < heard_at < time.time() - edit.settings.wait_limit_seconds)
 
 
 def _close_follow_up(edit: Edit, agent: str) -> None:

@@ -128,7 +128,7 @@ class Lifecycle:
         with self._edit(entry) as edit:
             if edit.state not in OWNED:
                 return self._call_back(edit)
-            if edit.case["away"]:
+            if edit.case["away"] or edit.chat["answer_due"]:
                 edit.set_case(away=False, customer_left=False)
                 edit.set_chat(answer_due=None)
             if edit.state == WAITING:
@@ -266,7 +266,7 @@ def _leave_queue(edit: Edit, *, in_turn: bool) -> Line:
 
 
 def _end_chat(edit: Edit) -> None:
-    if edit.chat["ended_after"] == edit.last_message_id():
+    if edit.chat["ended_after"] == edit.last_message_id() and not edit.chat["answer_due"]:
         return
     edit.log_step("ended", "The customer ended the chat.")
     if edit.case:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import time
 from collections import Counter
 
+_WINDOW_SECONDS = 60
+
 
 class RateLimit:
     """At most `per_minute` for each key in each minute, in this process."""
@@ -14,7 +16,7 @@ class RateLimit:
         self._counts: Counter[str] = Counter()
 
     def allows(self, key: str) -> bool:
-        if time.monotonic() - self._since >= 60:
+        if time.monotonic() - self._since >= _WINDOW_SECONDS:
             self._since, self._counts = time.monotonic(), Counter()
         self._counts[key] += 1
         return self._counts[key] <= self._limit

@@ -26,9 +26,16 @@ export const SHORTCUTS = [
   ["Shift E", "step.resolve", () => takeStep("resolve")],
 ];
 
+function isText({ key, altKey, ctrlKey, metaKey, target }) {
+  const pressesControl = key === " " && target.matches("button, select, input");
+  return ([...key].length === 1 || key === "Process" || key === "Dead") && !(altKey || ctrlKey || metaKey || pressesControl);
+}
+
 export function onKey(event) {
-  if (state.dialog || event.isComposing) return;
-  const isInField = event.target.matches("textarea, input");
+  if (state.dialog || event.isComposing || !event.key) return;
+  const isInField = event.target.matches("textarea, input:not([type=checkbox])");
+  // Words typed while the cursor is elsewhere go into the open chat's draft, so no key is lost.
+  if (!isInField && isText(event)) return document.querySelector("#composer textarea")?.focus();
   if (isInField && event.key === "Escape") return document.getElementById("transcript")?.focus();
   if (!event.altKey || event.ctrlKey || event.metaKey || event.repeat || event.getModifierState("AltGraph")) return;
   const isLetter = /^[a-z]$/i.test(event.key);

@@ -45,12 +45,14 @@ export const filled = (text, values = {}) => text.replace(/\{(\w+)\}/g, (blank, 
 export const lengthOf = (text) => [...text.trim()].length;
 
 // After the first click of a double click, something else may lie under the pointer.
-addEventListener("click", (event) => {
+for (const type of ["mousedown", "click"]) addEventListener(type, ignoreSecondClick, true);
+
+function ignoreSecondClick(event) {
   const control = event.target.closest?.("button, a");
   if (event.detail < 2 || !control || control.closest("[data-repeats]")) return;
   event.preventDefault();
   event.stopPropagation();
-}, true);
+}
 
 /** Enter sends. It does not while it confirms a choice in a Chinese or other input method. */
 export function submitOnEnter(event) {

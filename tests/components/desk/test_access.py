@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy as sa
 from rasa.core.channels.rest import RestInput
 
+from rasa_ssa.desk.cases import rates
 from tests.support.bots import load_agent
 from tests.support.desk_clients import Collector, PageUser, RestUser, new_session
 from tests.support.desk_servers import Server, desk_bot
@@ -20,6 +21,7 @@ def server(tmp_path_factory):
     settings = {
         "database": str(tmp_path_factory.mktemp("desk") / "desk.db"),
         "messages_per_minute": 12,
+        "new_chats_per_minute": 1000,
         "embed_origins": ["https://shop.example"],
         "metrics_token": METRICS_TOKEN,
         "chatwoot": {
@@ -51,6 +53,9 @@ def test_no_desk_route_answers_without_a_login(server):
             route.path
         )
     assert get(server, "/desk/").headers["Location"] == "login"
+    assert (
+        get(server, "/desk/report/", cookies={"ssa_desk": "old"}).headers["Location"] == "../login?why=ended"
+    )
     assert get(server, "/desk/static/desk.html").status_code == get(server, "/demo/scores").status_code == 404
 
 
@@ -147,6 +152,45 @@ def test_a_customer_who_floods_is_slowed_and_others_are_not(server):
     customer = PageUser(server.url)
     assert any(customer.send("/greet").status_code == 429 for _ in range(25))
     assert PageUser(server.url).say("hello") == ["Hello!"]
+
+
+def test_new_chats_are_limited_for_each_address_and_a_chat_that_has_begun_goes_on(server, monkeypatch):
+    monkeypatch.setattr(rates, "_WINDOW_SECONDS", 3600)
+    settings = {"database": server.desk.settings.database, "new_chats_per_minute": 3}
+    with Server(load_agent(desk_bot()), settings) as limited:
+        limited.app.config.PROXIES_COUNT = 1
+
+        def visitor(address):
+            customer = PageUser(limited.url)
+            customer.http.headers["X-Forwarded-For"] = address
+            return customer
+
+        crowd = [visitor(f"2001:db8::{number}") for number in range(5)]
+        assert [one.send("hello").status_code for one in crowd] == [200, 200, 200, 429, 429]
+        assert crowd[0].say("hello") == visitor("2001:db8:1::1").say("hello") == ["Hello!"]
+        assert not limited.desk.lifecycle.is_known(crowd[-1].sender)
+
+
+@pytest.mark.parametrize("depth", [490, 1900])
+def test_deeply_nested_json_is_refused_on_every_channel_and_brackets_in_text_are_not(server, depth):
+    nested, url = "[" * depth + "]" * depth, f"{server.url}/webhooks/rest/webhook"
+    payload = f'/greet{{"ticket": {nested}}}'
+    bodies = [f'{{"message": "hello", "metadata": {{"a": {nested}}}}}', json.dumps({"message": payload})]
+    assert [new_session().post(url, data=body).status_code for body in bodies] == [400, 400]
+    assert PageUser(server.url).send(payload).status_code == 400
+    assert RestUser(server.url).say(f"hello {nested}") == ["Hello!"]
+    assert RestUser(server.url).say(f'/greet{{"ticket": {"[" * 40}{"]" * 40}}}') == ["Hello!"]
+
+
+def test_only_a_supervisor_erases_a_chat_or_closes_follow_ups_in_bulk(server, agent):
+    customer = PageUser(server.url)
+    customer.say("hello")
+    for response in (
+        agent.attempt("erase", sender=customer.sender),
+        agent.attempt("close_follow_ups", days=0),
+    ):
+        assert response.status_code == 409 and "Only a supervisor" in response.text
+    assert customer.texts()
 
 
 def test_health_is_public_and_metrics_need_their_token(server, agent):

@@ -29,19 +29,51 @@ def test_a_wrong_password_an_unknown_name_and_an_account_without_a_password_are_
         assert store.accounts.sign_in(name, password, "here") is None
 
 
-def test_attempts_are_limited_by_name_and_by_address_for_a_while(store, skip_ahead):
+def test_attempts_are_limited_for_each_address_for_a_while(store, skip_ahead):
     store.accounts.add("Maya", PASSWORD)
     store.accounts.add("Omar", PASSWORD)
-    for number in range(accounts.ATTEMPTS_PER_NAME):
-        store.accounts.sign_in("Maya", "wrong", f"address {number}")
+    for _ in range(accounts.ATTEMPTS_PER_NAME_AND_ADDRESS):
+        store.accounts.sign_in("Maya", "wrong", "elsewhere")
     for number in range(accounts.ATTEMPTS_PER_ADDRESS):
         store.accounts.sign_in(f"name {number}", "wrong", "busy")
-    for name, address in [("Maya", "fresh"), ("Omar", "busy")]:
+    assert store.accounts.sign_in("Maya", PASSWORD, "home")
+    for name, address in [("Maya", "elsewhere"), ("Omar", "busy")]:
         with pytest.raises(TooManyAttempts):
             store.accounts.sign_in(name, PASSWORD, address)
-    assert store.accounts.sign_in("Omar", PASSWORD, "fresh")
     skip_ahead(accounts.ATTEMPT_WINDOW_SECONDS + 1)
     assert store.accounts.sign_in("Maya", PASSWORD, "busy")
+
+
+def test_guesses_from_many_addresses_are_stopped_but_not_the_agents_own_address_or_browser(
+    store, monkeypatch
+):
+    monkeypatch.setattr(accounts, "ATTEMPTS_PER_NAME", 10)
+    for name in ("Maya", "Omar"):
+        store.accounts.add(name, PASSWORD)
+    store.accounts.sign_in("Maya", PASSWORD, "home")
+    for address in ["proxy"] * accounts.ATTEMPTS_PER_NAME_AND_ADDRESS + ["bot 1", "bot 2"]:
+        store.accounts.sign_in("Maya", "wrong", address)
+    for address, device in [
+        ("bot 3", ""),
+        ("bot 3", store.accounts.device_token("Omar")),
+        ("proxy", "made up"),
+    ]:
+        with pytest.raises(TooManyAttempts):
+            store.accounts.sign_in("Maya", PASSWORD, address, device)
+    device = store.accounts.device_token("Maya")
+    assert store.accounts.sign_in("Maya", PASSWORD, "home")
+    assert store.accounts.sign_in("Maya", PASSWORD, "proxy", device)
+    assert store.accounts.signed_in(device) is None
+
+
+def test_an_agent_is_present_until_their_last_open_session_signs_out(store):
+    store.accounts.add("Maya", PASSWORD)
+    laptop, phone, _unused = (store.accounts.sign_in("Maya", PASSWORD, "here") for _ in range(3))
+    for session in (laptop, phone):
+        store.accounts.check_in("Maya", session)
+    for session, online in [(phone, ["Maya"]), (laptop, [])]:
+        store.accounts.sign_out(session, "Maya")
+        assert store.views.queue(accounts.Agent("Omar"))["online"] == online
 
 
 def test_a_link_works_once_and_links_and_sessions_expire(store, skip_ahead):

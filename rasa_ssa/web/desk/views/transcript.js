@@ -68,10 +68,8 @@ function LabelMenu({ sender, message: { key, label, sentiment, score } }) {
   async function onChange({ target }) {
     if (!(await act("label", { sender, key, label: target.value || null }))) target.value = label ?? "";
   }
-  // A menu that has the focus would take typed letters as choices.
-  const onKeyDown = (event) => /^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey && event.preventDefault();
   return html`
-    <select aria-label=${t("correct")} title=${t("correct")} value=${label ?? ""} ...${{ onChange, onKeyDown }}>
+    <select aria-label=${t("correct")} title=${t("correct")} value=${label ?? ""} onChange=${onChange}>
       <option value="">${guess}</option>
       ${SENTIMENTS.map((value) => html`<option value=${value}>${t("corrected", { label: t(`sentiment.${value}`) })}</option>`)}
     </select>`;
