@@ -6,12 +6,14 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
+from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.logs import log_store_failure
-from rasa_ssa.desk.store.database import is_refusal
+from rasa_ssa.desk.store.database import is_refusal, without_waiting_for_disk
 from rasa_ssa.desk.store.transcripts import Entry
 
 logger = logging.getLogger(__name__)
@@ -90,7 +92,9 @@ class Writer:
 
     def _write(self, batch: Sequence[_Waiting]) -> None:
         try:
-            self._lifecycle.record([one.entry for one in batch])
+            entries = [one.entry for one in batch]
+            with nullcontext() if any(map(_is_only_copy, entries)) else without_waiting_for_disk():
+                self._lifecycle.record(entries)
             for entry, cause in batch:
                 if cause:
                     self._lifecycle.escalate(Entry(entry.sender, route=entry.route), cause, "unavailable")
@@ -102,3 +106,10 @@ class Writer:
                 return
             for one in batch:  # so that one turn that can never be stored holds up no other
                 self._write([one])
+
+
+def _is_only_copy(entry: Entry) -> bool:
+    """Waiting for the disk takes as long as a whole turn. Lines that a tracker can give back need not."""
+    is_running = bool(entry.record and entry.record.action)
+    is_owed = any(line.via or line.unmirrored for line in entry.lines)
+    return is_running or is_owed or channels.reserved_route(entry.sender) is not None

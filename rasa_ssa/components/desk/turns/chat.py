@@ -14,7 +14,7 @@ from dataclasses import replace
 from typing import Any
 
 from rasa.core.channels.channel import UserMessage
-from rasa.shared.core.events import ActionExecuted, Event, deserialise_events
+from rasa.shared.core.events import ActionExecuted, Event, SessionStarted, deserialise_events
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_ssa.common.errors import SsaError
@@ -54,7 +54,8 @@ class Chat:
 
     def begin(self, tracker: DialogueStateTracker, stored: int) -> None:
         """Work on a tracker whose first `stored` events came from the store."""
-        self.tracker, self._saved, self._recorded = tracker, stored, stored
+        self.tracker = tracker
+        self._loaded = self._saved = self._recorded = stored
 
     @property
     def new_events(self) -> list[Event]:
@@ -96,6 +97,11 @@ class Chat:
     async def reload(self) -> None:
         tracker = await self.trackers.load(self.sender)
         self.begin(tracker, len(tracker.events))
+
+    async def go_on(self) -> None:
+        """Call it between `save` and more events: the stores count from the latest session's start."""
+        if any(type(event) is SessionStarted for event in events.since(self.tracker, self._loaded)):
+            await self.reload()
 
     def take_entry(
         self, key: str | None = None, *, action: str | None = None, to_agent: bool = False
@@ -191,14 +197,18 @@ class Chat:
         turns = await self.desk.read(self.desk.journal.turns_of, self.sender)
         if all(turn.state == SAVED and time.time() - turn.at > self.trackers.kept_seconds for turn in turns):
             return
-        missing = {turn.id for turn in turns if not events.has_event_at(self.tracker, turn.until)}
+        missing = events.missing_from(self.tracker, (turn.until for turn in turns))
         for turn in turns:
-            if turn.state == RUNNING and turn.id in missing and time.time() - turn.at < locks.LEASE_SECONDS:
+            if (
+                turn.state == RUNNING
+                and turn.until in missing
+                and time.time() - turn.at < locks.LEASE_SECONDS
+            ):
                 # Its replica is alive, so it has lost its lock to a restart of Redis.
                 raise Unavailable("The assistant is still answering an earlier message. Try again shortly.")
-            for event in deserialise_events(json.loads(turn.events)) if turn.id in missing else ():
+            for event in deserialise_events(json.loads(turn.events)) if turn.until in missing else ():
                 self.tracker.update(event)
-            if turn.state == RUNNING and turn.id in missing:
+            if turn.state == RUNNING and turn.until in missing:
                 await self._close_interrupted(turn)
                 continue
             self._recorded = len(self.tracker.events)
@@ -206,10 +216,8 @@ class Chat:
                 await self.desk.run(self.desk.journal.mark_saved, [(self.sender, turn.key)], RUNNING)
             elif turn.state != SAVED:
                 self._keys.append(turn.key)
-        has_changed = not self.is_saved
         await self.save()
-        if has_changed:
-            await self.reload()  # a new session may have begun, and the stores count from its start
+        await self.go_on()
 
     async def _close_interrupted(self, turn: Any) -> None:
         """End a turn whose replica died during an action. Nobody knows its result, so a person checks."""

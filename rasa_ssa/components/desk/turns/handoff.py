@@ -84,7 +84,7 @@ class Turn:
         with suppress(Unavailable):
             await chat.save()
             if has_notices:  # one of them may be that the customer is back with the bot
-                await chat.reload()
+                await chat.go_on()
                 await mirror(chat, ask_again=True, say=self._say)
 
     async def before_action(self, action: str) -> None:

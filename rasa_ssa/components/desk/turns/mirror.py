@@ -61,7 +61,7 @@ async def mirror(
     if say:
         await say(question)
     await chat.save()
-    await chat.reload()  # a new session may have begun, and the stores count from its start
+    await chat.go_on()
     try:
         await desk.change(chat.sender, desk.lifecycle.mirrored, chat.sender, update)
     except Exception as error:

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from rasa.shared.core.events import Event, SlotSet, UserUttered
 
+from rasa_ssa.desk.store.transcripts import LONGEST_TEXT
 from rasa_ssa.dialogues.masking import secrets_in
 
 # These hold a name from the domain or an id. A password that equals one must not change it.
 _NAMES = frozenset(("event", "name", "entity", "policy", "message_id", "utter_action", "intent", "reason"))
+_LONGEST_READ = 2 * LONGEST_TEXT
+# Each turn looks at the last few again, and a bot says the same things all day.
+_secrets_in = lru_cache(1024)(secrets_in)
 
 
 class Secrets:
@@ -47,7 +52,7 @@ class Secrets:
         return self._replacements.get(str(value), value) if is_long_number else value
 
     def _note(self, text: str, asked: str, only: str | None = None) -> None:
-        for found in secrets_in(text, asked):
+        for found in _secrets_in(text[:_LONGEST_READ], asked[:_LONGEST_READ]):
             if only in (None, found.kind):
                 secret = text[found.start : found.end]
                 self._replacements[secret] = found.replacement

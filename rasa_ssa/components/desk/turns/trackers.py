@@ -85,7 +85,7 @@ class Trackers:
             if not again:
                 await self.save(tracker, new, again=True)
                 return
-            if not self.is_refusing_saves:
+            if not (self.is_refusing_saves or self.is_unreadable):
                 log_store_failure(
                     logger, "Rasa's tracker store failed to save a turn, which is kept for it", error
                 )
