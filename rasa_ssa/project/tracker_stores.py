@@ -65,8 +65,8 @@ def _from_sql_options(options: Mapping[str, Any], folder: Path, sender: str) -> 
     if "://" in address:
         url = database_url(address)
     else:
-        host, _, port = address.partition(":")
-        port = port or options.get("port")
+        host, _, port_in_address = address.partition(":")
+        port = port_in_address or options.get("port")
         login = (options.get("username"), options.get("password") and str(options["password"]))
         place = (host or None, port and int(port), name, options.get("query") or {})
         url = sa.engine.URL.create(options.get("dialect", "sqlite"), *login, *place)

@@ -1,4 +1,4 @@
-"""Where the desk joins Rasa: four public methods of each agent are replaced, on that agent alone.
+"""Where the desk joins Rasa: a few public methods of each agent are replaced, on that agent alone.
 
 `handle_message` goes to the gate. The tracker store's `retrieve` and `save` use the tracker that the gate
 holds during a turn, and reach the desk outside one. The action endpoint's `request` stores the turn first.
@@ -45,6 +45,7 @@ class Hooks:
         trackers = self._trackers = Trackers(agent)
         agent.handle_message = partial(self._gate.handle_message, trackers)
         agent.tracker_store.retrieve = partial(_retrieve, trackers)
+        agent.tracker_store.retrieve_full_tracker = partial(trackers.find, all_sessions=True)
         agent.tracker_store.save = partial(self._save, trackers)
         if agent.action_endpoint:
             agent.action_endpoint.request = partial(_call_action, agent.action_endpoint)

@@ -140,7 +140,9 @@ def clicked(edit: Edit, text: str) -> str:
     latest = edit.connection.scalars(
         said.order_by(messages.c.at.desc(), messages.c.id.desc()).limit(_LINES_SEARCHED)
     )
-    buttons = next((data["buttons"] for data in latest.all() if data and data.get("buttons")), [])
+    buttons: list[dict[str, str]] = next(
+        (data["buttons"] for data in latest.all() if data and data.get("buttons")), []
+    )
     for button, short in zip(buttons, _short_titles(buttons), strict=True):
         if text.casefold() in (short.casefold(), button["title"].strip().casefold()):
             return str(button["payload"])

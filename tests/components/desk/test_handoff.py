@@ -97,7 +97,11 @@ def test_scoring_goes_on_with_the_agents_reply_as_context(server, customer, agen
     customer.say(FURIOUS)
     messages = agent.chat(customer.sender)["messages"]
     assert messages[-1]["sentiment"] == "negative"
-    assert {one["key"]: one["role"] for one in messages}[messages[-1]["clue"]] in ("bot", "agent")
+    clue, turns = (
+        messages[-1]["score"]["clue"],
+        [one for one in messages if one["role"] in schema.PUBLIC_ROLES[:3]],
+    )
+    assert messages[-1].get("clue") == (None if clue is None else turns[clue]["key"])
     turns = [event for event in settle(server, customer).events if hasattr(event, "text")]
     assert [(type(event) is AgentUttered, event.text) for event in turns[-2:]] == [
         (True, "We will not refund you."),

@@ -193,6 +193,7 @@ def test_a_store_that_returns_every_number_as_a_float_as_dynamodb_does(server, a
         == ["hello", "a refund, please", URGENT]
     )
     assert agent.states(customer.sender) == ["waiting"]
+    assert agent.said(customer.sender, "customer", "clue")[1]
 
 
 def test_events_from_rasas_api_reach_the_desk_and_a_replaced_tracker_stays_replaced(server, agent):

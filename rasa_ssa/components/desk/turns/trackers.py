@@ -48,12 +48,13 @@ class Trackers:
     def is_refusing_saves(self) -> bool:
         return time.monotonic() - self._save_failed_at < _FAILING_SECONDS
 
-    async def find(self, sender: str) -> DialogueStateTracker | None:
+    async def find(self, sender: str, *, all_sessions: bool = False) -> DialogueStateTracker | None:
+        retrieve = self._store.retrieve_full_tracker if all_sessions else self._store.retrieve
         try:
             try:
-                tracker = await self._store.retrieve(sender)
+                tracker = await retrieve(sender)
             except Exception:  # after a database restarts, Rasa's pool hands out one dead connection
-                tracker = await self._store.retrieve(sender)
+                tracker = await retrieve(sender)
         except Exception as error:
             if not self.is_unreadable:
                 log_store_failure(logger, "Rasa's tracker store cannot be read, so turns are held", error)
