@@ -151,7 +151,7 @@ class EscalationPolicy(Policy):
         # The action has rewound the message, or started a form of its own, so only listening is left.
         if any(type(event) in (UserUtteranceReverted, ActiveLoop) for event in ours):
             return self._run(ACTION_LISTEN_NAME, domain)
-        record = next((event.metadata[PARSE_DATA_KEY] for event in turn if is_escalation(event)), {})
+        record: dict = next((event.metadata[PARSE_DATA_KEY] for event in turn if is_escalation(event)), {})
         handling, offer = self._escalator.handling_of(record.get("reason")), current_offer(tracker.sender_id)
         actions = [event.action_name for event in ours if type(event) is ActionExecuted]
         # Rasa hides an action's failure: it just leaves no events. Then nobody was told.
