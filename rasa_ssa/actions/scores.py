@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rasa_sdk import Tracker
 
-from rasa_ssa.dialogues.events import escalation_from_event
+from rasa_ssa.dialogues.events import escalation_from_event, turn_from_event
 from rasa_ssa.dialogues.scores import Score
 from rasa_ssa.escalation import Decision
 
@@ -12,15 +12,20 @@ from rasa_ssa.escalation import Decision
 def latest_score(tracker: Tracker) -> Score | None:
     """The scores of the latest customer message, or None if it has none, as with a button's payload."""
     # Not `tracker.latest_message`, which is stale after a form or a rewind.
-    message: dict = next((event for event in reversed(tracker.events) if event["event"] == "user"), {})
+    message: dict = next(filter(_is_message, reversed(tracker.events)), {})
     return Score.from_parse_data(message.get("parse_data"))
 
 
 def latest_escalation(tracker: Tracker) -> Decision | None:
     """Why the latest customer message escalated, or None if it did not."""
     for event in reversed(tracker.events):
-        if event["event"] == "user":
+        if _is_message(event):
             break
         if record := escalation_from_event(event):
             return Decision(record["reason"], record["explanation"], record["shadow"])
     return None
+
+
+def _is_message(event: dict) -> bool:
+    """Not an intent that a program triggered, as a rule's `trigger_intent` does."""
+    return event["event"] == "user" and turn_from_event(event) is not None

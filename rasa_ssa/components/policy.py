@@ -21,6 +21,7 @@ from rasa.shared.core.events import (
     Event,
     SlotSet,
     UserUtteranceReverted,
+    UserUttered,
 )
 from rasa.shared.core.generator import TrackerWithCachedStates
 from rasa.shared.core.trackers import DialogueStateTracker
@@ -73,7 +74,7 @@ class EscalationPolicy(Policy):
     ) -> Resource:
         """Nothing is learned. This is where a domain that lacks something fails."""
         problems = self._settings.domain_problems(
-            [slot.name for slot in domain.slots], domain.action_names_or_texts
+            [slot.name for slot in domain.slots], domain.action_names_or_texts, domain.intents
         )
         if problems:
             raise InvalidConfigException(" ".join(problems))
@@ -126,20 +127,35 @@ class EscalationPolicy(Policy):
             first = self._first_action(decision, offer)
         elif repeated and offer and offer.has_open_case:
             first = FLAGGED_RESPONSE
-        return self._run(first, domain, slots) if first and not rejected else self._abstain(domain, slots)
+        if first and not rejected:
+            return self._run(first, domain, slots)
+        if decision and not decision.shadow and (trigger := self._trigger(decision.reason, [*turn, *slots])):
+            return self._run(ACTION_LISTEN_NAME, domain, [*slots, *trigger], asides.STEP_BACK)
+        return self._abstain(domain, slots)
+
+    def _trigger(self, reason: str | None, turn: Sequence[Event], aside: Sequence[Event] = ()) -> list[Event]:
+        """Events that put the rule's `trigger_intent` in the message's place, unless that is its intent."""
+        intent, message = self._escalator.handling_of(reason).trigger_intent, turn[0]
+        if intent in (None, message.intent_name):
+            return []
+        triggered = UserUttered.create_external(intent, input_channel=message.input_channel)
+        triggered.metadata = {**message.metadata, **triggered.metadata}
+        kept = asides.lasting([*asides.our_slots(turn), *aside])
+        return [UserUtteranceReverted(), ActionExecuted(ACTION_LISTEN_NAME), triggered, *kept]
 
     def _is_worth_repeating(self, request: Decision, offer: Offer | None) -> bool:
         """The cooldown must not keep a customer from a person who could take the chat now."""
         handling = self._escalator.handling_of(request.reason)
-        if offer:
-            return offer.can_hand_over or not offer.has_open_case or handling.interrupt
-        return handling.pause or handling.interrupt
+        if handling.interrupt or handling.trigger_intent:
+            return True
+        return (offer.can_hand_over or not offer.has_open_case) if offer else handling.pause
 
     def _first_action(self, decision: Decision, offer: Offer | None) -> str | None:
         handling = self._escalator.handling_of(decision.reason)
         if handling.action:
             return handling.action
-        if offer.can_hand_over if offer else handling.pause:
+        hands_over = offer.can_hand_over if offer else handling.pause
+        if hands_over:
             return HANDOFF_RESPONSE
         return FLAGGED_RESPONSE if offer and offer.can_flag else None
 
@@ -167,7 +183,8 @@ class EscalationPolicy(Policy):
             return self._run(notice, domain)
 
         if not (hands_over or interrupts):
-            events = asides.stepping_back(ours, done=actions[0] if worked else None)
+            trigger = self._trigger(record["reason"], turn, ours) if record else []
+            events = trigger or asides.stepping_back(ours, done=actions[0] if worked else None)
             return self._run(ACTION_LISTEN_NAME, domain, events, asides.STEP_BACK)
         events = [UserUtteranceReverted(), *asides.lasting([*asides.our_slots(turn), *ours])]
         if hands_over and not offer:

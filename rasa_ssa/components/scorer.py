@@ -108,7 +108,9 @@ class SentimentScorer(GraphComponent):
         paths = [files.BUNDLED / files.CONFIG, *map(Path, settings.training_sources)]
         if not all(path.is_file() for path in paths):
             return uuid.uuid4().hex  # a database may have changed at any time
-        return " ".join(hashlib.sha256(path.read_bytes()).hexdigest() for path in paths)
+        # SQLite keeps a running server's latest rows in a log beside the file.
+        logs = [log for path in paths if (log := Path(f"{path.resolve()}-wal")).is_file()]
+        return " ".join(hashlib.sha256(path.read_bytes()).hexdigest() for path in [*logs, *paths])
 
     def train(self, training_data: TrainingData) -> Resource:
         """Put the model folder into the archive."""

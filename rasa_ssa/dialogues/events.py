@@ -75,14 +75,14 @@ def escalation_from_event(event: Mapping[str, Any]) -> Mapping[str, Any] | None:
 def step_from_event(event: Mapping[str, Any]) -> Step | None:
     """None for an event that does not bear on the session."""
     kind, at = event["event"], event.get("timestamp")
-    if turn := turn_from_event(event):
-        return Step(TURN, at, turn, _name(event.get("message_id")))
     if kind in ("session_started", "restart"):
         return Step(START, at)
     if kind == "action":
         return Step(ACTION, at, None if event.get("name") == "action_listen" else _name(event.get("name")))
     if kind == "resume":
         return Step(RESUME, at, bool((event.get("metadata") or {}).get(COOLDOWN_KEY)))
+    if turn := turn_from_event(event):
+        return Step(TURN, at, turn, _name(event.get("message_id")))
     if record := escalation_from_event(event):
         return Step(ESCALATION, at, (str(record["reason"]), bool(record.get("shadow"))))
     if kind == "slot" and event.get("name") == "requested_slot":
@@ -142,10 +142,10 @@ class Session:
             self.latest_message, self._action = len(self.turns), None
             if self._slot:
                 turn = replace(turn, slot=self._slot)
-        elif not turn.response and AGENT not in turn.tags:
+        elif not turn.response and self._action and AGENT not in turn.tags:
             turn = replace(turn, response=self._action)
         self.turns.append(turn)
-        self.steps.append(step._replace(value=turn))
+        self.steps.append(step if turn is step.value else step._replace(value=turn))
 
     @property
     def turn_steps(self) -> list[Step]:

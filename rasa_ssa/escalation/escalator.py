@@ -44,7 +44,9 @@ class Handling:
     action: str | None = None
     """A response or custom action to run before the bot answers."""
     interrupt: bool = False
-    """Let the action replace the bot's answer, as a handoff of your own should."""
+    """Let the action replace the bot's answer."""
+    trigger_intent: str | None = None
+    """An intent that the bot answers in place of the message, such as that of its own handoff."""
     pause: bool = False
     """Pause the bot after the action, for a handoff of your own. The agent desk does not need it."""
     exempt_intents: tuple[str, ...] = ()
@@ -170,7 +172,11 @@ class Escalator:
         if past.shadow or rule.handling.shadow:
             return rule.handling.shadow
         done, wanted = self.handling_of(past.reason), rule.handling
-        runs_nothing_new = wanted.action in (None, done.action) and (done.pause or not wanted.pause)
+        runs_nothing_new = (
+            wanted.action in (None, done.action)
+            and wanted.trigger_intent in (None, done.trigger_intent)
+            and (done.pause or not wanted.pause)
+        )
         return past.reason is None or runs_nothing_new
 
 

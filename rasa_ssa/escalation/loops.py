@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Annotated
 
 from rasa_ssa.dialogues.turns import payload_intent
@@ -36,14 +37,17 @@ class BotLoop(Rule):
 
     def check(self, exchanges: Sequence[Exchange]) -> str | None:
         *before, now = exchanges
-        if not before or not _asks_something(now) or _is_moving_on(before[-1], now):
+        if not before or _is_moving_on(before[-1], now) or not _asks_something(now):
             return None
         # An "ok" that the bot does not understand neither adds to a loop nor ends it.
-        answered = [one for one in before if _asks_something(one) or not self._was_not_understood(one)]
+        counted = (
+            one for one in reversed(before) if not self.was_not_understood(one) or _asks_something(one)
+        )
+        answered = list(islice(counted, max(self.fallbacks, self.repeats)))[::-1]
         # A turn is judged by the reply that it got: forms accept many answers that NLU calls a fallback.
         # The current turn has no reply yet, so its intent counts, but only as the end of such a run.
         needed = self.fallbacks - 1 if now.turn.intent == _FALLBACK_INTENT else self.fallbacks
-        if len(answered) >= needed and all(map(self._was_not_understood, answered[-needed:])):
+        if len(answered) >= needed and all(map(self.was_not_understood, answered[-needed:])):
             return f"The bot failed to understand {self.fallbacks} messages in a row."
         run = answered[-self.repeats :]
         if len(run) == self.repeats and _got_one_reply(run) and _is_unwelcome(run, now):
@@ -53,7 +57,7 @@ class BotLoop(Rule):
             return f"The customer sent the same message {self.repeats} times, and the reply did not change."
         return None
 
-    def _was_not_understood(self, exchange: Exchange) -> bool:
+    def was_not_understood(self, exchange: Exchange) -> bool:
         # Without `utter_ask_rephrase` or `utter_default` in the domain, Rasa answers a "No" with silence.
         if _is_refusal(exchange) and not exchange.replies:
             return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 _READ_CHARACTERS = 300
@@ -13,7 +13,12 @@ _LONGEST_ACKNOWLEDGEMENT = 60
 
 
 def says_not_understood(reply: str) -> bool:
-    return bool(_not_understood().search(reply[:_READ_CHARACTERS].replace("’", "'")))
+    return _starts_not_understood(reply[:_READ_CHARACTERS])
+
+
+@lru_cache(maxsize=1024)  # a bot repeats itself, and the rule looks at each reply on several turns
+def _starts_not_understood(start: str) -> bool:
+    return bool(_not_understood().search(start.replace("’", "'")))
 
 
 def is_acknowledgement(message: str) -> bool:

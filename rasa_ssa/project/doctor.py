@@ -118,7 +118,8 @@ def _policy(project: Project) -> Iterator[Finding]:
         yield Finding("EscalationPolicy's `priority` lets a form win over it. Remove the setting.")
     with project.importable():
         rules = settings.escalator().rules
-        yield from map(Finding, settings.domain_problems(project.declared("slots"), runnable))
+        problems = settings.domain_problems(project.declared("slots"), runnable, project.declared("intents"))
+    yield from map(Finding, problems)
     endpoints = read_yaml(project.folder / "endpoints.yml")
     for rule in rules:
         handling = rule.handling

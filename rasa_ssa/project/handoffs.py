@@ -54,9 +54,12 @@ def handoff_advice(project: Project) -> str | None:
             f"{keep} To use the desk alone, remove that handoff; to use yours alone, remove {CHANNEL} from "
             "credentials.yml."
         )
-    if any(handling.action for handling in live):
+    if any(handling.action or handling.trigger_intent for handling in live):
         return None
-    settings = [f"action: {handoff.action}", "interrupt: true", *([exempt] if handoff.intents else [])]
+    if handoff.intents:
+        settings = [f"trigger_intent: {handoff.intents[0]}"]
+    else:
+        settings = [f"action: {handoff.action}", "interrupt: true"]
     return (
         f"The assistant has its own handoff ({route}). It works as before, but escalations do not reach it. "
         "To send them there, add this under EscalationPolicy in the config:"
@@ -82,11 +85,12 @@ def _find(project: Project, escalator: Escalator) -> Handoff | None:
             else _is_handoff_name(intent) or _asks_for_a_person(examples.get(intent, []))
         )
     ]
-    intents.sort(key=lambda intent: intent not in examples)  # those that customers type come first
+    # First the one that customers type. Others may only be buttons within the handoff.
+    intents.sort(key=lambda intent: not _asks_for_a_person(examples.get(intent, [])))
     answering = [action for intent in intents for action in answers[intent]]
-    named = filter(_is_handoff_name, [*answering, *(() if intents else project.declared("actions"))])
-    action = next(named, answering[0] if answering else None)
-    return Handoff(intents, action) if action else None
+    actions = answering or list(filter(_is_handoff_name, project.declared("actions")))
+    actions.sort(key=lambda action: (action.startswith("utter_"), not _is_handoff_name(action)))
+    return Handoff(intents, actions[0]) if actions else None
 
 
 def _is_handoff_name(name: str) -> bool:

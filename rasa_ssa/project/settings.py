@@ -67,7 +67,9 @@ class PolicySettings(Handling):
         """These rules, with a model's `thresholds` wherever they give none."""
         return Escalator(self.rules, cooldown=self.cooldown, thresholds=thresholds, handling=self)
 
-    def domain_problems(self, slots: Collection[str], actions: Collection[str]) -> list[str]:
+    def domain_problems(
+        self, slots: Collection[str], actions: Collection[str], intents: Collection[str]
+    ) -> list[str]:
         """What the policy needs and the domain lacks, each with its fix. `actions` includes responses."""
         handlings = [rule.handling for rule in self.escalator().rules]
         is_live = any(not handling.shadow for handling in handlings)
@@ -75,6 +77,11 @@ class PolicySettings(Handling):
         missing = [f"slot {name}" for name in SLOTS if name not in slots]
         missing += [f"response {name}" for name in responses if name not in actions]
         problems = [f"The domain has no {what}. Run `rasa-ssa init` to add it." for what in missing]
+        problems += [
+            f"EscalationPolicy's `trigger_intent` is `{intent}`, which is not among the domain's intents."
+            for intent in dict.fromkeys(handling.trigger_intent for handling in handlings)
+            if intent and intent not in intents
+        ]
         return problems + [
             f"EscalationPolicy's action `{action}` is not in the domain. "
             "List it under `actions` or `responses`."

@@ -2,14 +2,16 @@
 
 import json
 import shutil
+import sqlite3
 import tarfile
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
 from rasa.shared.exceptions import InvalidConfigException
 
-from rasa_ssa.components.scorer import REPLAYED_TURNS
+from rasa_ssa.components.scorer import REPLAYED_TURNS, SentimentScorer
 from rasa_ssa.components.session import turn_events
 from rasa_ssa.satisfaction import Monitor
 from rasa_ssa.satisfaction.folder import BUNDLED
@@ -120,6 +122,17 @@ def test_the_model_travels_in_the_archive_and_a_change_to_it_retrains(folder):
     chat = Chat(load_agent(archive))
     chat.say("")
     assert chat.scores[0]["satisfaction"]["satisfied"] == 0.7
+
+
+def test_rows_still_in_the_write_ahead_log_change_the_fingerprint(tmp_path):
+    config = {"train_from": str(tmp_path / "desk.db")}
+    with closing(sqlite3.connect(config["train_from"], isolation_level=None)) as database:
+        database.executescript("PRAGMA journal_mode=WAL; CREATE TABLE rows (text)")
+        before, file = SentimentScorer.fingerprint_addon(config), (tmp_path / "desk.db").read_bytes()
+        assert SentimentScorer.fingerprint_addon(config) == before
+        database.execute("INSERT INTO rows VALUES ('new')")
+        assert (tmp_path / "desk.db").read_bytes() == file
+        assert SentimentScorer.fingerprint_addon(config) != before
 
 
 def test_a_damaged_model_or_a_wrong_key_fails_training_with_its_cause(folder):

@@ -2,7 +2,9 @@
 
 import pytest
 from rasa.utils.endpoints import EndpointConfig
+from rasa_sdk import Tracker
 
+from rasa_ssa.actions.scores import latest_escalation
 from rasa_ssa.dialogues.events import SLOTS
 from tests.support.bots import ASK_DAY, FLAGGED, Chat, load_agent, rule, train_bot
 
@@ -47,7 +49,7 @@ CHATS = {
 
 def extend(domain, data):
     domain["intents"] += ["faq", "human_handoff"]
-    domain["forms"]["booking_form"]["ignored_intents"] = ["hours"]
+    domain["forms"]["booking_form"]["ignored_intents"] = ["hours", "human_handoff"]
     domain["responses"]["utter_refund"].pop()  # the variation that tests a slot of ours
     domain["responses"] |= {
         "utter_faq/parking": [{"text": "Behind the house."}],
@@ -155,3 +157,25 @@ def test_an_interrupting_action_replaces_the_answer_except_in_an_exempt_slot(act
     assert [chat.say("Ada the lawyer"), chat.reasons] == [[ASK_DAY], []]
     assert [chat.say("ask my lawyer"), chat.reasons] == [[OWN_HANDOFF], ["legal"]]
     assert chat.say("Friday") == ["Booked for Ada the lawyer on Friday."]
+
+
+@pytest.fixture(scope="module")
+def triggering(load):
+    legal = {"keywords": ["lawyer"], "action": "action_open_ticket"}
+    return load(policy={"trigger_intent": "human_handoff", "rules": {"legal": legal}})
+
+
+@pytest.mark.parametrize("before", [[], ["hello"], ["book"], ["xyzzy"]], ids=str)
+def test_a_triggered_intent_is_answered_as_if_the_customer_had_sent_it(plain, triggering, before):
+    after = ["Ada Quill", "Friday", "hello"]
+    chat, states = replay(triggering, [*before, INSULT, *after])
+    assert states == replay(plain, [*before, "/human_handoff", *after])[1]
+    assert (OWN_HANDOFF in states[len(before)][0], chat.reasons) == (True, ["strong_negative"])
+
+
+def test_the_intent_is_triggered_after_the_action_and_never_twice(triggering, action_server):
+    triggering.processor.action_endpoint = EndpointConfig(action_server.url)
+    chat = Chat(triggering)
+    assert [chat.say("ask my lawyer"), chat.tracker.get_slot("ticket")] == [[FLAGGED, OWN_HANDOFF], 7]
+    assert latest_escalation(Tracker.from_dict({"sender_id": "", "events": chat.events})).reason == "legal"
+    assert chat.say("I want to talk to a human") == [OWN_HANDOFF]

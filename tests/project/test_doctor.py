@@ -52,6 +52,7 @@ def test_the_reference_assistant_lacks_only_its_guide_or_rasa(bot):
         ),
         ("config.yml", SCORER_LINE, SCORER_LINE + "    entities: true\n", "influence_conversation: false"),
         ("config.yml", POLICY_LINE, POLICY_LINE + "    shadw: true\n", "Did you mean `shadow`"),
+        ("config.yml", POLICY_LINE, POLICY_LINE + "    trigger_intent: gone\n", "not among the domain's"),
         ("config.yml", POLICY_LINE, POLICY_LINE + "    pause: true\n", "tells anyone"),
         ("config.yml", POLICY_LINE, POLICY_LINE + "    priority: 2\n", "lets a form win"),
         (

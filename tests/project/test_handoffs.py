@@ -35,15 +35,16 @@ def add_to_policy(folder, lines):
 
 def test_both_say_how_to_send_escalations_to_it_until_that_is_done(tmp_path):
     printed = run("init", assistant(tmp_path))
-    advice = printed.split("in the config:\n")[1].splitlines()[:3]
-    assert [line.strip() for line in advice] == [
-        "action: action_handoff_options",
-        "interrupt: true",
-        "exempt_intents: [human_handoff]",
-    ]
+    advice = printed.split("in the config:\n")[1].splitlines()[:1]
+    assert advice[0].strip() == "trigger_intent: human_handoff"
     assert "\n".join(advice) in run("doctor", tmp_path)
     add_to_policy(tmp_path, advice)
     assert "handoff" not in run("doctor", tmp_path)
+
+
+def test_a_handoff_that_no_intent_leads_to_is_reached_by_its_action(tmp_path):
+    (assistant(tmp_path) / "data/rules.yml").unlink()
+    assert "    action: action_handoff_options\n    interrupt: true" in run("init", tmp_path)
 
 
 def test_a_clash_with_the_desk_is_a_warning_until_one_of_them_has_the_requests(tmp_path):
