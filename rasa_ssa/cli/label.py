@@ -71,16 +71,15 @@ def label(
         _show_size(judge, choices, ask=not (yes or dry_run))
     if dry_run:
         return
-    is_sheet = out.suffix.lower() != ".jsonl"
     if judge:
         write_choices(out, choices, _judged(judge, choices))
         journal.note_written(out)
         click.echo(f"Wrote {out}. Next:")
     else:
         write_choices(out, choices, [None] * len(choices))
-        where = "each row" if is_sheet else 'each turn that has "at_random"'
+        where = 'each turn that has "at_random"' if out.suffix.lower() == ".jsonl" else "each row"
         click.echo(f"Wrote {out}, with personal data masked. Give {where} a grade from 0 to 9, or P. Then:")
-    named = [*(map(public_name, sources) if is_sheet else ()), str(out)]
+    named = [*map(public_name, sources), str(out)]
     click.echo(f"  rasa-ssa train {shlex.join(named)} --out my-model")
 
 

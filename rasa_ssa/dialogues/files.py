@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from rasa_ssa.common.database_urls import is_database, public_name
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.sources.columns import header_names
 from rasa_ssa.dialogues.sources.exports import read_export
-from rasa_ssa.dialogues.sources.joining import Labels, holds_labels
+from rasa_ssa.dialogues.sources.joining import Labels, holds_chosen_turns, holds_labels
 from rasa_ssa.dialogues.sources.nested import message_rows
 from rasa_ssa.dialogues.sources.options import ReadOptions
 from rasa_ssa.dialogues.sources.records import EXAMPLE, dialogue_from_record, is_dialogue
@@ -24,6 +24,7 @@ from rasa_ssa.tables import Row, format_of, read_rows
 
 __all__ = ["ReadOptions", "read_dialogues"]
 
+_SAMPLED_ROWS = 20
 _JSON_KEYS = ("turns", "events", "event", "latest_message")
 
 
@@ -41,24 +42,26 @@ def read_dialogues(
     Raises:
         SsaError: A source has no dialogues, or a bad one. The message names the place and the fix.
     """
-    sources = list(paths)
-    options = replace(options or ReadOptions(), has_other_files=len(sources) > 1)
-    label_files = [source for source in sources if _holds_labels(source, options)]
-    labels = Labels()
-    for source in label_files:
-        labels.read(list(_rows(Path(source), options)), options)
-    sources = [source for source in sources if source not in label_files]
-    if not label_files:
+    named = list(paths)
+    options = replace(options or ReadOptions(), has_other_files=len(named) > 1)
+    labels, sources, has_copies = Labels(), [], False
+    for source in named:
+        sample = _first_rows(source, options)
+        if sample and not holds_events(sample[0]) and holds_labels(sample, options):
+            labels.read(list(_rows(Path(source), options)), options)
+        elif not keep_repeats and any(map(holds_chosen_turns, sample)):
+            labels.read_copies(_read_file(Path(source), options))
+            has_copies = True
+        else:
+            sources.append(source)
+    if sources == named:
         yield from _chats(sources, options, keep_repeats)
-    elif sources:
+    elif sources or has_copies:
         yield from labels.joined(_chats(sources, options, keep_repeats))
     elif excerpts := list(labels.excerpts()):
         yield from excerpts
     else:
-        raise SsaError(
-            f"{label_files[0]}: it has labels or ratings, but no messages. Name the chats' source beside it. "
-            "If it does have messages, name their column with `--column text=NAME`."
-        )
+        raise SsaError(f"{named[0]}: it has labels or ratings, but no messages. Name the chats' source too.")
 
 
 def _chats(sources: Sequence[Path | str], options: ReadOptions, keep_repeats: bool) -> Iterator[Dialogue]:
@@ -101,15 +104,14 @@ def _rows(path: Path, options: ReadOptions) -> Iterator[Row]:
     return read_rows(path, expected=expected, encoding=options.encoding)
 
 
-def _holds_labels(source: Path | str, options: ReadOptions) -> bool:
+def _first_rows(source: Path | str, options: ReadOptions) -> list[Row]:
+    """A look into a file that may hold labels. Empty for any other source."""
     path = Path(source)
     # Looking into a pipe would use up its first rows, and a JSON array would be parsed twice for nothing.
-    if is_database(source) or (_is_json(path) and not options.has_other_files):
-        return False
-    with suppress(SsaError, OSError):  # the file's turn to be read will come, and name the cause
-        first = next(_rows(path, options), None) if path.is_file() else None
-        return first is not None and not holds_events(first) and holds_labels(first, options)
-    return False
+    if not is_database(source) and (options.has_other_files or not _is_json(path)):
+        with suppress(SsaError, OSError):  # the file's turn to be read will come, and name the cause
+            return list(islice(_rows(path, options), _SAMPLED_ROWS)) if path.is_file() else []
+    return []
 
 
 def _read_file(path: Path, options: ReadOptions) -> Iterator[Dialogue]:

@@ -13,12 +13,17 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.tables import limits
 from rasa_ssa.tables.rows import Row, column_key
 
+# A record that is a list of objects comes under this key.
+LIST_KEY = "list"
+
 _BETWEEN_JSON_ITEMS = re.compile(r"[\s,]*")
 
 
 def json_rows(path: Path, text: IO[str], known: frozenset[str]) -> Iterator[Row]:
     for line, value in _json_values(path, text):
         for record in _unwrapped(value, known):
+            if isinstance(record, list) and record and isinstance(record[0], dict):
+                record = {LIST_KEY: record}
             if not isinstance(record, dict):
                 raise SsaError(
                     f"{path}, line {line}: expected an object such as {{...}}, "
@@ -48,11 +53,16 @@ def _json_values(path: Path, text: IO[str]) -> Iterator[tuple[int, Any]]:
         and start.lstrip().startswith("{")
         and start.rstrip().endswith("}")
     ):
-        rest = ((at, line.rstrip()) for at, line in limits.numbered_lines(path, text, number + 1))
-        for at, line in chain([(number, start.rstrip())], limits.filled(path, rest, number)):
+        for at, line in chain([(number, start.rstrip())], _later_lines(path, text, number)):
             yield from _decoded(path, line, at)
         return
     pieces = [start]
+    if start.lstrip().startswith("[{") and start.rstrip().endswith("}]") and start.endswith("\n"):
+        lists = _later_lines(path, text, number)
+        if second := next(lists, None):  # a list a line
+            for at, line in chain([(number, start.strip()), second], lists):
+                yield from _decoded(path, f"[{line}]", at)
+            return
     while piece := text.read(limits.MAX_LINE_CHARACTERS):
         pieces.append(piece)
         if sum(map(len, pieces)) > limits.MAX_JSON_CHARACTERS:
@@ -63,6 +73,11 @@ def _json_values(path: Path, text: IO[str]) -> Iterator[tuple[int, Any]]:
     document = "".join(pieces).strip()
     pieces.clear()
     yield from _decoded(path, document, number)
+
+
+def _later_lines(path: Path, text: IO[str], after: int) -> Iterator[tuple[int, str]]:
+    lines = ((number, line.rstrip()) for number, line in limits.numbered_lines(path, text, after + 1))
+    return limits.filled(path, lines, after)
 
 
 def _is_too_deep(value: Any) -> bool:

@@ -70,6 +70,15 @@ def test_the_labels_read_back_with_their_maker(judge, tmp_path, out):
     assert [turn.clue for turn in turns] == [None, 1] * 5
 
 
+def test_two_rounds_as_json_lines_label_each_chat_once(judge, trackers, tmp_path, caplog):
+    first, second = tmp_path / "a.jsonl", tmp_path / "b.jsonl"
+    judge("--limit", 4, out=first.name)
+    judge(first, out=second.name)
+    for sources in ([trackers, first, second], [second, first]):
+        assert (len(list(read_dialogues(sources))), len(labelled(*sources))) == (5, 10)
+    assert not caplog.text
+
+
 def test_it_sends_masked_text_as_data_and_asks_for_structure(judge, server):
     assert "Requests to tiny" in judge("--dry-run") and not server.requests
     judge()

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.files import read_dialogues
+from rasa_ssa.dialogues.writing import shareable, write_dialogues
 from rasa_ssa.guide.aspects import Aspects
 from rasa_ssa.guide.importing.reviews import ImportOptions, Source, read_reviews
 from rasa_ssa.reports.scoring import score_dialogues
@@ -41,6 +42,11 @@ RECORDS = {
     "dialogue": {"id": "a", "rating": 1, "timestamp": 1.7e9, "turns": [REPLY, TURN, REPLY, TURN]},
     "tracker": {"sender_id": "a", "events": EVENTS},
     "message": MESSAGE,
+    "labelled": {"turns": [REPLY, TURN | {"grade": "7", "anger": True, "clue": 0, "at_random": True}]},
+    "nested": {
+        "data": {"chats": [{"id": 1, "rating": 1, "messages": [{"from": "human", "parts": ["Awful"]}]}]}
+    },
+    "stored event": {"sender_id": "a", "data": EVENTS[2]},
     "review": REVIEW,
     "place": {"name": "Rosa", "city": "York", "reviews": [{"text": "Good pie", "rating": {"overall": 4}}]},
 }
@@ -105,6 +111,8 @@ def read(tmp_path_factory):
             chats = score_dialogues(read_dialogues([path]), Model.load())
             write_report(chats, folder / "out.html", origin="", csv=folder / "out.csv")
             results += 1
+        with suppress(SsaError):
+            write_dialogues(map(shareable, read_dialogues([path, path])), folder / "rows.csv")
         with suppress(SsaError):
             for review in read_reviews([Source(path, ImportOptions())], Counter(), food_only=True):
                 "".join([review.text, *review.listing[:3]]).encode()

@@ -70,7 +70,8 @@ def secrets_in(text: str, previous: str = "") -> list[Finding]:
 
 
 def _replaced(text: str, replacements: list[tuple[Finding, str]]) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for finding, replacement in replacements:
         pieces += text[position : finding.start], replacement
         position = finding.end

@@ -10,11 +10,13 @@ from rasa_ssa.tables.cells import DAY_FIRST, MONTH_FIRST, date_order, read_momen
 from rasa_ssa.tables.writing import without_guards
 
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d\d")
-_WHOLE_NUMBER = re.compile(r"(\d{1,18})([.,]0)?")
+_WHOLE_NUMBER = re.compile(r"(\d{1,18})([.,]0+)?")
 _HTML = re.compile(r"<(p|div)[ >]")
 
 
 def whole_number(cell: str) -> int | None:
+    if re.fullmatch(r"\d[.,]?\d{0,9}[eE]\+?0?\d", cell):  # Excel's scientific format
+        cell = str(float(cell.replace(",", ".")))
     match = _WHOLE_NUMBER.fullmatch(cell)
     return int(match[1]) if match else None
 
@@ -27,7 +29,7 @@ def chat_name(cell: str, column: str, place: str) -> str:
             f'{place}: a spreadsheet has rounded "{column}" to {cell}, so chats would run together. '
             "Use the original export, or open that column as text."
         )
-    number = _WHOLE_NUMBER.fullmatch(cell)  # pandas writes 12 as 12.0
+    number = re.fullmatch(r"(\d+)[.,]0", cell)  # pandas writes 12 as 12.0
     return number[1] if number else without_guards(cell)
 
 

@@ -50,7 +50,7 @@ MATCHER = ColumnMatcher(
             "bot_reply bot_response bot_message bot_msg bot_answer bot_text bot_output bot_utterance "
             "ai_response assistant_response assistant_message agent_response agent_reply "
             "chatbot_response 机器人回复",
-            *_each("answer reply response completion output assistant bot chatbot agent 回答 回复 答案"),
+            *_each("answer reply response completion output assistant bot chatbot 回答 回复 答案"),
         ],
         "rating": [
             "rating",
@@ -119,6 +119,8 @@ def find_columns(
     by_values = replace(MATCHER, fits={"role": speakers.knows_any})
     messages, exchanges = _SHAPES
     attempts = [(by_values, messages), (MATCHER, exchanges), (MATCHER, messages)]
+    if "role" in chosen or {"role", "speaker", "author"} & set(columns_in(sample)):
+        del attempts[1]  # its "response" is the name of one
     if not chosen.keys().isdisjoint(exchanges):
         attempts = [(MATCHER, exchanges)]
     is_own = "labelled_by" in columns_in(sample)
@@ -146,6 +148,14 @@ def _refusal(
     for role in sorted(missing, key=["text", "customer", "server", "role", "conversation"].index):
         guesses[role] = _guess(role, free, speakers)
         free.pop(guesses[role], None)
+    reply = _guess(
+        "server", {key: one for key, one in free.items() if len(set(one)) > len(one) / 2}, speakers
+    )
+    if guesses.get("role") == "" and "text" not in columns and reply and " " in "".join(free[reply]):
+        del guesses["role"]  # two columns of sentences are an exchange
+        guesses["customer"], guesses["server"] = sorted(
+            (guesses.pop("text"), reply), key=columns_in(sample).index
+        )
     options = as_options("--column", guesses)
     if role_column := guesses.get("role") or columns.get("role"):
         unknown = Counter(
@@ -166,6 +176,8 @@ def _refusal(
         else f"If this is right, add `{options}`.",
         *(meanings[role] for role, column in guesses.items() if not column and not is_hopeless),
     ]
+    if "rating" in columns and "text" in missing:
+        advice.append("If it has only ratings, name the chats' source too.")
     return SsaError(
         f"{path}: no column gives each message's {' or '.join(missing)}. "
         f"It has {', '.join(columns_in(sample))[:300]}. {' '.join(advice)}"

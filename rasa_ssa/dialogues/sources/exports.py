@@ -18,6 +18,7 @@ from rasa_ssa.dialogues.sources.labels import (
     YES,
     checked_clues,
     filled,
+    is_total,
     keyword,
     read_labels,
     read_verdict,
@@ -34,7 +35,6 @@ from rasa_ssa.tables.writing import without_guards
 
 logger = logging.getLogger(__name__)
 
-_TOTALS = {"total", "totals", "grand_total", "sum", "average", "合计", "总计"}
 _SAMPLED_ROWS = 200
 _SAMPLED_TURNS = 5000
 
@@ -100,7 +100,7 @@ class _Export:
         )
         speaker, side = self._speaker(row, cells)
         rating = cells.get("satisfaction") or cells.get("rating")
-        if not side and (not rating or _TOTALS & set(map(keyword, row.values.values()))):
+        if not side and (not rating or is_total(row)):
             return None
         scale = self._options.scale or scale_in_name(self._columns.get("rating", ""))
         verdict = read_verdict(rating, place, scale)

@@ -14,13 +14,20 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.ids import alias, sender_of, shareable_id
 from rasa_ssa.dialogues.masking import mask_dialogue
 from rasa_ssa.dialogues.sources.cells import DateOrder, chat_name, whole_number
-from rasa_ssa.dialogues.sources.columns import MATCHER, has_message_columns, named
-from rasa_ssa.dialogues.sources.labels import TURN_LABELS, checked_clues, filled, read_labels, read_verdict
+from rasa_ssa.dialogues.sources.columns import MATCHER, has_message_columns
+from rasa_ssa.dialogues.sources.labels import (
+    TURN_LABELS,
+    checked_clues,
+    filled,
+    is_total,
+    read_labels,
+    read_verdict,
+)
 from rasa_ssa.dialogues.sources.options import ReadOptions
 from rasa_ssa.dialogues.turns import CUSTOMER, LLM_PREFIX, SERVER, Dialogue, Turn
 from rasa_ssa.tables import Row
 from rasa_ssa.tables.cells import read_moment
-from rasa_ssa.tables.columns import scale_in_name
+from rasa_ssa.tables.columns import columns_in, scale_in_name, values_in
 from rasa_ssa.tables.writing import without_guards
 
 logger = logging.getLogger(__name__)
@@ -45,7 +52,7 @@ class NoLabelsError(SsaError):
 
 
 class _TurnLabels(NamedTuple):
-    index: int
+    position: int
     text: str
     """As the labeller saw it, or empty if the file has no texts."""
     context: str
@@ -64,20 +71,29 @@ def context_line(index: int, turn: Turn) -> str:
     return f"{index + 1} {turn.role}: {' '.join(turn.text.split())}"
 
 
-def holds_labels(row: Row, options: ReadOptions) -> bool:
-    """Whether a file with this first row has labels or ratings, but not the chats themselves."""
-    keys = row.values.keys()
-    if any(isinstance(value, list) for value in row.values.values()):
-        return False
-    if {"context", "grade", "turn"} <= keys:
-        return True
+def holds_labels(sample: Sequence[Row], options: ReadOptions) -> bool:
+    """Whether a file with these first rows has labels or ratings, but not the chats themselves."""
+    records = [row.values for row in sample]
+    keys = columns_in(records)
     chosen = options.for_columns(keys).columns
-    if has_message_columns(keys, chosen) or not named("conversation", keys, chosen):
+    if has_message_columns(keys, chosen) or any(isinstance(value, list) for value in records[0].values()):
         return False
-    columns = _MATCHER.match(row.path, [row.values], chosen, _ROLES).keys()
-    if "turn" in columns and not columns.isdisjoint(("grade", "sentiment", "anger", "request")):
+    columns = _MATCHER.match(sample[0].path, records, chosen, _ROLES)
+    if "conversation" not in columns:
+        return False
+    if "turn" in columns and not columns.keys().isdisjoint(("grade", "sentiment", "anger", "request")):
         return True
-    return "text" not in columns and not columns.isdisjoint(("rating", "satisfaction"))
+    # Messages under an unknown name still show themselves, by the many rows that each chat has.
+    chats = values_in(records, columns["conversation"])
+    has_messages = "text" in columns or len(chats) > 2 * len(set(chats))
+    is_rated = "rating" in columns or "satisfaction" in columns
+    return is_rated and options.has_other_files and not has_messages
+
+
+def holds_chosen_turns(row: Row) -> bool:
+    """Whether this is one of the copies of chats that `rasa-ssa label` writes as JSON Lines."""
+    turns = row.values.get("turns")
+    return isinstance(turns, list) and any(isinstance(turn, dict) and "at_random" in turn for turn in turns)
 
 
 class Labels:
@@ -87,15 +103,15 @@ class Labels:
         self._turns: dict[str, list[_TurnLabels]] = defaultdict(list)
         self._ratings: dict[str, list[_Rating]] = defaultdict(list)
         self._files: dict[str, list[str]] = {}
+        self._copies: dict[str, list[Dialogue]] = defaultdict(list)
         self._used: set[str] = set()
         self._doubts: Counter[str] = Counter()
 
     def read(self, rows: Sequence[Row], options: ReadOptions) -> None:
         path, sample = rows[0].path, [row.values for row in rows]
-        chosen = options.for_columns({key for values in sample for key in values}).columns
-        columns = _MATCHER.match(path, sample, chosen, _ROLES)
-        if "conversation" not in columns:
-            raise SsaError(f"{path}: no column names each row's chat. Add `--column conversation=NAME`.")
+        columns = _MATCHER.match(path, sample, options.for_columns(columns_in(sample)).columns, _ROLES)
+        if "text" not in columns and is_total(rows[-1]):
+            rows = rows[:-1]
         scale = options.scale or scale_in_name(columns.get("rating", ""))
         cells_by_row = [{role: filled(row.values.get(key)) for role, key in columns.items()} for row in rows]
         dates = DateOrder(options.dates)
@@ -105,7 +121,7 @@ class Labels:
         for row, cells in zip(rows, cells_by_row, strict=True):
             verdict = read_verdict(cells.get("satisfaction") or cells.get("rating"), row.place, scale)
             labels = read_labels(cells, row.place, marks_are_complete="context" in cells)
-            if not (verdict or labels or cells.get("context")):
+            if not (verdict or labels):
                 continue
             name = chat_name(cells["conversation"], columns["conversation"], row.place)
             place = f"{row.place}, chat {name!r}"
@@ -124,14 +140,39 @@ class Labels:
                 text = without_guards(str(row.values.get(columns.get("text", "")) or ""))
                 context = without_guards(cells.get("context", ""))
                 self._turns[name].append(_TurnLabels(number - 1, text, context, labels, place))
-            if verdict or labels:
-                places.append(place)
+            places.append(place)
         if not places:
             raise NoLabelsError(f"{path}: it has no labels yet. Fill in its grades or ratings, and save it.")
 
+    def read_copies(self, dialogues: Iterable[Dialogue]) -> None:
+        """Take the labels in copies of chats. A copy stands in for its chat only if no source has that."""
+        for dialogue in dialogues:
+            self._copies[dialogue.id].append(dialogue)
+            for position, turn in enumerate(dialogue.turns):
+                if turn.is_labelled:
+                    labels = {
+                        name: value for name in TURN_LABELS if (value := getattr(turn, name)) is not None
+                    }
+                    self._turns[dialogue.id].append(_TurnLabels(position, turn.text, "", labels, ""))
+
+    def _with_copies(self, dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
+        def drop_copies_of(dialogue: Dialogue) -> None:
+            for name in self._copies.keys() & {dialogue.id, alias(dialogue.id)}:
+                self._copies[name] = [
+                    one for one in self._copies[name] if _opening(one) != _opening(dialogue)
+                ]
+
+        for dialogue in dialogues:
+            drop_copies_of(dialogue)
+            yield dialogue
+        for name in self._copies:
+            while self._copies[name]:
+                yield (copy := self._copies[name].pop(0))
+                drop_copies_of(copy)
+
     def joined(self, dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
         """The chats with their labels and ratings. A warning counts what found no chat."""
-        for sender, group in groupby(dialogues, lambda dialogue: sender_of(dialogue.id)):
+        for sender, group in groupby(self._with_copies(dialogues), lambda dialogue: sender_of(dialogue.id)):
             sessions = list(group)
             verdicts = self._verdicts(sender, sessions)
             for number, dialogue in enumerate(sessions):
@@ -154,7 +195,7 @@ class Labels:
 
     def _verdicts(self, sender: str, sessions: Sequence[Dialogue]) -> dict[int, str]:
         """By session. A rating that names only the sender is for the last session that began before it."""
-        ratings = defaultdict(list)
+        ratings: dict[int, list[_Rating]] = defaultdict(list)
         for number, dialogue in enumerate(sessions):
             if dialogue.id != sender:
                 ratings[number] += _under(self._ratings, [dialogue.id])
@@ -188,16 +229,16 @@ class Labels:
                 index
                 for index, turn in enumerate(turns)
                 if turn.role == CUSTOMER
-                and (_letters(row.text) in spellings[index] if _letters(row.text) else index == row.index)
+                and (_letters(row.text) in spellings[index] if _letters(row.text) else index == row.position)
             ]
             if fitting:
-                index = min(fitting, key=lambda index: abs(index - row.index))
-                turns[index] = relabelled(turns[index], _moved(row.labels, index - row.index))
+                index = min(fitting, key=lambda index: abs(index - row.position))
+                turns[index] = relabelled(turns[index], _moved(row.labels, index - row.position))
                 self._used.add(row.place)
         return checked_clues(turns)
 
     def excerpts(self) -> Iterator[Dialogue]:
-        """What a sheet shows of its chats, for when it is the only source."""
+        """What a sheet shows of its chats, for when no source has the chats themselves."""
         for name, rows in self._turns.items():
             turns: dict[int, Turn] = {}
             for row in rows:
@@ -205,8 +246,8 @@ class Labels:
                     turns.setdefault(int(line[1]) - 1, Turn(line[2], line[3]))
             for row in rows:
                 if row.text:
-                    known = turns.get(row.index, Turn(CUSTOMER, ""))
-                    turns[row.index] = relabelled(replace(known, role=CUSTOMER, text=row.text), row.labels)
+                    known = turns.get(row.position, Turn(CUSTOMER, ""))
+                    turns[row.position] = relabelled(replace(known, role=CUSTOMER, text=row.text), row.labels)
             positions: dict[int | None, int] = {
                 index: position for position, index in enumerate(sorted(turns))
             }
@@ -220,7 +261,8 @@ def relabelled(turn: Turn, labels: Mapping[str, Any]) -> Turn:
     """The turn with new labels in place of its old ones. A model's labels never replace a person's."""
     if turn.is_labelled_by_a_person and str(labels.get("labelled_by")).startswith(LLM_PREFIX):
         return turn
-    return replace(turn, **{name: labels.get(name) for name in TURN_LABELS})
+    fields: dict[str, Any] = {name: labels.get(name) for name in TURN_LABELS}
+    return replace(turn, **fields)
 
 
 def _moved(labels: dict[str, Any], by: int) -> dict[str, Any]:
@@ -230,6 +272,10 @@ def _moved(labels: dict[str, Any], by: int) -> dict[str, Any]:
 def _under(found: Mapping[str, list[Any]], names: Iterable[str]) -> list[Any]:
     """What is filed under some ids or their aliases, in the order in which it was read."""
     return [item for name in sorted(names) for key in (name, alias(name)) for item in found.get(key, ())]
+
+
+def _opening(dialogue: Dialogue) -> list[str]:
+    return [_letters(turn.text) for turn in mask_dialogue(dialogue).customer_turns[:1]]
 
 
 def _letters(text: str) -> str:

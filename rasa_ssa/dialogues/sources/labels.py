@@ -11,12 +11,13 @@ from typing import Any
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.sources.cells import whole_number
 from rasa_ssa.dialogues.turns import GRADES, SENTIMENTS, SERVER, Turn, graded, satisfaction_of
-from rasa_ssa.tables import column_key
+from rasa_ssa.tables import Row, column_key
 from rasa_ssa.tables.cells import NOT_A_VALUE, read_rating
 
 TURN_LABELS = ("sentiment", "grade", "anger", "request", "clue", "labelled_by", "at_random")
 YES = frozenset(("true", "t", "yes", "y", "1", "1.0", "x", "wahr", "vrai", "是"))
 NO = frozenset(("false", "f", "no", "n", "0", "0.0", "falsch", "faux", "否"))
+_TOTALS = {"total", "totals", "grand_total", "sum", "average", "合计", "总计"}
 _RATING_WORDS = {
     "unsatisfied": "dissatisfied not_satisfied bad poor terrible negative thumbs_down 👎 不满意 差评",
     "met": "neutral ok okay fair 一般 中评",
@@ -38,6 +39,11 @@ def filled(value: Any) -> str:
 def keyword(value: Any) -> str:
     """A word from a fixed set, spelled one way: "End User" and "ｅｎｄ-ｕｓｅｒ" give "end_user"."""
     return column_key(unicodedata.normalize("NFKC", str(value)))
+
+
+def is_total(row: Row) -> bool:
+    """Whether a row sums up the ones above it."""
+    return not _TOTALS.isdisjoint(map(keyword, row.values.values()))
 
 
 def read_label(value: Any, choices: tuple[str, ...], name: str, place: str) -> str | None:

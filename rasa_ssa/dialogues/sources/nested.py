@@ -10,6 +10,7 @@ from rasa_ssa.dialogues.sources.columns import has_message_columns, named
 from rasa_ssa.dialogues.sources.labels import keyword
 from rasa_ssa.tables import Row, column_key
 from rasa_ssa.tables.cells import read_moment
+from rasa_ssa.tables.json_values import LIST_KEY
 
 _Record = dict[str, Any]
 
@@ -25,6 +26,7 @@ _CHAT_KEYS = frozenset(
     "log",
     "contents",
     "events",
+    LIST_KEY,
 }
 _DEEPEST = 4
 

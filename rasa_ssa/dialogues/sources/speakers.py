@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from rasa_ssa.common.errors import SsaError
+from rasa_ssa.dialogues.sources.cells import whole_number
 from rasa_ssa.dialogues.sources.labels import NO, YES, keyword
 from rasa_ssa.dialogues.turns import AGENT, CUSTOMER, SERVER
 from rasa_ssa.tables.columns import as_options
@@ -37,7 +38,7 @@ LANGUAGE_MODELS = frozenset(("assistant", "gpt", "chatgpt", "model"))
 
 _UNSEEN_KIND = re.compile(r"(^|_)(note|whisper|private|internal|activity)(_|$)|^system_message$")
 _SPOKEN_KIND = re.compile(r"comment|text|message|reply|image|audio|video|file|attachment|incoming|outgoing")
-_CHATWOOT_KINDS = {"0": "incoming", "1": "outgoing", "2": "activity", "3": "template"}
+_CHATWOOT_KINDS: dict[int | None, str] = {0: "incoming", 1: "outgoing", 2: "activity", 3: "template"}
 
 
 class Speakers:
@@ -82,7 +83,7 @@ def chatwoot_speaker(values: Mapping[str, Any]) -> str | None:
     """Chatwoot's `message_type` gives the side: its templates have no sender, and its users are agents."""
     kind = keyword(values.get("message_type"))
     if "inbox_id" in values or "account_id" in values:
-        kind = _CHATWOOT_KINDS.get(kind, kind)
+        kind = _CHATWOOT_KINDS.get(whole_number(str(values.get("message_type"))), kind)
     if kind not in _CHATWOOT_KINDS.values():
         return None
     if kind != "outgoing":

@@ -36,7 +36,7 @@ def joined(tmp_path):
             "sender_id,rating,time\nann,1,2024-01-31 9:00\nann,5,2024-02-01 9:00",
             ["unsatisfied", "satisfied", None],
         ),
-        ("chat,score\n7,3\nann#2,", [None, None, "met"]),
+        ("chat,score\n7,3\nann#2,\nTotal,30", [None, None, "met"]),
     ],
 )
 def test_ratings_join_by_conversation_id(joined, caplog, content, verdicts):
@@ -62,6 +62,11 @@ def test_ratings_in_json_or_under_other_names(joined):
 def test_a_doubt_gets_a_warning(joined, caplog, content, doubt):
     joined(content)
     assert doubt in caplog.text
+
+
+def test_chats_under_unknown_names_are_not_taken_for_ratings(joined):
+    with pytest.raises(SsaError, match="--column text=was"):
+        joined("chat,wer,was,rating\n7,Kunde,Hallo du,1\n7,Berater,Guten Tag,1\n7,Kunde,Zu spät,1")
 
 
 def test_a_file_that_matches_nothing_is_refused(joined):

@@ -114,6 +114,12 @@ def test_chats_may_be_keyed_by_their_ids(tmp_path, chat):
     assert outline(saved(tmp_path, {"a1": chat, "b2": chat})) == [CHAT, CHAT]
 
 
+@pytest.mark.parametrize("content", [json.dumps([messages()] * 2), f"{json.dumps(messages())}\n" * 2])
+def test_a_chat_may_be_a_bare_list(tmp_path, content):
+    (tmp_path / "a.jsonl").write_text(content)
+    assert outline(tmp_path / "a.jsonl") == [CHAT, CHAT]
+
+
 def test_a_grade_in_another_tools_export_is_not_taken_for_ours(tmp_path, caplog):
     [chat] = read_dialogues([saved(tmp_path, "chat,role,text,grade,request\n1,user,Thanks,5,refund")])
     assert not chat.turns[0].is_labelled
@@ -146,6 +152,9 @@ def rows(header, roles=("user", "bot", "user"), first="1", last=""):
         rows("chat,role,text,rating", last=",9"),
         rows("chat,role,text,rating", last=",0"),
         rows("chat,role,text,internal", last=",true"),
+        f"Fall,Frage,Antwort\n1,{A},{B}\n1,{C},",
+        rows("chat,author,text,response", ("Ann", "bot", "Ann"), last=",utter_a"),
+        rows("chat,wer,was,rating", last=",4"),
         messages(),
         {"id": 1, "lines": messages(("Kunde", "Berater", "Kunde"), "wer", "was")},
         {"comments": messages((17, 4, 17), "author_id", "body", public=True)},
