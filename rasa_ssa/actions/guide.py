@@ -18,7 +18,7 @@ from rasa_ssa.guide import Answer, Guide, Wording
 
 logger = logging.getLogger(__name__)
 
-_CHOICE = re.compile(r'^/\w+\{"guide_choice": ?"(\d+)"\}$')
+_CHOICE = re.compile(r'^/\w+\{"guide_choice": ?"([\d-]+)"\}$')
 
 
 class GuideAction(Action, ABC):
@@ -58,10 +58,10 @@ class GuideAction(Action, ABC):
             return Answer(self.unavailable, understood=False)
 
     def utter(self, dispatcher: CollectingDispatcher, answer: Answer) -> None:
-        """Send an answer. A payload carries a number, so that no restaurant's name can alter it."""
+        """Send an answer. A payload carries numbers, so that no restaurant's name can alter it."""
         buttons = [
             {"title": choice.label, "payload": f"/{self.intent}{json.dumps({'guide_choice': choice.key})}"}
-            for choice in answer.choices
+            for choice in answer.choices or answer.suggestions
         ]
         dispatcher.utter_message(text=answer.text, buttons=buttons)
 

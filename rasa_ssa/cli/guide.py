@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rasa_ssa.cli.options import existing_file, json_option
+from rasa_ssa.cli.options import column_option, dates_option, encoding_option, existing_file, json_option
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -19,23 +19,11 @@ if TYPE_CHECKING:
 MAX_DEFAULT_WORKERS = 8
 
 
-def _columns(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in pair for pair in pairs):
-        raise click.BadParameter("write ROLE=NAME, as in text=Remarks.")
-    return {role.strip().lower(): name for role, _, name in (pair.partition("=") for pair in pairs)}
-
-
 db_option = click.option(
     "--db", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The guide's database."
 )
-column_option = click.option(
-    "--column",
-    "columns",
-    multiple=True,
-    callback=_columns,
-    metavar="ROLE=NAME",
-    help="The column for a role: text, rating, date, restaurant, headline, pros, cons, id, address, city or "
-    "cuisine. With no NAME, the role is not read.",
+columns_option = column_option(
+    "text, rating, date, restaurant, headline, pros, cons, id, address, url, city or cuisine"
 )
 aspects_option = click.option(
     "--aspects", type=existing_file, help="Aspects for another domain, such as hotels."
@@ -71,10 +59,11 @@ def guide() -> None:
 @guide.command()
 @click.argument("files", nargs=-1, type=existing_file)
 @db_option
-@column_option
+@columns_option
+@encoding_option
 @click.option("--restaurant", metavar="NAME", help="The one restaurant that all these reviews are about.")
 @click.option("--scale", type=click.IntRange(min=2), help="The best possible rating. Default: worked out.")
-@click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 01/02/2024.")
+@dates_option
 @aspects_option
 @rules_option
 @workers_option
@@ -180,7 +169,8 @@ def show(db: Path, restaurant: str | None, as_json: bool) -> None:
 
 @guide.command()
 @click.argument("file", type=existing_file)
-@column_option
+@columns_option
+@encoding_option
 @aspects_option
 @rules_option
 @workers_option
@@ -188,6 +178,7 @@ def show(db: Path, restaurant: str | None, as_json: bool) -> None:
 def analyze(
     file: Path,
     columns: dict[str, str],
+    encoding: str | None,
     aspects: Path | None,
     rules_only: bool,
     workers: int | None,
@@ -202,7 +193,7 @@ def analyze(
     from rasa_ssa.guide import Guide
     from rasa_ssa.guide.importing.reviews import ImportOptions, Source
 
-    texts = Source(file, ImportOptions(columns), text_only=True).texts()
+    texts = Source(file, ImportOptions(columns, encoding=encoding), text_only=True).texts()
     with _executor(workers) as executor:
         results = Guide.analyze(texts, aspects=aspects, rules_only=rules_only, executor=executor)
         (_print_json if as_json else print_analyses)(results)

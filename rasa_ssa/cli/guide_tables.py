@@ -17,6 +17,7 @@ _SUMMARY = {
     "no text": "Skipped: no text",
     "no restaurant": "Skipped: no restaurant",
     "not a restaurant": "Skipped: businesses that serve no food",
+    "owner reply": "Owners' replies, left out",
     "junk rating": "Kept without their unreadable rating",
     "unreadable date": "Kept without their unreadable date",
     "HTML cleaned": "Cleaned of HTML",

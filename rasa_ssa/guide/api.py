@@ -62,7 +62,7 @@ class Guide:
         Args:
             question: As the user typed it.
             context: The previous answer's, so that "and the service?" makes sense.
-            choice: The key of one of the previous answer's choices, in place of a question.
+            choice: The key of one of the previous answer's choices or suggestions, in place of a question.
         """
         with self._lock, readable(self.path):
             self._refresh()

@@ -36,13 +36,16 @@ class IndexWriter:
         self._reviews = 0
         self._histories: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
 
-    def add(
-        self, restaurant: int, text: str, date: str | None, rating: float | None, analysis: Analysis | None
-    ) -> None:
+    def begin(self, restaurant: int) -> None:
         if self._restaurants[-1:] != [restaurant]:
             self._save_histories()
             self._restaurants.append(restaurant)
             self._reviews = 0
+
+    def add(
+        self, restaurant: int, text: str, date: str | None, rating: float | None, analysis: Analysis | None
+    ) -> None:
+        self.begin(restaurant)
         scores = dict(analysis.aspects) if analysis else {}
         if scores:
             scores[OVERALL] = round(fmean(scores.values()), 2)
@@ -97,6 +100,7 @@ def index_version_1(
     query = """select text, date, rating from reviews
         where listing in (select value from json_each(?)) and mined != 'null' group by digest"""
     for restaurant in restaurants:
+        writer.begin(restaurant.id)
         for text, date, rating in guide.execute(query, [json.dumps(listings[restaurant.id])]):
             writer.add(restaurant.id, text, date, rating, None)
     writer.finish()

@@ -66,16 +66,30 @@ class SentenceIndex:
     def _numbers(self) -> dict[int, int]:
         return {key: number for number, key in enumerate(self.restaurants)}
 
+    def _range(self, restaurant: int | None) -> tuple[int, int]:
+        if restaurant is None:
+            return 0, len(self.restaurants) << _RESTAURANT_SHIFT
+        number = self._numbers[restaurant]
+        return number << _RESTAURANT_SHIFT, (number + 1) << _RESTAURANT_SHIFT
+
     def matches(self, query: str, restaurant: int | None = None) -> Matches:
-        first, end = 0, len(self.restaurants)
-        if restaurant is not None:
-            first = self._numbers[restaurant]
-            end = first + 1
         rows = self._connection.execute(
             "select rowid from sentences_fts(?) where rowid >= ? and rowid < ? order by rowid",
-            [query, first << _RESTAURANT_SHIFT, end << _RESTAURANT_SHIFT],
+            [query, *self._range(restaurant)],
         )
         return Matches(np.fromiter((key for (key,) in rows), np.int64))
+
+    def leads(self, query: str, restaurant: int, ids: list[int]) -> list[tuple[int, str]]:
+        """For some of the sentences that match, the text before the first match."""
+        if not ids:
+            return []
+        # The + keeps SQLite from running the query again for each id.
+        rows = self._connection.execute(
+            """select rowid, highlight(sentences_fts, 0, char(1), '') from sentences_fts(?)
+            where rowid >= ? and rowid < ? and +rowid in (select value from json_each(?))""",
+            [query, *self._range(restaurant), json.dumps(ids)],
+        )
+        return [(key, marked.partition("\x01")[0]) for key, marked in rows]
 
     def read(self, ids: list[int]) -> dict[int, tuple[str, str | None]]:
         """Each sentence's text and date."""

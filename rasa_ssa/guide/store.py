@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import json
+import logging
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from rasa_ssa.common.errors import SsaError, database_advice
+from rasa_ssa.guide.sentences import SentenceIndex
+
+logger = logging.getLogger(__name__)
 
 APPLICATION_ID = 0x53534147  # "SSAG"
 # Version 2 adds the tables that indexing.py writes. Any build brings an older file up to date.
@@ -44,6 +49,7 @@ ASPECT, TOPIC = "aspect", "topic"
 OVERALL = "overall"
 # Fewer reviews than this are thin evidence.
 ENOUGH_MENTIONS = 3
+MAX_QUOTE_CHARACTERS = 220
 
 
 class Restaurant(NamedTuple):
@@ -63,11 +69,16 @@ class Quote(NamedTuple):
     date: str | None
 
 
+def readability(sentence: str) -> int:
+    """How well a sentence stands alone as a quote, from 0 to 3."""
+    size = 2 if 30 <= len(sentence) <= 160 else 1 if 20 <= len(sentence) <= MAX_QUOTE_CHARACTERS else 0
+    return size + 1 if sentence[0].isupper() and '"' not in sentence else size
+
+
 class Summary(NamedTuple):
     """What the reviews of one restaurant say of an aspect or a topic. Each review counts once.
 
-    `rank` is the score pulled towards the middle when reviews are few. `words` counts, for each opinion
-    word, the reviews that affirm it and those that deny it.
+    `rank` is the score pulled towards the middle when reviews are few.
     """
 
     restaurant: int
@@ -84,7 +95,6 @@ class Summary(NamedTuple):
     blamed: list[str]
     praising: list[Quote]
     blaming: list[Quote]
-    words: dict[str, list[int]]
 
     @property
     def is_thin(self) -> bool:
@@ -166,6 +176,30 @@ class Store:
         rows = self._connection.execute("select * from restaurants order by label")
         self.restaurants = {row[0]: Restaurant._make(row) for row in rows}
         self.ids = {restaurant.label: key for key, restaurant in self.restaurants.items()}
+        [(version,)] = self._connection.execute("pragma user_version")
+        self._path = path
+        self._index = SentenceIndex(self._connection) if version > 1 else None
+        self._index_one = lru_cache(32)(lambda key: self._index_version_1([self.restaurants[key]]))
+
+    def sentences(self, restaurant: int | None = None) -> SentenceIndex:
+        """An index of this restaurant's sentences, or of all. Version 1 has none, so it is made here."""
+        if self._index is None and restaurant is None:
+            logger.warning(
+                "Indexing an old guide. To do that only once: rasa-ssa guide build --db %s", self._path
+            )
+            self._index = self._index_version_1(list(self.restaurants.values()))
+        return self._index or self._index_one(restaurant)
+
+    @cached_property
+    def _listings(self) -> dict[int, list[int]]:
+        from rasa_ssa.guide.indexing import listings_of_version_1
+
+        return listings_of_version_1(self._connection, self.restaurants.values())
+
+    def _index_version_1(self, restaurants: list[Restaurant]) -> SentenceIndex:
+        from rasa_ssa.guide.indexing import index_version_1
+
+        return index_version_1(self._connection, restaurants, self._listings)
 
     def close(self) -> None:
         self._connection.close()
@@ -173,9 +207,9 @@ class Store:
     def _select(self, where: str, *values: Any) -> list[Summary]:
         summaries = []
         for *head, details in self._connection.execute(f"select * from summaries where {where}", values):
-            praised, blamed, praising, blaming, words = json.loads(details)
+            praised, blamed, praising, blaming = json.loads(details)[:4]  # version 1 has a fifth
             quotes = ([Quote(*quote) for quote in side] for side in (praising, blaming))
-            summaries.append(Summary._make([*head, praised, blamed, *quotes, words]))
+            summaries.append(Summary._make([*head, praised, blamed, *quotes]))
         return summaries
 
     def summary(self, restaurant: int, kind: str, subject: str) -> Summary | None:
@@ -188,44 +222,26 @@ class Store:
         found = {s.subject: s for s in self._select("restaurant = ? and kind = ?", restaurant, ASPECT)}
         return [found[name] for name in self.vocabulary["aspects"] if name in found]
 
-    def dishes(self, restaurant: int, limit: int) -> list[Summary]:
-        """The best liked of the dishes that at least two reviews praise."""
-        liked = (
-            "select subject from summaries where restaurant = ? and kind = ? and praise > 1 and score >= 3.8"
-        )
-        subjects = [
-            row[0]
-            for row in self._connection.execute(
-                f"{liked} order by rank desc, length(subject) desc", [restaurant, TOPIC]
-            )
-        ]
-        names: list[str] = []
-        for subject in subjects:
-            # "Cod" and "black cod" are much the same reviews.
-            is_new = all(name.split()[-1] != subject.split()[-1] for name in names)
-            if is_new and len(names) < limit and subject.split()[-1] in self.vocabulary["named_dishes"]:
-                names.append(subject)
-        return [summary for name in names if (summary := self.summary(restaurant, TOPIC, name))]
-
-    def ranking(
-        self, kind: str, subject: str, among: Collection[int] | None, *, worst: bool, limit: int
+    def dishes(
+        self, restaurant: int, limit: int, fits: Callable[[str], bool] = bool, *, worst: bool = False
     ) -> list[Summary]:
-        """The best, or the worst. Thin evidence is ranked only if no better evidence points that way."""
-        order = "" if worst else "desc"
-        query = "select restaurant from summaries where kind = ? and subject = ? and mentions >= ? "
-        values: list[Any] = []
-        if among is not None and len(among) <= 400:  # quicker than walking the whole ranking to find a few
-            query = query.replace("summaries", "json_each(?) cross join summaries on restaurant = value")
-            values = [json.dumps(list(among))]
-        query += f"order by rank {order}, mentions {order}, restaurant {order}"
-        for least in (ENOUGH_MENTIONS, 1):
-            best = []
-            for (restaurant,) in self._connection.execute(query, [*values, kind, subject, least]):
-                if among is None or restaurant in among:
-                    best.append(restaurant)
-                    if len(best) == limit:
-                        break
-            found = [summary for restaurant in best if (summary := self.summary(restaurant, kind, subject))]
-            if found and (found[0].score < 3) == worst:
-                break
-        return found
+        """The best liked of the dishes that at least two reviews praise, or the reverse."""
+        judged = (
+            "blame > 1 and score < 2.8 order by rank"
+            if worst
+            else "praise > 1 and score >= 3.8 order by -rank"
+        )
+        query = (
+            f"select subject from summaries where restaurant = ? and kind = ? and {judged}, -length(subject)"
+        )
+        names: dict[str, str] = {}  # by noun, since "cod" and "black cod" are much the same reviews
+        for (subject,) in self._connection.execute(query, [restaurant, TOPIC]):
+            noun = subject.rpartition(" ")[2]
+            if len(names) < limit and noun in self.vocabulary["named_dishes"] and fits(subject):
+                names.setdefault(noun, subject)
+        return [summary for name in names.values() if (summary := self.summary(restaurant, TOPIC, name))]
+
+    def ranks(self, kind: str, subject: str) -> list[tuple[int, float, int]]:
+        """Each restaurant that has a summary of the subject, with its rank and its number of reviews."""
+        query = "select restaurant, rank, mentions from summaries where kind = ? and subject = ?"
+        return self._connection.execute(query, [kind, subject]).fetchall()

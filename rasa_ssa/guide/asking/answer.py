@@ -1,38 +1,36 @@
-"""Step 6: settle what a question asks for, given what was said before, or else ask back."""
+"""Answer a question, or else ask back: which restaurant, or what was meant."""
 
 from __future__ import annotations
 
 import heapq
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.guide.asking.names import is_spelled_out
-from rasa_ssa.guide.asking.question import (
-    COMPARE,
-    DESCRIBE,
-    DISHES,
-    LIST,
-    PROS_CONS,
-    RANK,
-    WHY,
-    Question,
-    Subject,
-)
-from rasa_ssa.guide.asking.question_reader import Reader
+from rasa_ssa.guide.asking import question as kinds
+from rasa_ssa.guide.asking.dialogue import MAX_PASSED_OVER, State, next_state
+from rasa_ssa.guide.asking.model import split_words
+from rasa_ssa.guide.asking.names import Name
+from rasa_ssa.guide.asking.question import Question, Reader
 from rasa_ssa.guide.asking.replies import Reporter
-from rasa_ssa.guide.asking.tokens import DETERMINERS
+from rasa_ssa.guide.asking.search import Searcher
 from rasa_ssa.guide.asking.wording import Wording
-from rasa_ssa.guide.english.forms import folded, folded_words
+from rasa_ssa.guide.asking.words import FUNCTION_WORDS
+from rasa_ssa.guide.english.forms import folded_words
 from rasa_ssa.guide.store import Restaurant, Store
 
-MAX_CHOICES, MAX_COMPARED = 5, 4
-_YES, _NO = ("yes", "yeah", "yep", "sure", "ok", "okay"), ("no", "nope")
+MAX_CHOICES, MAX_COMPARED, MAX_SUGGESTIONS = 5, 4, 3
+# A suggestion's key is a restaurant's id and a position in this list.
+_SUGGESTED = [kinds.DESCRIBE, kinds.WHY, kinds.COMPLAINTS, kinds.DISHES, kinds.TREND]
+_ORDINALS = {"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "latter": 1, "third": 2, "3rd": 2}
+_ORDINALS |= {"fourth": 3, "fifth": 4, "last": -1}
+_PICK = re.compile(rf"\b({'|'.join(_ORDINALS)})(?: one\b| place\b| option\b|$)|(?:^|number |option )([1-5])$")
 
 
 class Choice(NamedTuple):
-    """A restaurant on offer. Pass `key` to `Guide.ask` as `choice` to pick it."""
+    """A restaurant or a next question on offer. Pass `key` to `Guide.ask` as `choice` to pick it."""
 
     label: str
     key: str
@@ -49,6 +47,7 @@ class Answer:
         choices: Places to pick from, for buttons.
         context: Plain JSON to pass to the next `ask`, for follow-ups.
         understood: False if the text was nothing that the guide can use.
+        suggestions: Likely next questions, for buttons.
     """
 
     text: str
@@ -57,20 +56,7 @@ class Answer:
     choices: list[Choice] = field(default_factory=list)
     context: dict[str, Any] = field(default_factory=dict)
     understood: bool = True
-
-
-@dataclass
-class _State:
-    """The last request. Places are kept by label, which outlives a rebuild. `waiting` is for a name."""
-
-    kind: str = DESCRIBE
-    subject: Subject = field(default_factory=Subject)
-    places: list[str] = field(default_factory=list)
-    offered: list[str] = field(default_factory=list)
-    waiting: bool = False
-    cuisine: str = ""
-    city: str = ""
-    worst: bool = False
+    suggestions: list[Choice] = field(default_factory=list)
 
 
 class Answerer:
@@ -80,237 +66,202 @@ class Answerer:
         self._store, self._say = store, wording
         self._reader = Reader(store)
         self._reporter = Reporter(store, self._reader.vocabulary, wording)
+        self._searcher = Searcher(store, self._reader, self._reporter, wording)
 
     def answer(self, text: str, context: Any, choice: str | None) -> Answer:
-        last = self._restored(context)
+        last = State.restored(context, self._store.ids, self._reader.vocabulary.aspects)
         if choice is not None:
-            chosen = (
-                self._store.restaurants.get(int(choice)) if choice.isdecimal() and len(choice) < 20 else None
-            )
-            return self._resume(last, chosen.label) if chosen else self._ask_which(last)
-        question = self._reader.read(text, expects_name=last.waiting)
+            return self._chosen(choice, last)
+        question = self._reader.read(text)
         if picked := self._picked(question, last):
-            if not question.subject or last.waiting:
+            if last.waiting:
                 return self._resume(last, picked)
-            last = replace(last, kind=DESCRIBE, places=[picked])
-        elif last.waiting and last.offered and question.outline in _NO:
-            return self._ask_which(last)
-        answer = self._with_guesses(self._reply(question, last), question)
-        names_one = any(mention.is_known for mention in question.mentions)
-        short = len(question.tokens) <= 4 and not (question.subject.word or question.kind == RANK)
-        fits = question.is_a_question or (short and (last.waiting or bool(question.subject and last.places)))
-        return replace(answer, understood=answer.understood and (names_one or fits))
+            question.names = [Name(frozenset([self._store.ids[picked]]))]
+        answer = self._reply(question, last)
+        guesses = [
+            self._say.taken_for(name.typed, label)
+            for name in question.names
+            for label in self._labels(name.candidates)
+            if name.is_guess and label in answer.restaurants
+        ]
+        return replace(answer, text="\n".join([answer.text, *dict.fromkeys(guesses)]))
 
     def named(self, name: str) -> list[Restaurant]:
         """The restaurants that a bare name fits."""
         if name in self._store.ids:
             return [self._store.restaurants[self._store.ids[name]]]
-        mentions = self._reader.read(f"at {name}", expects_name=True).mentions
-        if keys := {key for mention in mentions if mention.is_known for key in mention.candidates}:
-            return sorted((self._store.restaurants[key] for key in keys), key=lambda found: found.label)
-        raise SsaError(self._say.unknown(name, self._labels(mentions[0].candidates, 3) if mentions else []))
+        words = split_words(name)
+        found = self._reader.names.find(words, [1.0] * len(words))
+        if keys := {key for each in found if each.is_known for key in each.candidates}:
+            return sorted((self._store.restaurants[key] for key in keys), key=lambda place: place.label)
+        raise SsaError(self._say.unknown(name, self._labels(found[0].candidates, 3) if found else []))
 
-    def _with_guesses(self, answer: Answer, question: Question) -> Answer:
-        """A short or misspelt name could be another restaurant's, so the answer owns up to it."""
-        notes = []
-        for mention in question.mentions if answer.restaurants else ():
-            place = self._store.restaurants[min(mention.candidates)]
-            if not is_spelled_out(place.name_words, question.tokens[mention.start : mention.end]):
-                notes.append(self._say.taken_for(question.typed(mention.indices), place.label))
-        return replace(answer, text="\n".join([answer.text, *dict.fromkeys(notes)]))
+    def _chosen(self, choice: str, last: State) -> Answer:
+        key = re.fullmatch(rf"([0-9]{{1,19}})(?:-([0-{len(_SUGGESTED) - 1}]))?", choice)
+        if not key or not (place := self._store.restaurants.get(int(key[1]))):
+            return self._ask_which(last)
+        if not key[2]:
+            return self._resume(last, place.label)
+        kind = _SUGGESTED[int(key[2])]
+        return self._report(State(kind, last.subjects if kind == kinds.WHY else [], [place.label]))
 
-    def _restored(self, context: Any) -> _State:
-        """The context comes back from a slot, perhaps after a rebuild, so nothing in it is taken on trust."""
-        try:
-            state = _State(**{**context, "subject": Subject(**context["subject"])})
-            state.places = [label for label in state.places if label in self._store.ids]
-            state.offered = [label for label in state.offered if label in self._store.ids]
-            texts = (state.kind, state.cuisine, state.city, state.subject.topic, state.subject.word)
-            known = set(state.subject.aspects) <= set(self._reader.vocabulary.aspects)
-        except (TypeError, KeyError):
-            return _State()
-        return state if known and all(isinstance(text, str) for text in texts) else _State()
-
-    def _picked(self, question: Question, last: _State) -> str | None:
+    def _picked(self, question: Question, last: State) -> str | None:
         """The place that "the second one", "2", "yes", "Leeds" or "the Thai one" picks."""
         options = last.offered or last.places
-        if question.ordinal is not None and not question.mentions and question.ordinal < len(options) > 0:
-            return options[question.ordinal]
-        words = {token.text for token in question.tokens if not token.is_grammar} - {"branch"}
-        if not last.waiting or not question.tokens:
+        if (pick := _PICK.search(" ".join(question.words))) and (last.offered or len(options) > 1):
+            position = _ORDINALS[pick[1]] if pick[1] else int(pick[2]) - 1
+            if position < len(options) and not any(name.is_known for name in question.names):
+                return options[position]
+        if not last.waiting:
             return None
-        if not words:
-            return last.offered[0] if len(last.offered) == 1 and question.tokens[0].text in _YES else None
-        fitting = []
-        for number, label in enumerate(last.offered, 1):
-            place = self._store.restaurants[self._store.ids[label]]
-            if words == {str(number)} or words <= set(folded_words(f"{label} {place.city} {place.cuisines}")):
-                fitting.append(label)
-        return fitting[0] if len(fitting) == 1 else None
+        if question.kind == kinds.YES and len(last.offered) == 1:
+            return last.offered[0]
+        words = set(question.words) - FUNCTION_WORDS
+        places = [self._store.restaurants[self._store.ids[label]] for label in last.offered]
+        fitting = [p.label for p in places if words <= set(folded_words(f"{p.label} {p.city} {p.cuisines}"))]
+        return fitting[0] if words and len(fitting) == 1 else None
 
-    def _resume(self, last: _State, label: str) -> Answer:
-        others = [place for place in last.places if place != label] if last.waiting else []
-        kind = DESCRIBE if last.kind == RANK or (last.kind == COMPARE and not last.waiting) else last.kind
-        return self._report(_State(kind, last.subject, [*others, label], worst=last.worst))
+    def _resume(self, last: State, label: str) -> Answer:
+        others = [place for place in last.places if place != label] if last.kind == kinds.COMPARE else []
+        places = [*others, label] if last.waiting else [label]
+        return self._report(replace(last, kind=last.kind if last.waiting else kinds.DESCRIBE, places=places))
 
-    def _reply(self, question: Question, last: _State) -> Answer:
-        known = [self._labels(m.candidates) for m in question.mentions if m.is_known]
-        places = list(dict.fromkeys(labels[0] for labels in known if len(labels) == 1))
-        if question.declined:
-            kept = _State(places=places) if question.mentions or question.is_named else last
-            return self._answer(self._say.declined[question.declined], kept, aspect=False)
-        state = _State(
-            question.kind,
-            question.subject,
-            places,
-            cuisine=question.cuisine,
-            city=question.city,
-            worst=question.worst,
-        )
-        refers_back = question.is_elliptical or last.waiting or question.kind in (WHY, COMPARE)
-        if refers_back and not question.subject and not (question.kind == COMPARE and len(known) > 1):
-            state.subject = last.subject
-            state.worst = state.worst if question.subject.word else last.worst
-            if question.kind == DESCRIBE and last.kind in (PROS_CONS, DISHES, WHY) and question.mentions:
-                state.kind = last.kind
-        if last.waiting and last.places and question.kind == DESCRIBE and not question.subject:
-            state.kind, state.places = last.kind, list(dict.fromkeys(last.places + places))
-
-        for mention in question.mentions:
-            if not mention.is_known:
-                return self._unknown(question.typed(mention.indices), state, mention.candidates)
-            cities = {folded(self._store.restaurants[k].city) for k in list(mention.candidates)[:50]}
-            if question.city and not cities & {"", question.city}:
-                name = f"{question.typed(mention.indices)} in {question.city.title()}"
-                return self._unknown(name, state, mention.candidates)
-        if question.is_named or (question.unknown_name and state.kind == COMPARE and len(known) < 2):
-            return self._unknown(question.unknown_name, state)
-        if ambiguous := next((m for m in question.mentions if len(m.candidates) > 1), None):
-            offered = self._labels(ambiguous.candidates)
-            text = self._say.ambiguous(offered, len(ambiguous.candidates))
-            return self._answer(text, replace(state, offered=offered, waiting=True))
-        return (
-            self._with_places(question, state, last)
-            if places
-            else self._without_places(question, state, last)
-        )
-
-    def _with_places(self, question: Question, state: _State, last: _State) -> Answer:
-        if question.unknown_name and not question.subject and state.kind == DESCRIBE:
-            state.subject = Subject.unlisted(question.unknown_name)
-        if state.kind == COMPARE and len(state.places) == 1:
-            state.places = list(dict.fromkeys(last.places[:1] + state.places))
-        return self._report(state)
-
-    def _without_places(self, question: Question, state: _State, last: _State) -> Answer:
-        if state.kind == LIST:
-            among = self._among(state)
-            keys = self._store.restaurants.keys() if among is None else among
-            if not keys:
-                return self._rank(state)
+    def _reply(self, question: Question, last: State) -> Answer:
+        self._settle_names(question, last)
+        self._settle_branch(question, last)
+        known = [name for name in question.names if name.is_known]
+        places = [self._labels(name.candidates)[0] for name in known if len(name.candidates) == 1]
+        if aside := self._aside(question, last, places):
+            return aside
+        left_out = self._labels(question.unwanted_places, MAX_PASSED_OVER)
+        state = next_state(question, list(dict.fromkeys(places)), left_out, last, self._reader.vocabulary)
+        for name in question.names:
+            if not name.is_known:
+                return self._unknown(question, name, state, last)
+            if len(name.candidates) > 1:
+                offered = self._labels(name.candidates)
+                text = self._say.ambiguous(offered, len(name.candidates))
+                return self._answer(text, replace(state, places=places, offered=offered, waiting=True))
+        if state.kind == kinds.LIST:
+            keys = self._searcher.among(state.subjects, state.where)
             offered = self._labels(keys, 10)
-            return self._answer(self._say.known(offered, len(keys)), _State(offered=offered[:MAX_CHOICES]))
-        has_pronoun = any(token.text in ("it", "they", "their", "them") for token in question.tokens)
-        filtered = bool(question.cuisine or question.city) and not question.points_back
-        if last.kind == RANK and question.is_elliptical and not question.points_back and state.kind != WHY:
-            state = replace(
-                state, kind=RANK, cuisine=state.cuisine or last.cuisine, city=state.city or last.city
+            return self._answer(self._say.known(offered, len(keys)), State(offered=offered[:MAX_CHOICES]))
+        if state.kind == kinds.SEARCH:
+            text, found = self._searcher.search(
+                state.subjects, state.where, state.unwanted, state.passed_over
             )
-            state.worst = state.worst if question.subject.word else last.worst
-        elif state.kind == RANK and question.points_back and last.places and not question.city:
-            state.kind = DESCRIBE if has_pronoun or question.tokens[-1].text == "there" else RANK
-        elif filtered and state.kind == DESCRIBE and (question.city or not last.places):
-            state.kind = RANK
-
-        if question.unknown_name:
-            topic = Subject.unlisted(question.unknown_name)
-            of_food = question.subject.aspects[:1] in ([], ["food"]) and not question.subject.topic
-            reviewed = not question.subject and any(
-                self._reporter.summary(place, topic) for place in last.places
-            )
-            of_it = has_pronoun and last.places and state.kind == DESCRIBE and not question.subject
-            if (state.kind == RANK and of_food) or reviewed or of_it:
-                state.subject = topic
-            elif state.kind != RANK:
-                answer = self._unknown(question.unknown_name, state)
-                return replace(
-                    answer, understood=last.waiting or bool(question.subject and question.is_a_question)
-                )
-        if state.kind == RANK:
-            return self._rank(state)
-        reviewed = any(self._reporter.summary(place, question.subject) for place in last.places)
-        if self._may_be_a_name(question, last) and not reviewed:
-            return self._unknown(question.subject.topic_as_typed, replace(state, subject=Subject()))
-        wanted = question.subject or question.subject.word or question.unknown_name or state.kind != DESCRIBE
-        if not wanted and not (question.points_back and question.is_a_question and last.places):
-            return replace(self._answer(self._say.help, last, aspect=False), understood=False)
-        state.places = last.places[:1] if last.kind == RANK and state.kind != COMPARE else last.places
-        if not state.places or (last.waiting and not last.offered and state.kind != COMPARE):
-            return replace(self._ask_which(replace(state, places=[])), understood=state.kind != WHY)
+            return self._answer(text, replace(state, places=found), found)
         return self._report(state)
 
-    def _may_be_a_name(self, question: Question, last: _State) -> bool:
-        """Whether the topic could be a place, as "zorblax pizza" and a bare "olive garden" could."""
-        topic, vocabulary = question.subject.topic, self._reader.vocabulary
-        *kinds, noun = topic.split() or [""]
-        if any(not token.is_plain and token.text in (*kinds, noun) for token in question.tokens):
-            return bool(last.places)
-        is_listed = topic in vocabulary.topics or noun in vocabulary.dishes
-        if not kinds or is_listed or question.points_back or question.is_elliptical:
-            return False
-        return not any(f" {word} {kinds[0]} " in f" {question.outline}" for word in DETERMINERS)
+    def _settle_names(self, question: Question, last: State) -> None:
+        """A word that only might be an unknown restaurant is more often a subject, or just talk."""
+        known = sum(name.is_known for name in question.names)
+        has_places = known >= (2 if question.kind == kinds.COMPARE else 1)
+        is_search = question.kind in (kinds.SEARCH, kinds.MORE)
+        for name in [name for name in question.names if not (name.is_known or name.is_cued)]:
+            subject = self._reader.vocabulary.subject(folded_words(name.typed))
+            is_reviewed = any(self._reporter.mentions(place, subject).reviews for place in last.places)
+            if has_places or is_search or (is_reviewed and question.kind in (kinds.FOLLOW, kinds.DESCRIBE)):
+                question.names.remove(name)
+                question.subjects += [subject] if is_search or not question.subjects else []
+        if question.kind == kinds.FOLLOW and last.kind != kinds.SEARCH and not question.names:
+            # "What about the red lion?" may be another place, if this one's reviews have no red lion.
+            for subject in [s for s in question.subjects if " " in s.topic and not (s.aspect or s.theme)]:
+                if not any(self._reporter.mentions(place, subject).reviews for place in last.places):
+                    question.names, question.subjects = [Name(frozenset(), False, typed=subject.typed)], []
+        if not (question.names or last.places or is_search or len(self._store.ids) == 1):
+            # With no restaurant in sight, "the rooftop" may be The Rooftop.
+            for subject in question.subjects:
+                if name := self._reader.names.whole(subject.typed.split()):
+                    question.names, question.subjects = [name], [s for s in question.subjects if s != subject]
+
+    def _settle_branch(self, question: Question, last: State) -> None:
+        """A city or a street picks a branch: of the restaurant that is named, or of the one before."""
+        is_search = question.kind in (kinds.SEARCH, kinds.MORE, kinds.LIST)
+        if not question.where or is_search or not self._reader.names.knows_locations:
+            return
+        there = frozenset(self._reader.names.located(question.where.split()))
+        if len(question.names) == 1:
+            [name] = question.names
+            typed, narrowed = f"{name.typed} in {question.where.title()}", name.candidates & there
+            elsewhere = name._replace(typed=typed, is_known=False, is_cued=True)
+            question.names = [name._replace(candidates=narrowed) if narrowed else elsewhere]
+        elif last.kind != kinds.SEARCH:
+            chains = {self._store.restaurants[self._store.ids[place]].name_words for place in last.places}
+            branches = frozenset(k for k in there if self._store.restaurants[k].name_words in chains)
+            if branches or len(there) == 1:
+                question.names.append(Name(branches or there))
+
+    def _aside(self, question: Question, last: State, places: list[str]) -> Answer | None:
+        """The answer to what is no question for the reviews. It leaves the conversation where it was."""
+        kept = State(places=places) if places else last
+        if question.kind in self._say.declined:
+            return Answer(self._say.declined[question.kind], context=asdict(kept))
+        if question.kind in (kinds.YES, kinds.NO) and last.waiting:
+            return self._ask_which(last)
+        if question.kind == kinds.UNSURE or (question.kind == kinds.NO and not places):
+            suggestions = self._suggestions(State(kinds.UNSURE, places=kept.places[:1]))
+            text = self._say.unsure(kept.places[0] if len(kept.places) == 1 else "")
+            return Answer(text, context=asdict(kept), understood=bool(places), suggestions=suggestions)
+        if question.kind in kinds.SMALL_TALK and not places:
+            text = self._say.help if question.kind == kinds.CHAT else self._say.welcome
+            return Answer(text, context=asdict(last), understood=False)
+        return None
 
     def _labels(self, keys: Collection[int], limit: int = MAX_CHOICES) -> list[str]:
         """The most reviewed first."""
         restaurants = self._store.restaurants
-        return [
-            restaurants[key].label
-            for key in heapq.nlargest(limit, keys, key=lambda k: (restaurants[k][-1], k))
-        ]
+        best = heapq.nlargest(limit, keys, key=lambda key: (restaurants[key].reviews, key))
+        return [restaurants[key].label for key in best]
 
-    def _answer(
-        self, text: str, state: _State, reported: Sequence[str] = (), *, aspect: bool = True
-    ) -> Answer:
+    def _answer(self, text: str, state: State, reported: Collection[str] = ()) -> Answer:
         choices = [Choice(label, str(self._store.ids[label])) for label in state.offered]
-        asked = next(iter(state.subject.aspects), None) if aspect else None
-        return Answer(text, list(reported), asked, choices if aspect else [], asdict(state))
+        aspect = next((subject.aspect for subject in state.subjects if subject.aspect), None)
+        suggestions = self._suggestions(state) if reported else []
+        return Answer(text, list(reported), aspect, choices, asdict(state), suggestions=suggestions)
 
-    def _ask_which(self, state: _State) -> Answer:
-        few = len(self._store.ids) <= MAX_CHOICES
-        text = (
-            self._say.compare_with if state.places and state.kind == COMPARE else self._say.which_restaurant
-        )
-        offered = [label for label in self._store.ids if label not in state.places] if few else []
-        return self._answer(text, replace(state, offered=offered, waiting=True))
-
-    def _unknown(self, name: str, state: _State, similar: Collection[int] = ()) -> Answer:
-        """The place before is forgotten, so that "and the service?" cannot be answered with its data."""
-        offered = self._labels(similar, 3)
-        state = replace(
-            state, places=state.places if state.kind == COMPARE else [], offered=offered, waiting=True
-        )
-        return self._answer(self._say.unknown(name, offered), state)
-
-    def _among(self, state: _State) -> set[int] | None:
-        chosen = [
-            index.get(name, set())
-            for index, name in ((self._reader.by_cuisine, state.cuisine), (self._reader.by_city, state.city))
-            if name
+    def _suggestions(self, state: State) -> list[Choice]:
+        if state.kind in (kinds.SEARCH, kinds.COMPARE):
+            offers = [(place, kinds.DESCRIBE) for place in state.places]
+        else:
+            offers = [
+                (place, kind)
+                for place in state.places[:1]
+                for kind in ([kinds.DESCRIBE] if state.kind == kinds.UNSURE else []) + _SUGGESTED[1:]
+                if kind != state.kind and self._reporter.has_more(kind, place, state.subjects)
+            ]
+        return [
+            Choice(self._say.suggestion(kind, place), f"{self._store.ids[place]}-{_SUGGESTED.index(kind)}")
+            for place, kind in offers[:MAX_SUGGESTIONS]
         ]
-        return (chosen[0] & chosen[1] if len(chosen) > 1 else chosen[0]) if chosen else None
 
-    def _rank(self, state: _State) -> Answer:
-        subject, scope = state.subject, self._say.scope(state.cuisine, state.city)
-        text, places = self._reporter.ranking(subject, self._among(state), scope, state.worst)
-        if not places and subject.topic in self._reader.by_cuisine and not state.cuisine:
-            return self._rank(replace(state, subject=Subject(subject.aspects), cuisine=subject.topic))
-        return self._answer(text, replace(state, places=places), places)
+    def _ask_which(self, state: State) -> Answer:
+        is_second = state.places and state.kind == kinds.COMPARE
+        state = replace(state, places=state.places if is_second else [], waiting=True)
+        few = len(self._store.ids) <= MAX_CHOICES
+        state.offered = [label for label in self._store.ids if label not in state.places] if few else []
+        return self._answer(self._say.compare_with if is_second else self._say.which_restaurant, state)
 
-    def _report(self, state: _State) -> Answer:
-        state = replace(state, places=state.places[:MAX_COMPARED], offered=[], waiting=False)
-        if state.kind in (DESCRIBE, RANK, LIST):
-            state.kind = COMPARE if len(state.places) > 1 else DESCRIBE
-        if state.kind == COMPARE and len(state.places) < 2:
-            return self._ask_which(state)
-        text = self._reporter.report(state.kind, state.places, state.subject, state.worst)
-        return self._answer(text, state, state.places)
+    def _unknown(self, question: Question, name: Name, state: State, last: State) -> Answer:
+        """After what is surely another restaurant, "and the service?" must not be about the one before.
+        A word that only might be a name leaves that one in place."""
+        offered = self._labels(name.candidates, 3)
+        if state.kind != kinds.COMPARE:
+            is_another = name.is_cued or (
+                name.is_likely and len(question.words) > 2 and question.kind != kinds.FOLLOW
+            )
+            state.places = [] if is_another else last.places
+        answer = self._answer(
+            self._say.unknown(name.typed, offered), replace(state, offered=offered, waiting=True)
+        )
+        return replace(answer, understood=name.is_cued or last.waiting or any(state.subjects))
+
+    def _report(self, state: State) -> Answer:
+        places = state.places[:MAX_COMPARED] or (list(self._store.ids) if len(self._store.ids) == 1 else [])
+        state = replace(state, places=places, offered=[], waiting=False)
+        if len(places) > 1 and state.kind == kinds.DESCRIBE:
+            state.kind = kinds.COMPARE
+        if len(places) < (2 if state.kind == kinds.COMPARE else 1):
+            return replace(self._ask_which(state), understood=state.kind != kinds.WHY)
+        text = self._reporter.report(state.kind, places, state.subjects, state.unwanted)
+        return self._answer(text, state, places)

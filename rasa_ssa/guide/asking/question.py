@@ -1,135 +1,110 @@
-"""A question as it was understood, and the cues that show what kind of answer it wants."""
+"""Read a question: its kind, its restaurants and its subjects."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 
-from rasa_ssa.guide.asking.names import Mention
-from rasa_ssa.guide.asking.tokens import Token
-from rasa_ssa.guide.english.forms import folded_words, singular, terms
+from rasa_ssa.guide.asking import model
+from rasa_ssa.guide.asking.names import Name, Names
+from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
+from rasa_ssa.guide.asking.words import FUNCTION_WORDS
+from rasa_ssa.guide.english.forms import folded_words
+from rasa_ssa.guide.store import Store
 
-DESCRIBE, COMPARE, RANK = "describe", "compare", "rank"
-PROS_CONS, WHY, DISHES, LIST = "pros and cons", "why", "dishes", "list"
+# The reader's kinds. recipes/guide/questions.yml has examples of these, and of those that are declined.
+DESCRIBE, CHECK, FOLLOW, WHY, TREND = "describe", "check", "follow", "why", "trend"
+COMPLAINTS, PRAISE, PROS_CONS, DISHES = "complaints", "praise", "pros and cons", "dishes"
+COMPARE, SEARCH, MORE, LIST = "compare", "search", "more", "list"
+YES, NO, THANKS, CHAT = "yes", "no", "thanks", "chat"
+# These two are not learned.
+UNSURE, LANGUAGE = "unsure", "language"
 
-# These are matched against a question's outline, in order.
-_DECLINED = {
-    "allergies": r"allerg|intoleran|gluten|co?eliac|\b(pea)?nuts?\b|lactose|dairy|halal|kosher|anaphyla"
-    r"|safe (for|to)|\bcontains?\b|^(is|are|do|does|can) (?!there an? ).*\b(vegan|vegetarian)",
-    "hours": r"\bopen(s|ing)?\b(?! (kitchen|air))|\bclos(es|ed|ing)\b|\bclose\b(?! (to|by|together))"
-    r"|\bhours\b|what time",
-    "bookings": r"\bbook(ing|ings)?\b|\breserv(e|ation|ations)\b|\btable for\b|availab",
-    "contact": r"\baddress\b|\bphone\b|\bdirections\b|\bwebsite\b"
-    r"|^where(s| is| are) (NAME|it|they)$|how do i get",
-    "exclusions": r"\b(top|where|\w+where|best|worst|\w{3,}est)\b"
-    r".*\b(not in|other than|apart from|except|besides|outside of)\b",
-}
-_KINDS = {
-    WHY: r"\b(why|quotes?|examples?|evidence)\b|how come|says who|what makes you|based on|tell me more$"
-    r"|^what do (the )?\w+ (actually )?say$|^(really|are you sure)$",
-    PROS_CONS: r"\b(pros|cons|strengths|weaknesses|downsides|upsides|drawbacks|complain\w*)\b"
-    r"|good and (the |whats )?bad|^wh.*\b(dislike|hate|avoid)\b.* (NAME|it|there)\b|like and dislike"
-    r"|\b(bad|wrong|worst things?) (about|with)\b",
-    DISHES: r"\bwhat( should| can| do| to)( i| we)? (order|try|eat|get|have)\b|(what|which) dish"
-    r"|\b(best|signature|top|popular|favou?rite) (dish|dishes|things?)\b|whats good (at|there)"
-    r"|what do (you|people) recommend (at|there)",
-    COMPARE: r"\bcompar|\b(vs|versus|than|difference)\b"
-    r"|\bwhich (one |of them |of the two )?(is|has) (the )?(better|worse|more|\w+er)\b",
-    LIST: r"\b(which|what) (restaurants|places) (do|can|are there|are in)\b"
-    r"|\blist (the |all |your )*(restaurants|places)\b|how many (restaurants|places)",
-    RANK: r"\b(best|worst|top|most|least|highest|lowest|recommend|suggest|where|somewhere|anywhere)\b"
-    r"|\b(which|what|an?|any|find)( \w+){0,2} (restaurant|place|spot|hotel)s?\b"
-    r"|\bwho (has|does|makes)|\b(looking for|find me|ideas)\b"
-    r"|^(good|nice|great|decent)( \w+)? (restaurant|place|spot)s?\b",
-}
-_OPENS_A_QUESTION = frozenset(
-    terms(
-        "how hows what whats which who where wheres why when is are was were does do can any and tell best "
-        "compare recommend suggest find show give somewhere cheapest top reviews pros"
-    )
-)
-_ELLIPTICAL = r"^(and|or|now)\b|\b(what|how) about\b|^(at |the |no |i meant? )*NAME( please)?$"
-_POINTS_BACK = r"\b(it|its|there|they|their|them|(this|that) \w+|how many reviews)\b"
-_ORDINALS = {"first": 0, "former": 0, "second": 1, "latter": 1, "third": 2, "last": -1}
-
-
-@dataclass
-class Subject:
-    """What is asked about: aspects or a topic, and perhaps a word for them, as in "is it noisy?"."""
-
-    aspects: list[str] = field(default_factory=list)
-    topic: str = ""
-    topic_as_typed: str = ""
-    word: str = ""
-    is_yes_or_no: bool = False
-
-    def __bool__(self) -> bool:
-        return bool(self.aspects or self.topic)
-
-    @classmethod
-    def unlisted(cls, words: str) -> Subject:
-        """Words from a question as a topic, spelled as the summaries would."""
-        *kinds, noun = folded_words(words) or [""]
-        return cls(topic=" ".join([*kinds, singular(noun)]), topic_as_typed=words.lower())
+SMALL_TALK = (YES, NO, THANKS, CHAT)
+# Kinds that get much the same answer, so that doubt between them is no reason to ask back.
+_ALIKE = [(DESCRIBE, CHECK, FOLLOW, WHY), (COMPLAINTS, PRAISE, PROS_CONS), (SEARCH, MORE), SMALL_TALK]
+_SURE_KIND, _SURE_MEANING = 0.5, 0.6
 
 
 @dataclass
 class Question:
-    """What a question asks for.
+    """`unwanted` is what to leave out: dishes, cuisines, themes and cities. `where` is a city or a street."""
 
-    Attributes:
-        outline: Its folded words, with NAME for each restaurant.
-        unknown_name: A name-like run of words that matches nothing.
-        is_named: `unknown_name` is surely a name.
-    """
-
-    tokens: list[Token]
-    mentions: list[Mention]
-    outline: str
     kind: str
-    declined: str
-    ordinal: int | None
-    is_elliptical: bool
-    points_back: bool
-    is_a_question: bool
-    subject: Subject = field(default_factory=Subject)
-    unknown_name: str = ""
-    is_named: bool = False
-    cuisine: str = ""
-    city: str = ""
-    worst: bool = False
+    words: list[str]
+    names: list[Name] = field(default_factory=list)
+    subjects: list[Subject] = field(default_factory=list)
+    where: str = ""
+    unwanted: list[Subject] = field(default_factory=list)
+    unwanted_places: set[int] = field(default_factory=set)
 
-    @classmethod
-    def from_cues(cls, text: str, tokens: list[Token], mentions: list[Mention]) -> Question:
-        """All that the outline shows. `Reader` fills in what the question is about."""
-        named = {index for mention in mentions for index in mention.indices}
-        outline = " ".join(
-            w for w, _ in groupby("NAME" if i in named else t.text for i, t in enumerate(tokens))
+
+class Reader:
+    """Reads questions against one build of the guide."""
+
+    def __init__(self, store: Store) -> None:
+        self.vocabulary = Vocabulary(store)
+        self.names = Names(store.restaurants, self.vocabulary.common, self.vocabulary.is_subject)
+
+    def read(self, text: str) -> Question:
+        """The model reads twice: to find names, and then with those names masked."""
+        words = model.split_words(text[: model.MAX_QUESTION_CHARACTERS])
+        masked = [word.text for word in words]
+        question = Question(UNSURE, [text for text in masked if text != ","])
+        reading = model.bundled_reader().read(masked)
+        if names := self.names.find(words, reading.name_chances):
+            for name in reversed(names):
+                masked[name.start : name.end] = [model.KNOWN_NAME]
+            reading = model.bundled_reader().read(masked)
+        places = dict(
+            zip((i for i, text in enumerate(masked) if text == model.KNOWN_NAME), names, strict=True)
         )
-        declined = next((name for name, cue in _DECLINED.items() if re.search(cue, outline)), "")
-        ordinal = re.search(rf"\b({'|'.join(_ORDINALS)})( one\b| place\b|$)", outline)
-        asks = "?" in text or outline.partition(" ")[0] in _OPENS_A_QUESTION or "looking for" in outline
-        return cls(
-            tokens,
-            mentions,
-            outline,
-            kind=next((kind for kind, cue in _KINDS.items() if re.search(cue, outline)), DESCRIBE),
-            declined="language" if _is_in_another_script(tokens, mentions) else declined,
-            ordinal=_ORDINALS[ordinal[1]] if ordinal else None,
-            is_elliptical=bool(re.search(_ELLIPTICAL, outline)),
-            points_back=bool(re.search(_POINTS_BACK, outline)),
-            # "Why is your service so slow?" is about the assistant.
-            is_a_question=asks and not re.search(r"\b(your|my)\b", outline),
-        )
+        question.kind = _kind(reading.kinds)
+        # An English question can still name a restaurant in Chinese.
+        strange = "".join([*masked, *(name.typed for name in names if not name.candidates)])
+        if not "".join(folded_words(strange)).isascii() and FUNCTION_WORDS.isdisjoint(set(masked) - {"the"}):
+            question.kind = LANGUAGE
 
-    def typed(self, indices: Iterable[int]) -> str:
-        return " ".join(self.tokens[index].typed for index in indices)
+        known, subjects, qualities = self.vocabulary, question.subjects, []
+        for span in reading.spans:
+            inside = [text for text in masked[span.start : span.end] if text not in (model.KNOWN_NAME, ",")]
+            for index in range(span.start, span.end) if span.role == model.UNWANTED else ():
+                if name := places.pop(index, None):
+                    question.unwanted_places |= name.candidates if name.is_known else set()
+                    inside += [] if name.is_known else folded_words(name.typed)
+            if FUNCTION_WORDS.issuperset(inside):
+                continue
+            if span.role == model.UNWANTED:
+                question.unwanted.append(known.subject(inside))
+            elif span.role == model.WHERE:
+                question.where = " ".join(inside)
+            elif span.role == model.QUALITY:
+                qualities.append((max(len(subjects) - 1, 0), inside, span.is_bad))
+            else:
+                meaning = span.meaning if span.confidence > _SURE_MEANING else ""
+                subjects.append(known.subject(inside, meaning, span.is_bad))
+        subjects += self._overlooked(question, masked, reading.spans)
+        for index, inside, is_bad in qualities:  # each belongs to the subject before it, or else to the first
+            subjects[index : index + 1] = [
+                known.qualified(subjects[index] if subjects else None, inside, is_bad)
+            ]
+        question.names, question.subjects = list(places.values()), known.distinct(subjects)
+        if question.kind == CHECK and not (subjects or question.where):
+            question.kind = UNSURE  # a yes or a no is wanted, but about what?
+        return question
+
+    def _overlooked(self, question: Question, words: list[str], spans: list[model.Span]) -> list[Subject]:
+        """Listed words that the model gave no role: a search's cuisine, or the only subject there is."""
+        known = self.vocabulary
+        free = ["" if any(span.start <= i < span.end for span in spans) else w for i, w in enumerate(words)]
+        terms = [" ".join(free[start : start + size]) for size in (2, 1) for start in range(len(free))]
+        if question.kind in (SEARCH, MORE, LIST):
+            return [known.subject(term.split()) for term in terms if term.removesuffix("s") in known.cuisines]
+        if question.kind in (CHECK, FOLLOW) and not question.subjects:
+            return [known.subject(t.split()) for t in terms if t in known.themes or t in known.dishes][:1]
+        return []
 
 
-def _is_in_another_script(tokens: Sequence[Token], mentions: Sequence[Mention]) -> bool:
-    """An English question can still name a restaurant in Chinese."""
-    known = {index for mention in mentions if mention.is_known for index in mention.indices}
-    rest = [token for index, token in enumerate(tokens) if index not in known and token.text != "the"]
-    return any(not token.text.isascii() for token in rest) and not any(token.is_grammar for token in rest)
+def _kind(chances: dict[str, float]) -> str:
+    best = max(chances, key=chances.__getitem__)
+    alike = next((kinds for kinds in _ALIKE if best in kinds), [best])
+    return best if sum(chances[kind] for kind in alike) > _SURE_KIND else UNSURE

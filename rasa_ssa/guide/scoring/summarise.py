@@ -8,25 +8,27 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from rasa_ssa.guide.asking.words import VAGUE
 from rasa_ssa.guide.english.forms import folded
-from rasa_ssa.guide.mining import scope
 from rasa_ssa.guide.scoring.cluster import Clusters
 from rasa_ssa.guide.scoring.offsets import MIDDLE
 from rasa_ssa.guide.scoring.opinions import Analysis, Opinion
-from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC
+from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, readability
 
 # A ranking treats every restaurant as if this many more reviews had given it the middle score.
 RANK_PRIOR_WEIGHT = 5
-_PHRASES, _QUOTES, _WORDS = 3, 3, 40
-_MAX_QUOTE_CHARACTERS = 200
+_PHRASES, _QUOTES = 3, 3
+# A sentence of less merit is not quoted, even if it is the only one.
+_MIN_MERIT = 6
 
 
 class _Review(NamedTuple):
-    """`opinions_in` counts the opinions in each sentence, by the sentence's offset."""
+    """`opinions_in` has the opinions in each sentence, by the sentence's offset."""
 
     text: str
     date: str | None
-    opinions_in: Counter[int]
+    rating: float | None
+    opinions_in: dict[int, list[Opinion]]
 
 
 class _Side:
@@ -41,8 +43,12 @@ class _Side:
 
     def typical(self) -> list[str]:
         """The commonest opinions in their commonest wording. No word comes twice, and a topic counts for
-        less each time that it comes, so that "great view" is not followed by "lovely view"."""
-        counts = {key: wordings.total() for key, wordings in self.phrases.items()}
+        less each time that it comes, so that "great view" is not followed by "lovely view". A phrase that
+        only repeats the score, as "good food" does, comes last."""
+        counts = {
+            key: wordings.total() / (1000 if VAGUE.issuperset(" ".join(key).split()) else 1)
+            for key, wordings in self.phrases.items()
+        }
         chosen: list[str] = []
         weights = {"": 0.6}  # a phrase with no topic says less
         while counts and len(chosen) < _PHRASES:
@@ -54,45 +60,51 @@ class _Side:
         return chosen
 
 
+def _merit(opinion: Opinion, agreeing: list[Opinion], review: _Review) -> int:
+    """How well an opinion's sentence would show its side. Mining errs, so several signs should agree."""
+    start, end = opinion.sentence_span
+    sentence, neighbours = review.text[start:end], review.opinions_in[start]
+    sign = 1 if opinion.score > MIDDLE else -1
+    stars = sign * (review.rating - MIDDLE) if review.rating else 0
+    merit = readability(sentence)
+    merit += 2 if stars > 0 else -2 if stars < -1 else 0
+    merit += 2 if opinion.phrase and opinion.topic else 1 if opinion.phrase else 0
+    merit += 2 if sign * (opinion.score - MIDDLE) > 0.7 else 0
+    merit += 0 if any(sign * (other.score - MIDDLE) < 0 for other in neighbours) else 2
+    merit += 1 if all(other in agreeing for other in neighbours) else 0
+    return merit + (1 if len(set(sentence.lower().split()) - VAGUE) > 5 else 0)
+
+
 class _Tally:
-    __slots__ = ("blame", "dates", "praise", "scores", "words")
+    __slots__ = ("blame", "dates", "praise", "scores")
 
     def __init__(self) -> None:
         self.scores: list[float] = []
         self.dates: list[str] = []
         self.praise, self.blame = _Side(), _Side()
-        self.words: dict[str, list[int]] = defaultdict(lambda: [0, 0])
 
     def add(self, score: float, opinions: list[Opinion], review: _Review) -> None:
-        text, date, opinions_in = review
         self.scores.append(score)
-        self.dates += [date] if date else []
+        self.dates += [review.date] if review.date else []
         side = self.praise if score > MIDDLE else self.blame
         side.reviews += 1
         said: set[tuple[str, str]] = set()
         for opinion in opinions:
-            phrase = opinion.phrase
-            key = (phrase.word, opinion.topic) if phrase else (opinion.text, "")
-            (self.praise if opinion.score > MIDDLE else self.blame).phrases[key][opinion.text] += (
-                key not in said
-            )
-            if phrase and phrase.word not in {word for word, _ in said}:
-                self.words[phrase.word][phrase.mood in (scope.NEGATED, scope.WISHED)] += 1
+            key = (opinion.phrase.word, opinion.topic) if opinion.phrase else (opinion.text, "")
+            wordings = (self.praise if opinion.score > MIDDLE else self.blame).phrases[key]
+            wordings[opinion.text] += 0 if key in said else 1
             said.add(key)
-        agreeing = [opinion for opinion in opinions if (opinion.score > MIDDLE) == (score > MIDDLE)]
-        if agreeing:
-            start, end = max(agreeing, key=lambda opinion: abs(opinion.score - MIDDLE)).sentence_span
-            is_readable = 25 <= end - start <= _MAX_QUOTE_CHARACTERS
-            is_on_point = opinions_in[start] == sum(o.sentence_span[0] == start for o in agreeing)
-            # The most fitting first, and of those the newest.
-            side.quotes.append((2 * is_readable + is_on_point, date or "", text[start:end]))
-            side.quotes = sorted(set(side.quotes), reverse=True)[:_QUOTES]
+        if agreeing := [opinion for opinion in opinions if (opinion.score > MIDDLE) == (score > MIDDLE)]:
+            merit, (start, end) = max((_merit(o, agreeing, review), o.sentence_span) for o in agreeing)
+            if merit >= _MIN_MERIT:
+                # The most fitting first, and of those the newest.
+                side.quotes.append((merit, review.date or "", review.text[start:end]))
+                side.quotes = sorted(set(side.quotes), reverse=True)[:_QUOTES]
 
     def row(self) -> tuple[Any, ...]:
         sides = self.praise, self.blame
-        words = sorted(self.words.items(), key=lambda item: (-sum(item[1]), item[0]))[:_WORDS]
         quotes = ([(text, date or None) for _, date, text in side.quotes] for side in sides)
-        details = [*(side.typical() for side in sides), *quotes, dict(words)]
+        details = [*(side.typical() for side in sides), *quotes]
         count = len(self.scores)
         return (
             round((sum(self.scores) + RANK_PRIOR_WEIGHT * MIDDLE) / (count + RANK_PRIOR_WEIGHT), 4),
@@ -113,9 +125,10 @@ class Summariser:
         self._tallies: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
 
     def add(self, analysis: Analysis, text: str, date: str | None, rating: float | None = None) -> None:
-        review = _Review(text, date, Counter(opinion.sentence_span[0] for opinion in analysis.opinions))
+        review = _Review(text, date, rating, defaultdict(list))
         subjects = defaultdict(list)
         for opinion in analysis.opinions:
+            review.opinions_in[opinion.sentence_span[0]].append(opinion)
             subjects[ASPECT, opinion.aspect].append(opinion)
             for topic in self._topics(opinion):
                 subjects[TOPIC, topic].append(opinion)

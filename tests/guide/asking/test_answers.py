@@ -1,6 +1,5 @@
 """Questions and follow-ups."""
 
-import csv
 import json
 
 import pytest
@@ -8,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.guide import Guide
 from rasa_ssa.guide.english.forms import terms
 
 SAFFRON, HOUSE, GARDEN, HERON = "Saffron Door", "Lantern House", "Lantern Garden", "The Copper Heron"
@@ -16,14 +14,8 @@ LUCIA, KOJI = "Trattoria Nonna Lúcia", "Kōji Counter"
 
 
 @pytest.fixture(scope="module")
-def guide(demo_db):
-    return Guide(demo_db)
-
-
-@pytest.fixture(scope="module")
-def awkward(tmp_path_factory):
+def awkward(build_guide):
     """Names that are everyday words, a chain, and one place with few but perfect reviews."""
-    folder = tmp_path_factory.mktemp("awkward")
     names = [
         "The Place",
         "Good Food",
@@ -40,9 +32,7 @@ def awkward(tmp_path_factory):
         ("Pie Co", "York", f"{word} pie on day {day}.") for day, word in enumerate(["Great", "Awful"] * 3)
     ]
     rows += [("Newcomer", "York", f"Absolutely superb pie on day {day}.") for day in range(3)]
-    with (folder / "r.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([("restaurant", "city", "text"), *rows])
-    return Guide.build([folder / "r.csv"], folder / "g.db")
+    return build_guide(["restaurant", "city", "text"], rows)
 
 
 @pytest.mark.parametrize(
@@ -57,11 +47,11 @@ def awkward(tmp_path_factory):
             "how are the beef dumplings at Lantern House?",
             [HOUSE],
             "food",
-            "opinion on the beef dumplings. Rev",
+            "mentions the beef dumplings (I have 17). Rev",
         ),
         ("is Lantern House noisy?", [HOUSE], "noise", "Yes."),
         ("is the Copper Heron cheap?", [HERON], "price", "No."),
-        ("is the food spicy at the Copper Heron?", [HERON], "food", 'No review says "spicy"'),
+        ("is the food spicy at the Copper Heron?", [HERON], "food", "mentions how spicy the food is"),
         ("pros and cons of the Copper Heron", [HERON], None, "Cons:\n- "),
         ("what should I order at Lantern House?", [HOUSE], None, "- Dumplings"),
         (
@@ -98,9 +88,11 @@ def awkward(tmp_path_factory):
             None,
             "Garden comes out",
         ),
-        ("what's bad about the Copper Heron?", [HERON], None, "Cons:"),
-        ("how is Saffron Door?|do they deliver?", [SAFFRON], None, 'opinion on "deliver"'),
+        ("what's bad about the Copper Heron?", [HERON], None, "Complaints about"),
+        ("how is Saffron Door?|do they deliver?", [SAFFRON], None, "mentions delivery"),
         ("how is Saffron Door?|服务怎么样？|and the service?", [SAFFRON], "service", ""),
+        ("how is Koji?|and Saffron Door?|which of the two is cheaper?", [KOJI, SAFFRON], "price", "ahead"),
+        ("best dumplings not in Manchester", [], "food", "leaving out"),
         ("top 5 itallian resturant", [LUCIA], None, "Rated best"),
         ("which Thai place should I avoid?", [GARDEN], None, "Rated lowest"),
     ],
@@ -172,9 +164,7 @@ def test_an_ambiguous_name_offers_choices_that_resume_the_question(guide):
 @pytest.mark.parametrize(
     ("question", "opening"),
     [
-        ("is Saffron Door good for families?", "Saffron Door scores"),
         ("is the food not good at Saffron Door?", "Reviewers rate"),
-        ("is the food good and the service bad at Lantern House?", "Reviewers rate"),
         ("is the food at Saffron Door good or bad?", "Reviewers rate"),
         ("is Koji expensive?", "It's in between. Reviewers rate value for money at Kōji Counter as middling"),
         ("is the food at Lantern Garden excellent?", "It's in between."),
@@ -198,10 +188,8 @@ def test_why_quotes_real_sentences(guide, chat, demo_rows):
 @pytest.mark.parametrize(
     ("question", "said"),
     [
-        ("is the food at Saffron Door safe for a nut allergy?", "allergies"),
         ("when does Koji Counter close?", "opening hours"),
         ("book a table at Lantern House", "bookings"),
-        ("best restaurant not in Leeds", "can't leave places out"),
         ("Saffron Door 服务好吗？", "in English"),
     ],
 )

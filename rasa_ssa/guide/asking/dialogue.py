@@ -1,0 +1,118 @@
+"""The dialogue's state, and how a question that leaves things unsaid carries on from it."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from rasa_ssa.guide.asking import question as kinds
+from rasa_ssa.guide.asking.question import COMPARE, DESCRIBE, FOLLOW, MORE, SEARCH, TREND, WHY, Question
+from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
+from rasa_ssa.guide.asking.themes import load_themes
+
+MAX_SUBJECTS, MAX_PASSED_OVER = 5, 30
+
+
+@dataclass
+class State:
+    """The last request. Places are kept by label, which outlives a rebuild.
+
+    The guide is in one of three states. It has reported on `places`; or it has found them by a search,
+    leaving out those `passed_over`; or it is `waiting` for a name, perhaps one of those `offered`.
+    `earlier` is the place before, for "which of the two?".
+    """
+
+    kind: str = DESCRIBE
+    subjects: list[Subject] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    where: str = ""
+    unwanted: list[Subject] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    offered: list[str] = field(default_factory=list)
+    waiting: bool = False
+    earlier: list[str] = field(default_factory=list)
+
+    @classmethod
+    def restored(cls, context: Any, labels: Container[str], aspects: list[str]) -> State:
+        """The context comes back from a slot, perhaps from an earlier build or release, so it is checked."""
+        try:
+            state = cls(**{name: context[name] for name in vars(cls()) if name in context})
+            for name in ("places", "passed_over", "offered", "earlier"):
+                setattr(state, name, [label for label in getattr(state, name) if label in labels])
+            for name in ("subjects", "unwanted"):
+                setattr(state, name, [Subject(**fields) for fields in getattr(state, name)])
+            subjects = state.subjects + state.unwanted
+            is_known = all(s.aspect in ("", *aspects) and s.theme in ("", *load_themes()) for s in subjects)
+        except TypeError:
+            return cls()
+        texts = [state.kind, state.where, *(text for s in subjects for text in (s.topic, s.typed, s.word))]
+        return state if is_known and all(isinstance(text, str) for text in texts) else cls()
+
+
+def next_state(
+    question: Question, places: list[str], left_out: list[str], last: State, known: Vocabulary
+) -> State:
+    """The request that a question makes. It names `places`, and rules out those `left_out`."""
+    subjects, words = question.subjects[:MAX_SUBJECTS], set(question.words)
+    asked = State(question.kind, subjects, places, question.where, question.unwanted, left_out)
+    if question.names:
+        if asked.kind in (SEARCH, MORE) and words & {"than", "like"}:  # "somewhere cheaper than Rosa"
+            return replace(asked, kind=SEARCH, passed_over=places)
+    elif asked.kind == MORE and (last.kind == SEARCH or subjects or any("where" in word for word in words)):
+        return _searched_again(asked, last if last.kind == SEARCH else State(places=last.places))
+    elif asked.kind == FOLLOW and last.kind == SEARCH and not words & {"the", "their", "there", "it"}:
+        # "Best sushi", and then "and pasta?" or "and in York?"
+        return replace(
+            last, subjects=subjects or last.subjects, where=asked.where or last.where, passed_over=[]
+        )
+    elif asked.kind == SEARCH:
+        return asked
+    elif (
+        asked.kind != kinds.LIST and not last.places and (asked.where or any(map(known.is_cuisine, subjects)))
+    ):
+        return replace(asked, kind=SEARCH)
+    return _about_places(asked, len(question.names), last, known)
+
+
+def _about_places(asked: State, names: int, last: State, known: Vocabulary) -> State:
+    kind, subjects, places = asked.kind, asked.subjects, asked.places
+    is_bare = kind in (FOLLOW, MORE, *kinds.SMALL_TALK)
+    refers_back = is_bare or kind == WHY or (kind == COMPARE and names < 2) or (kind == TREND and not names)
+    if refers_back and not any(subjects):
+        is_bad = any(subject.is_bad for subject in subjects)
+        inherited = [subject for subject in last.subjects if not known.is_cuisine(subject)]
+        subjects = [replace(s, is_bad=is_bad) if kind == COMPARE else s for s in inherited] or subjects
+
+    if kind == MORE:
+        kind = kinds.DISHES if asked.unwanted else WHY
+    elif kind == WHY and last.kind == kinds.COMPLAINTS and not subjects:
+        subjects = [Subject(is_bad=True)]
+    elif is_bare and (last.kind == TREND or (last.kind == COMPARE and (last.waiting or not names))):
+        kind = last.kind
+    elif is_bare and names and not any(asked.subjects) and last.kind not in (SEARCH, COMPARE):
+        kind = last.kind  # "what about Rosa?" asks the same again
+    elif is_bare or kind == SEARCH:
+        kind = DESCRIBE
+
+    if kind == COMPARE and names < 2:
+        before = last.places[:1] if names else last.places if last.places[1:] else last.earlier + last.places
+        places = list(dict.fromkeys(before + places))
+    elif not names:
+        places = last.places[:1] if last.kind == SEARCH else last.places
+    earlier = last.earlier if last.places[:1] in ([], places[:1]) else last.places[:1]
+    return replace(asked, kind=kind, subjects=subjects, places=places, earlier=earlier)
+
+
+def _searched_again(asked: State, last: State) -> State:
+    """New wishes add to the last search. With none, "anywhere else?" wants the next places."""
+    is_changed = asked.subjects or asked.where or asked.unwanted or asked.passed_over
+    seen = [] if is_changed and last.kind == SEARCH else last.passed_over + last.places
+    wishes = list({subject.key: subject for subject in last.subjects + asked.subjects}.values())
+    return State(
+        SEARCH,
+        wishes[-MAX_SUBJECTS:],
+        where=asked.where or last.where,
+        unwanted=(last.unwanted + asked.unwanted)[-MAX_SUBJECTS:],
+        passed_over=(seen + asked.passed_over)[-MAX_PASSED_OVER:],
+    )
