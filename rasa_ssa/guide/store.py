@@ -72,7 +72,9 @@ class Quote(NamedTuple):
 def readability(sentence: str) -> int:
     """How well a sentence stands alone as a quote, from 0 to 3."""
     size = 2 if 30 <= len(sentence) <= 160 else 1 if 20 <= len(sentence) <= MAX_QUOTE_CHARACTERS else 0
-    return size + 1 if sentence[0].isupper() and '"' not in sentence else size
+    if '"' in sentence:
+        return 0
+    return size + 1 if sentence[0].isupper() else size
 
 
 class Summary(NamedTuple):

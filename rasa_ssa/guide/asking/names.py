@@ -117,7 +117,7 @@ class Names:
                 found = (self._as_spelled(words, chances, start, end) for end in ends)
                 names += [self._with_branch(texts, name)] if (name := next(filter(None, found), None)) else []
 
-        # The start of a name that goes on with "of" is another name: the Prince of Wales is not Prince Albert.
+        # A name's start that goes on with "of" is another name: the Prince of Wales is not Prince Albert.
         chances = list(chances)
         for name in names:
             if name.is_guess and texts[name.end : name.end + 1] == ["of"] and name.end + 1 < len(texts):

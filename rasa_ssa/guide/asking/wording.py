@@ -50,19 +50,25 @@ def shortfalls(evidence: Sequence[tuple[str, Evidence | None]]) -> int:
     return sum(not found or (found.kind != TROUBLE and found.score <= 3) for _, found in evidence)
 
 
+def _quoted(phrases: Sequence[str]) -> str:
+    return listed([f'"{phrase}"' for phrase in phrases])
+
+
+def _is_praised(summary: Summary) -> bool:
+    return summary.praise >= summary.blame and summary.score > MIDDLING
+
+
 def _first_quote(evidence: Evidence) -> list[Quote]:
     """A sentence from the larger side."""
     if isinstance(evidence, Mentions):
         return evidence.quotes(1)
-    return (
-        evidence.praising
-        if evidence.praise >= evidence.blame and evidence.score > MIDDLING
-        else evidence.blaming
-    )[:1]
+    return evidence.praising[:1] if _is_praised(evidence) else evidence.blaming[:1]
 
 
-def _quoted(phrases: Sequence[str]) -> str:
-    return listed([f'"{phrase}"' for phrase in phrases])
+def _typical_phrases(summary: Summary) -> list[str]:
+    if summary.is_split:
+        return summary.praised[:1] + summary.blamed[:1]
+    return summary.praised[:2] if _is_praised(summary) else summary.blamed[:2]
 
 
 class Wording:
@@ -120,7 +126,7 @@ class Wording:
 
     def quote(self, quote: Quote) -> str:
         """Only a review's own words stand between the quotation marks."""
-        text = " ".join(quote.text.split())
+        text = " ".join(quote.text.split()).lstrip(",;: ").replace('"', "'")
         if len(text) > MAX_QUOTE_CHARACTERS * 2:
             return f'"{text[: MAX_QUOTE_CHARACTERS * 2].rpartition(" ")[0]}" …'
         return _joined(f'"{text}"', f"({_month(quote.date)})" if quote.date else "")
@@ -130,7 +136,8 @@ class Wording:
 
     def typical(self, summary: Summary) -> str:
         """The phrases that recur, and then a review's sentence: one from each side, if opinion is split."""
-        recurring = f"Typical comments: {_quoted(summary.phrases)}." if summary.phrases else ""
+        phrases = _typical_phrases(summary)
+        recurring = f"Typical comments: {_quoted(phrases)}." if phrases else ""
         quotes = summary.praising[:1] + summary.blaming[:1] if summary.is_split else _first_quote(summary)
         leads = ("One review says:", "Another:")
         said = (f"{lead} {self.quote(q)}" for lead, q in zip(leads, dict.fromkeys(quotes), strict=False))
@@ -221,7 +228,7 @@ class Wording:
             "That is thin evidence." if overall.is_thin else "Opinion is split." if overall.is_split else ""
         )
         head = f"{place} scores {self.figure(overall)} overall, from {self.basis(overall)}."
-        bullets = [self._bullet(summary, _quoted(summary.phrases[:2])) for summary in aspects]
+        bullets = [self._bullet(summary, _quoted(_typical_phrases(summary))) for summary in aspects]
         said = self.typical(overall._replace(praised=[], blamed=[]))
         return _joined(_joined(head, caveat), *bullets, said, by="\n")
 

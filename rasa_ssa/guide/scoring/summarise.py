@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from rasa_ssa.guide.asking.words import VAGUE
+from rasa_ssa.guide.aspects import Aspects
 from rasa_ssa.guide.english.forms import folded
 from rasa_ssa.guide.scoring.cluster import Clusters
 from rasa_ssa.guide.scoring.offsets import MIDDLE
@@ -19,16 +21,14 @@ from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, readability
 RANK_PRIOR_WEIGHT = 5
 _PHRASES, _QUOTES = 3, 3
 # A sentence of less merit is not quoted, even if it is the only one.
-_MIN_MERIT = 6
+_MIN_MERIT = 9
 
 
-class _Review(NamedTuple):
-    """`opinions_in` has the opinions in each sentence, by the sentence's offset."""
+class _Said(NamedTuple):
+    """An opinion, and how well its sentence would show it."""
 
-    text: str
-    date: str | None
-    rating: float | None
-    opinions_in: dict[int, list[Opinion]]
+    merit: int
+    opinion: Opinion
 
 
 class _Side:
@@ -60,19 +60,22 @@ class _Side:
         return chosen
 
 
-def _merit(opinion: Opinion, agreeing: list[Opinion], review: _Review) -> int:
-    """How well an opinion's sentence would show its side. Mining errs, so several signs should agree."""
-    start, end = opinion.sentence_span
-    sentence, neighbours = review.text[start:end], review.opinions_in[start]
-    sign = 1 if opinion.score > MIDDLE else -1
-    stars = sign * (review.rating - MIDDLE) if review.rating else 0
-    merit = readability(sentence)
-    merit += 2 if stars > 0 else -2 if stars < -1 else 0
-    merit += 2 if opinion.phrase and opinion.topic else 1 if opinion.phrase else 0
-    merit += 2 if sign * (opinion.score - MIDDLE) > 0.7 else 0
-    merit += 0 if any(sign * (other.score - MIDDLE) < 0 for other in neighbours) else 2
-    merit += 1 if all(other in agreeing for other in neighbours) else 0
-    return merit + (1 if len(set(sentence.lower().split()) - VAGUE) > 5 else 0)
+def _weighed(
+    sentence: str, opinions: list[Opinion], rating: float | None, aspects: Aspects
+) -> Iterator[_Said]:
+    """The opinions of one sentence, with their merit as a quote. Mining errs, so signs should agree."""
+    words = set(re.findall(r"[a-z]{3,}", sentence.lower()))
+    named = {aspects.topics.get(w) or aspects.implies.get(w) or aspects.topics.get(w[:-1]) for w in words}
+    shared = readability(sentence) + (1 if len(words - VAGUE) > 4 else 0)
+    shared += 2 if len({opinion.score > MIDDLE for opinion in opinions}) == 1 else 0
+    shared += 1 if len({opinion.aspect for opinion in opinions}) == 1 else 0
+    for opinion in opinions:
+        sign = 1 if opinion.score > MIDDLE else -1
+        stars = sign * (rating - MIDDLE) if rating else 0
+        merit = shared + (2 if stars > 0 else -2 if stars < -1 else 0 if rating else 1)
+        merit += min(3, int(2.5 * sign * (opinion.score - MIDDLE)))
+        merit += (2 if opinion.phrase else 0) + (3 if opinion.aspect in named else 0)
+        yield _Said(merit, opinion)
 
 
 class _Tally:
@@ -83,23 +86,22 @@ class _Tally:
         self.dates: list[str] = []
         self.praise, self.blame = _Side(), _Side()
 
-    def add(self, score: float, opinions: list[Opinion], review: _Review) -> None:
+    def add(self, score: float, said: list[_Said], text: str, date: str | None) -> None:
         self.scores.append(score)
-        self.dates += [review.date] if review.date else []
+        self.dates += [date] if date else []
         side = self.praise if score > MIDDLE else self.blame
         side.reviews += 1
-        said: set[tuple[str, str]] = set()
-        for opinion in opinions:
+        counted: set[tuple[str, str]] = set()
+        for _, opinion in said:
             key = (opinion.phrase.word, opinion.topic) if opinion.phrase else (opinion.text, "")
             wordings = (self.praise if opinion.score > MIDDLE else self.blame).phrases[key]
-            wordings[opinion.text] += 0 if key in said else 1
-            said.add(key)
-        if agreeing := [opinion for opinion in opinions if (opinion.score > MIDDLE) == (score > MIDDLE)]:
-            merit, (start, end) = max((_merit(o, agreeing, review), o.sentence_span) for o in agreeing)
-            if merit >= _MIN_MERIT:
-                # The most fitting first, and of those the newest.
-                side.quotes.append((merit, review.date or "", review.text[start:end]))
-                side.quotes = sorted(set(side.quotes), reverse=True)[:_QUOTES]
+            wordings[opinion.text] += 0 if key in counted else 1
+            counted.add(key)
+        agreeing = ((m, o.sentence_span) for m, o in said if (o.score > MIDDLE) == (score > MIDDLE))
+        merit, (start, end) = max(agreeing, default=(0, (0, 0)))
+        if merit >= _MIN_MERIT:
+            # The most fitting first, and of those the newest.
+            side.quotes = sorted({*side.quotes, (merit, date or "", text[start:end])}, reverse=True)[:_QUOTES]
 
     def row(self) -> tuple[Any, ...]:
         sides = self.praise, self.blame
@@ -125,18 +127,19 @@ class Summariser:
         self._tallies: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
 
     def add(self, analysis: Analysis, text: str, date: str | None, rating: float | None = None) -> None:
-        review = _Review(text, date, rating, defaultdict(list))
-        subjects = defaultdict(list)
+        sentences = defaultdict(list)
         for opinion in analysis.opinions:
-            review.opinions_in[opinion.sentence_span[0]].append(opinion)
-            subjects[ASPECT, opinion.aspect].append(opinion)
-            for topic in self._topics(opinion):
-                subjects[TOPIC, topic].append(opinion)
-        for (kind, subject), opinions in subjects.items():
-            score = analysis.aspects[subject] if kind == ASPECT else fmean([o.score for o in opinions])
-            self._tallies[kind, subject].add(score, opinions, review)
-        if analysis.aspects:
-            self._tallies[ASPECT, OVERALL].add(fmean(analysis.aspects.values()), analysis.opinions, review)
+            sentences[opinion.sentence_span].append(opinion)
+        subjects = defaultdict(list)
+        for (start, end), opinions in sentences.items():
+            for said in _weighed(text[start:end], opinions, rating, self._clusters.aspects):
+                topics = ((TOPIC, topic) for topic in self._topics(said.opinion))
+                for key in ((ASPECT, OVERALL), (ASPECT, said.opinion.aspect), *topics):
+                    subjects[key].append(said)
+        scores = analysis.aspects | {OVERALL: fmean(analysis.aspects.values() or [MIDDLE])}
+        for (kind, subject), found in subjects.items():
+            score = scores[subject] if kind == ASPECT else fmean([opinion.score for _, opinion in found])
+            self._tallies[kind, subject].add(score, found, text, date)
 
     def _topics(self, opinion: Opinion) -> list[str]:
         """Praise of pork dumplings counts for dumplings too. That wine is pricey is not about the wine."""
