@@ -129,7 +129,7 @@ class Summariser:
     def add(self, analysis: Analysis, text: str, date: str | None, rating: float | None = None) -> None:
         sentences = defaultdict(list)
         for opinion in analysis.opinions:
-            sentences[opinion.sentence_span].append(opinion)
+            sentences[tuple(opinion.sentence_span)].append(opinion)
         subjects = defaultdict(list)
         for (start, end), opinions in sentences.items():
             for said in _weighed(text[start:end], opinions, rating, self._clusters.aspects):
