@@ -9,6 +9,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from rasa_ssa.dialogues.scores import Score
+
+
+class Scored(NamedTuple):
+    score: Score
+    text: str
+    after: object
+    """The event of the turn before it in the session, if any."""
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -19,8 +30,8 @@ class Offer:
     """An escalation will reach the team, so the customer may be told so."""
     has_open_case: bool = False
     """The team already has this chat to follow up."""
-    read_ahead_seconds: float = 0.0
-    """The part of the scoring that the desk has done on a thread, for the metrics."""
+    scored: Scored | None = None
+    """The message's score, if the desk has had it worked out on a thread."""
 
 
 # Not in the message's metadata, which its sender controls.

@@ -8,6 +8,7 @@ import shutil
 import time
 import uuid
 from collections import OrderedDict
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Dict, List, NamedTuple, Optional
@@ -25,8 +26,8 @@ from rasa.shared.nlu.training_data.training_data import TrainingData
 from rasa_ssa.common.logs import log_failure
 from rasa_ssa.components.config_errors import as_config_error
 from rasa_ssa.components.metrics import SCORING_ERRORS, SCORING_SECONDS
-from rasa_ssa.components.offers import current_offer
-from rasa_ssa.components.session import recent_session, turn_events
+from rasa_ssa.components.offers import Scored, current_offer
+from rasa_ssa.components.session import latest_turn, recent_session, turn_events
 from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
 from rasa_ssa.dialogues.turns import Turn, payload_intent, payload_parts
@@ -36,11 +37,12 @@ from rasa_ssa.satisfaction import folder as files
 
 logger = logging.getLogger(__name__)
 
-# Scoring runs on Rasa's event loop. So a long chat that is not in memory is rebuilt from its end alone.
+# Without the desk, scoring runs on Rasa's event loop.
+# So a long chat that is not in memory is rebuilt from its end alone.
 REPLAYED_TURNS = 48
 _BLANK = "…"
 # By Rasa's model id, for as long as that model stays loaded.
-_loaded_models: WeakValueDictionary[str, Model] = WeakValueDictionary()
+_scorers: "WeakValueDictionary[str, SentimentScorer]" = WeakValueDictionary()
 
 
 class _Followed(NamedTuple):
@@ -51,13 +53,14 @@ class _Followed(NamedTuple):
     """The id, and a hash of the text, of the last message that it scored."""
 
 
-def read_ahead(model_id: str, text: str) -> None:
-    """Do, on any thread, the part of scoring a message that needs no tracker.
+def score_ahead(model_id: str, text: str, message_id: str, tracker: DialogueStateTracker) -> Scored | None:
+    """Score a message on any thread, before Rasa parses it. The caller holds the conversation's lock.
 
-    `model_id` is the agent's. If that model has no scorer, nothing happens.
+    `model_id` is the agent's. None if that model has no scorer, or on a failure, which `process` reports.
     """
-    if model := _loaded_models.get(model_id):
-        Monitor(model).read_ahead(text)
+    with suppress(Exception):
+        return _scorers[model_id].score(text, message_id, tracker)
+    return None
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
@@ -92,9 +95,11 @@ class SentimentScorer(GraphComponent):
         **kwargs: Any,
     ) -> "SentimentScorer":
         with as_config_error(), model_storage.read_from(resource) as folder:
-            model = _loaded_models[execution_context.model_id] = Model(folder)
+            model = Model(folder)
             Monitor(model).customer("Hello")  # fails now, if ever, and spares the first customer the wait
-            return cls(ScorerSettings.parse(config), model_storage, resource, model)
+            scorer = cls(ScorerSettings.parse(config), model_storage, resource, model)
+        _scorers[execution_context.model_id] = scorer
+        return scorer
 
     @classmethod
     def fingerprint_addon(cls, config: Dict[str, Any]) -> Optional[str]:
@@ -134,13 +139,15 @@ class SentimentScorer(GraphComponent):
         tracker = DialogueStateTracker("", []) if tracker is None else tracker
         for message in messages:
             text, score = message.get(TEXT) or "", None
-            offer, start = current_offer(tracker.sender_id), time.perf_counter()
+            offer = current_offer(tracker.sender_id)
+            scored = offer.scored if offer else None
             try:
-                with SCORING_ERRORS.count_exceptions():
-                    score = self._score(text, message.get("message_id"), tracker)
-                SCORING_SECONDS.observe(
-                    time.perf_counter() - start + (offer.read_ahead_seconds if offer else 0)
-                )
+                # Since it was scored ahead, a new session may have begun, or a component changed the text.
+                if not (scored and scored.text == text and scored.after is latest_turn(tracker)):
+                    with SCORING_ERRORS.count_exceptions():
+                        scored = self.score(text, message.get("message_id"), tracker)
+                SCORING_SECONDS.observe(scored.seconds)
+                score = scored.score
                 message.set(PARSE_DATA_KEY, score.to_dict(), add_to_output=True)
             except Exception:  # anything raised here would lose the customer's turn
                 log_failure(logger, "A message could not be scored. The bot answers it without scores.")
@@ -148,6 +155,10 @@ class SentimentScorer(GraphComponent):
             if self._settings.entities:
                 _add_entities(message, score)
         return messages
+
+    def score(self, text: str, message_id: str | None, tracker: DialogueStateTracker) -> Scored:
+        start, score = time.perf_counter(), self._score(text, message_id, tracker)
+        return Scored(score, text, latest_turn(tracker), time.perf_counter() - start)
 
     def _safe_to_featurize(self, text: str) -> str:
         """What later components read. Rasa's stall on a huge message, and some raise on an empty one."""

@@ -13,7 +13,7 @@ from rasa.shared.core.events import AgentUttered
 from rasa_ssa.components.rasa_internals import strict_store
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.store import schema
-from rasa_ssa.satisfaction import inputs, model
+from rasa_ssa.satisfaction import Monitor
 from tests.support.bots import ASK_DAY, ASK_NAME, FALLBACK, FLAGGED, HANDOFF, load_agent, train_bot
 from tests.support.desk_clients import Collector, PageUser, RestUser, new_session
 from tests.support.desk_servers import URGENT, Server, desk_bot
@@ -278,16 +278,24 @@ def test_the_gate_survives_a_model_reload_and_shadow_mode_opens_no_case(server, 
         server.app.ctx.agent = before
 
 
-def test_a_message_is_encoded_once_and_off_the_event_loop(customer, monkeypatch):
-    text, threads = f"hello {uuid.uuid4().hex[:4]}", []
-
-    def token_ids(tokenizer, words, *arguments, **options):
-        threads.extend([threading.current_thread().name] * (words == text))
-        return inputs.token_ids(tokenizer, words, *arguments, **options)
-
-    monkeypatch.setattr(model, "token_ids", token_ids)
-    assert customer.send(text).status_code == 200
-    assert [name.partition("_")[0] for name in threads] == ["ssa-read-ahead"]
+def test_a_message_is_scored_once_and_off_the_event_loop_unless_its_session_has_expired(
+    server, customer, agent, monkeypatch
+):
+    threads, score = [], Monitor.customer
+    monkeypatch.setattr(
+        Monitor, "customer", lambda *given: threads.append(threading.current_thread().name) or score(*given)
+    )
+    for text in ("hello", "I am still waiting for my refund"):
+        customer.say(text)
+    assert [name.partition("_")[0] for name in threads] == ["ssa-scorer"] * 2
+    customer.post("leave")
+    tracker = settle(server, customer)
+    for event in tracker.events:
+        event.timestamp -= 2 * 3600
+    server.run(server.app.ctx.agent.tracker_store.save(tracker))
+    customer.say("hello")
+    first, _, last = agent.said(customer.sender, "customer", "score")
+    assert last == first
 
 
 def test_a_turn_that_an_outage_kept_back_stays_ahead_of_the_next(customer, monkeypatch):

@@ -7,7 +7,7 @@ import json
 import logging
 import time
 from collections.abc import Coroutine
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -22,7 +22,6 @@ from rasa_ssa.components.desk.turns.chat import Chat
 from rasa_ssa.components.desk.turns.handoff import Turn
 from rasa_ssa.components.desk.turns.locks import ConversationLocks, Hold
 from rasa_ssa.components.desk.turns.trackers import Trackers
-from rasa_ssa.components.scorer import read_ahead
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.languages import language_of
@@ -35,7 +34,7 @@ from rasa_ssa.dialogues.turns import payload_parts
 logger = logging.getLogger(__name__)
 
 _LONGEST_SENDER = 255
-_ENCODING_THREADS = 4
+_SCORING_THREADS = 4
 _PATIENCE_SECONDS = 5  # for a store that is restarting
 _RETRY_SECONDS = 0.25
 
@@ -46,7 +45,7 @@ class Gate:
         self.tasks: set[asyncio.Task[Any]] = set()
         self.chats: set[Chat] = set()
         """Those in which a turn is under way."""
-        self._encoders = ThreadPoolExecutor(_ENCODING_THREADS, "ssa-read-ahead")
+        self._scorers = ThreadPoolExecutor(_SCORING_THREADS, "ssa-scorer")
 
     async def handle_message(self, trackers: Trackers, message: UserMessage) -> Any:
         """Stands in for `agent.handle_message`.
@@ -67,12 +66,10 @@ class Gate:
         return getattr(message.output_channel, "messages", None)
 
     async def _handle(self, trackers: Trackers, message: UserMessage, route: Route) -> None:
-        # The encoder frees the interpreter, so other chats go on meanwhile.
-        reading = self._encoders.submit(_read_ahead, trackers.agent.model_id, message.text)
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while True:
             try:
-                turn = await self._take_turn(trackers, message, route, reading)
+                turn = await self._take_turn(trackers, message, route)
                 break
             except Unavailable:
                 if await self._pass_to_person(message, route):
@@ -91,16 +88,14 @@ class Gate:
                 raise Unavailable("The assistant cannot store your message yet. Try again shortly.")
             message.output_channel.unstored += turn.lines
 
-    async def _take_turn(
-        self, trackers: Trackers, message: UserMessage, route: Route, reading: Future[float]
-    ) -> Turn:
+    async def _take_turn(self, trackers: Trackers, message: UserMessage, route: Route) -> Turn:
         agent, sender = trackers.agent, message.sender_id
         if not agent.is_ready():
             raise Unavailable("The assistant has no model loaded.")
         hold = await self._locks.acquire(
             agent.lock_store, sender, partial(self._on_long_wait, trackers, sender, route)
         )
-        turn = Turn(Chat(self._desk, trackers, sender, route, hold), message, route, reading)
+        turn = Turn(Chat(self._desk, trackers, sender, route, hold), message, route, self._scorers)
         self.chats.add(turn.chat)
         try:
             await turn.take()
@@ -182,13 +177,6 @@ def _unanswered(message: UserMessage, route: Route) -> Entry:
     key = transcript.message_key(message.message_id)
     line = Line(schema.CUSTOMER, message.text, key, data={"to_agent": True}, unmirrored=True)
     return Entry(message.sender_id, [line], route)
-
-
-def _read_ahead(model_id: str, text: str) -> float:
-    start = time.perf_counter()
-    with suppress(Exception):  # the scorer meets it again, and reports it
-        read_ahead(model_id, text)
-    return time.perf_counter() - start
 
 
 def _disarm(message: UserMessage) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
@@ -19,6 +19,7 @@ from rasa_ssa.components.desk.turns import events, transcript
 from rasa_ssa.components.desk.turns.chat import Chat
 from rasa_ssa.components.desk.turns.mirror import mirror
 from rasa_ssa.components.offers import Offer, offering
+from rasa_ssa.components.scorer import score_ahead
 from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.cases.lifecycle import ChatStatus
 from rasa_ssa.desk.delivery import channels
@@ -42,10 +43,10 @@ def current_turn() -> Turn | None:
 
 
 class Turn:
-    """A customer's message in a locked chat. `reading` is the scorer's work on it, and gives its seconds."""
+    """A customer's message in a locked chat. It is scored on one of the `threads`."""
 
-    def __init__(self, chat: Chat, message: UserMessage, route: Route, reading: Future[float]) -> None:
-        self.chat, self._message, self._route, self._reading = chat, message, route, reading
+    def __init__(self, chat: Chat, message: UserMessage, route: Route, threads: Executor) -> None:
+        self.chat, self._message, self._route, self._threads = chat, message, route, threads
         self._key = transcript.message_key(message.message_id)
         self.lines: list[Line] = []
         """All that was said."""
@@ -73,11 +74,14 @@ class Turn:
             ):  # the tracker has it, but it is not to be acknowledged before the desk does
                 raise Unavailable("The desk's database is unavailable. Try again shortly.")
             return
+        # The model frees the interpreter, so other chats go on meanwhile.
+        message = (self._message.text, self._message.message_id)
+        scoring = self._threads.submit(score_ahead, chat.agent.model_id, *message, chat.tracker)
         offer = Offer(
             can_hand_over=status.obstacle is None,
             can_flag=is_known,
             has_open_case=status.state is not None,
-            read_ahead_seconds=await asyncio.wrap_future(self._reading),
+            scored=await asyncio.wrap_future(scoring),
         )
         with offering(chat.sender, offer):
             has_notices = await (self._overhear() if status.state in schema.OWNED else self._answer(status))
