@@ -9,6 +9,7 @@ from __future__ import annotations
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import sqlalchemy as sa
@@ -69,7 +70,7 @@ def write(connection: Any, records: Sequence[tuple[str, Record]]) -> None:
     """Add turns, each with its sender, in the caller's transaction. Only a running turn is ever replaced."""
     rows = [
         {**vars(record), "sender": sender, "state": RUNNING if record.action else UNSAVED, "at": time.time()}
-        for sender, record in records
+        for sender, record in sorted(records, key=itemgetter(0))  # as in `_change`, or the two could deadlock
     ]
     if rows:
         connection.execute(_WRITE, rows)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,6 +25,7 @@ from rasa_ssa.desk.store.schema import (
     meta,
     outbox,
 )
+from rasa_ssa.dialogues.ids import alias, sender_of
 
 _DAY = 86_400
 
@@ -39,7 +39,6 @@ _READERS_SECONDS = 10
 _ANSWERING_SECONDS = 10  # a replica renews a running turn every second
 _POLL_SECONDS = 0.05
 _UNSCRUBBED = "unscrubbed"  # a row of `meta`, for as long as SQLite's files may hold deleted text
-_SESSION_NUMBER = re.compile(r"#\d+$")
 
 
 class Removed(NamedTuple):
@@ -76,14 +75,14 @@ def erase(database: Database, chat_id: str, erase_tracker: Callable[[str], bool]
 
     Args:
         database: The desk's.
-        chat_id: A sender id, or a report's id for one of that sender's sessions, such as `ada#2`.
+        chat_id: A sender id, or a report's id for it: a session such as `ada#2`, or an alias.
         erase_tracker: Deletes a sender's tracker and returns whether there was one, or raises `SsaError`.
             Unless it finds one, a running Rasa is asked to do it.
 
     Raises:
         SsaError: There is no such chat, or it is in use.
     """
-    senders = list(dict.fromkeys((chat_id, _SESSION_NUMBER.sub("", chat_id))))
+    senders = _senders_meant(database, chat_id)
     with database.write() as connection:
         sender = next((one for one in senders if _lock(connection, chats.c.sender == one)), None)
         if sender is not None:
@@ -170,6 +169,15 @@ def tidy(database: Database) -> None:
         connection.execute(abandoned.values(state=FAILED, error="no server has tried to send it"))
         done = (erasures.c.at < time.time() - COPY_BACK_SECONDS, erasures.c.tracker.is_(None))
         connection.execute(erasures.delete().where(*done))
+
+
+def _senders_meant(database: Database, chat_id: str) -> list[str]:
+    """The likeliest first. Reports number a sender's sessions, and give a phone number an alias."""
+    meant = list(dict.fromkeys((chat_id, sender_of(chat_id))))
+    if meant[-1].startswith("chat-"):
+        with database.read() as connection:
+            meant += [one for one in connection.scalars(sa.select(chats.c.sender)) if alias(one) == meant[-1]]
+    return meant
 
 
 def _require_idle(connection: Any, sender: str) -> None:

@@ -13,6 +13,7 @@ from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.store import retention
 from rasa_ssa.desk.store.journal import Journal, Record
 from rasa_ssa.desk.store.transcripts import Entry, Line
+from rasa_ssa.dialogues.ids import shareable_id
 from rasa_ssa.project import tracker_stores
 from rasa_ssa.project.processes import free_port
 
@@ -57,6 +58,13 @@ def test_a_reports_id_erases_the_chat_and_its_tracker(store, erase_tracker, tmp_
     assert b"ada's" not in left and b"bo's" in left
     retention.erase(store.database, "room#2")  # a sender id of that form goes first
     assert (store.heard("room#2"), store.heard("room")) == ([], ["Hi"])
+
+
+def test_the_alias_that_a_report_shows_for_a_phone_number_erases_its_chat(store):
+    store.lifecycle.record([said("+447911123456"), said("+447911123457")])
+    shown = shareable_id("+447911123456#1")
+    assert "7911" not in shown and retention.erase(store.database, shown).messages == 1
+    assert (store.heard("+447911123456"), store.heard("+447911123457")) == ([], ["Hi"])
 
 
 def test_a_tracker_is_erased_also_after_its_chat_was_purged(store, erase_tracker):
