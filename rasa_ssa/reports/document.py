@@ -20,6 +20,8 @@ _MODULES = (
     "parts.js",
     "charts.js",
     "ranking.js",
+    "themes.js",
+    "periods.js",
     "chats.js",
     "report.js",
     "saved.js",

@@ -1,4 +1,4 @@
-"""Turns counts of soured customers into rates that can be compared."""
+"""Turns counts of soured customers into rates that can be compared, and tells a change from chance."""
 
 from __future__ import annotations
 
@@ -13,6 +13,9 @@ _FALSE_DISCOVERY_RATE = 0.05
 # The prior counts as this many exchanges. The cap lets one bad reply among many good ones keep its rate.
 _PRIOR_WEIGHTS = np.geomspace(2, 30, 12)
 _EDGE = 1e-3
+
+Count = tuple[int, int]
+"""How often something happened, and out of how many."""
 
 
 class Tally(NamedTuple):
@@ -61,6 +64,23 @@ def estimates(tallies: Sequence[Tally]) -> list[Estimate]:
     # With almost no soured customers the mean can lie beyond the upper quantile.
     columns = (rate, low, np.maximum(high, rate), usual, calm * (rate - usual), clear)
     return [Estimate(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+
+
+def changes(pairs: Sequence[tuple[Count, Count]]) -> list[str | None]:
+    """For each count of a bad thing before and after, "better", "worse", or None if it could be chance."""
+    chances = np.array([_fisher_exact(*pair) for pair in pairs])
+    return [
+        None if not clear else "better" if after * before_total < before * after_total else "worse"
+        for ((before, before_total), (after, after_total)), clear in zip(
+            pairs, _discoveries(chances), strict=True
+        )
+    ]
+
+
+def _fisher_exact(before: Count, after: Count) -> float:
+    from scipy import stats  # slow to import, and a report without times never needs it
+
+    return float(stats.fisher_exact([[times, total - times] for times, total in (before, after)])[1])
 
 
 def _discoveries(chances: np.ndarray) -> np.ndarray:

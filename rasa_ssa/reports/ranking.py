@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import sqlite3
 from bisect import bisect
 from typing import Any
@@ -27,7 +28,7 @@ _NAME, _TEXT, _SENTENCE = "name", "text", "sentence"
 
 _SCHEMA = """
 CREATE TABLE exchanges (
-    id INTEGER PRIMARY KEY, band INT, outcome INT,
+    id INTEGER PRIMARY KEY, chat INT, band INT, outcome INT,
     chat_id TEXT, asked TEXT, said TEXT, reaction TEXT, negative REAL
 );
 CREATE TABLE suspects (exchange INT, kind TEXT, basis TEXT, key TEXT, text TEXT);
@@ -83,10 +84,9 @@ class Ranking:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        database.row_factory = sqlite3.Row
         database.executescript(_SCHEMA)
 
-    def add(self, chat: ScoredDialogue) -> None:
+    def add(self, chat_number: int, chat: ScoredDialogue) -> None:
         for exchange in exchanges(chat):
             example: tuple[Any, ...] = (None,) * 5
             if exchange.outcome == SOURED and exchange.reaction:
@@ -94,8 +94,8 @@ class Ranking:
                 texts = (chat.dialogue.id, exchange.asked.text if exchange.asked else "", said)
                 example = (*map(clipped, (*texts, exchange.reaction.text)), exchange.reaction.negative)
             number = self._database.execute(
-                "INSERT INTO exchanges VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                (bisect(_RISK_BANDS, exchange.risk), exchange.outcome, *example),
+                "INSERT INTO exchanges VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (chat_number, bisect(_RISK_BANDS, exchange.risk), exchange.outcome, *example),
             ).lastrowid
             self._suspect([(number, *suspect) for suspect in _suspects(exchange)])
 
@@ -138,6 +138,7 @@ class Ranking:
             examples = self._database.execute(_WORST_REACTIONS, (kind, row["key"])) if wanted else ()
             rows.append(
                 {
+                    "key": row["key"],
                     "name": row["key"] if row["basis"] == _NAME else None,
                     "text": clipped(row["text"]),
                     **{
@@ -165,4 +166,4 @@ def _suspects(exchange: Exchange) -> list[tuple[str, str, str, str]]:
 
 
 def _text_key(text: str) -> str:
-    return f'"{normalised(text)}'  # so that no text shares its key with a name
+    return f'"{hashlib.sha256(normalised(text).encode()).hexdigest()[:20]}'  # no name starts with a quote

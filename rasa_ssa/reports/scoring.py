@@ -28,6 +28,11 @@ class ScoredDialogue:
     escalations: list[Decision | None]
     satisfaction: Satisfaction
 
+    @property
+    def was_read(self) -> bool:
+        """If the model read no turn, `satisfaction` is only its starting guess."""
+        return any(score and score.read for score in self.scores)
+
     def to_dict(self) -> dict[str, Any]:
         turns: list[dict[str, Any]] = []
         satisfaction = self.satisfaction._asdict()

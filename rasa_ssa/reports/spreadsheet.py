@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
@@ -12,9 +11,8 @@ from rasa_ssa.reports.moods import mood_of
 from rasa_ssa.reports.scoring import ScoredDialogue
 from rasa_ssa.reports.trend import plausible
 from rasa_ssa.reports.wording import clipped
+from rasa_ssa.tables.writing import inert
 
-# Also after a semicolon, tab or line break: a spreadsheet set to another separator starts a cell there.
-_FORMULA_START = re.compile(r"""(^|[;\t\r\n])(?=[\s\x00-\x1f\u200b\ufeff"]*[=+\-@＝＋－＠])|^(?=[\t\r\n])""")
 _COUNTS = ("sent", "calm", "soured", "already_unhappy", "ended")
 _RATES = ("rate", "low", "high", "usual")
 _CHAT_COLUMNS = (
@@ -34,17 +32,18 @@ class _Sheet:
 
 def _inert(cell: Any) -> Any:
     if isinstance(cell, str):
-        return _FORMULA_START.sub(r"\1'", clipped(cell).replace("\0", ""))
+        return inert(clipped(cell))
     return round(cell, 4) if isinstance(cell, float) else cell
 
 
 def ranking_csv(ranking: Mapping[str, Any]) -> str:
     file = io.StringIO()
     sheet = _Sheet(file)
-    sheet.write(["kind", "rank", "name", "text", *_COUNTS, *_RATES, "excess", "clearly_worse"])
+    rates = ("counted_share", "estimated_rate", *_RATES[1:])
+    sheet.write(["kind", "rank", "name", "text", *_COUNTS, *rates, "excess", "clearly_worse"])
     for kind in ("response", "intent"):
         for rank, row in enumerate(ranking[f"{kind}s"]["rows"], 1):
-            figures = (row[name] for name in (*_COUNTS, *_RATES))
+            figures = (*map(row.get, _COUNTS), row["soured"] / row["calm"], *map(row.get, _RATES))
             verdict = "yes" if row["clear"] else "no"
             sheet.write([kind, rank, row["name"], row["text"], *figures, max(0.0, row["excess"]), verdict])
     return file.getvalue()
@@ -63,14 +62,13 @@ def _chat_row(chat: ScoredDialogue) -> list[Any]:
     dialogue, started = chat.dialogue, plausible(chat.dialogue.started)
     moods = list(filter(None, map(mood_of, dialogue.turns, chat.scores)))
     negatives = [mood for mood in moods if mood.label == "negative"]
-    is_scored = any(score and score.read for score in chat.scores)
     return [
         dialogue.id,
         started and f"{started:%Y-%m-%d %H:%M:%S}",
         len(dialogue.customer_turns),
         len(negatives),
         *((moods[0].label, moods[-1].label) if moods else (None, None)),
-        *((chat.satisfaction.label, chat.satisfaction.unsatisfied) if is_scored else (None, None)),
+        *((chat.satisfaction.label, chat.satisfaction.unsatisfied) if chat.was_read else (None, None)),
         dialogue.satisfaction,
         " ".join(turn.escalation for turn in dialogue.turns if turn.escalation),
         " ".join(decision.reason for decision in chat.escalations if decision),

@@ -2,46 +2,71 @@
 
 from __future__ import annotations
 
+import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime, timezone
 from typing import Any
 
 from rasa_ssa.dialogues import SATISFACTIONS, SENTIMENTS
+from rasa_ssa.dialogues.masking import mask_dialogue
 from rasa_ssa.dialogues.sources.scratch import scratch_database
 from rasa_ssa.dialogues.turns import ESCALATED, FALSE_ALARM, SHADOW
 from rasa_ssa.reports.metrics import Confusion
 from rasa_ssa.reports.moods import Mood, mood_of
+from rasa_ssa.reports.periods import Periods
 from rasa_ssa.reports.ranking import Ranking
 from rasa_ssa.reports.scoring import ScoredDialogue
 from rasa_ssa.reports.spreadsheet import ranking_csv
+from rasa_ssa.reports.themes import Themes
 from rasa_ssa.reports.trend import Trend
 from rasa_ssa.reports.wording import clipped
 from rasa_ssa.reports.worst import WorstChats
+from rasa_ssa.satisfaction import Model
 
 REPLAYED = "replayed"
 _MOST_REASONS = 12
 
 
-def summarise(chats: Iterable[ScoredDialogue], *, origin: str) -> dict[str, Any]:
+def summarise(
+    chats: Iterable[ScoredDialogue],
+    *,
+    origin: str,
+    mask: bool = True,
+    theme_model: Model | None = None,
+    compare_at: datetime | None = None,
+) -> dict[str, Any]:
     """The data of a report, as JSON. However many chats there are, its size and memory are bounded.
 
     Args:
         chats: Read once.
         origin: A line for the reader that says where the chats and their scores came from.
+        mask: Whether to mask personal data in what customers and servers wrote. Ids stay as they are.
+        theme_model: The model that groups messages by meaning. Without one there are no themes.
+        compare_at: The moment between the two periods that are compared. By default, the middle.
     """
     with scratch_database() as database:
-        ranking, figures = Ranking(database), _Figures()
-        for chat in chats:
-            ranking.add(chat)
+        database.row_factory = sqlite3.Row
+        periods, ranking, figures = Periods(database), Ranking(database), _Figures()
+        themes = Themes(database, theme_model) if theme_model else None
+        for number, scored in enumerate(chats):
+            chat = replace(scored, dialogue=mask_dialogue(scored.dialogue)) if mask else scored
             figures.add(chat)
-        ranked = ranking.finish()
+            periods.add(number, chat)
+            ranking.add(number, chat)
+            if themes:
+                themes.add(number, chat)
+        ranked, themed = ranking.finish(), themes.finish() if themes else None
+        compared = periods.compare(compare_at, ranked, themed)
     return {
         "origin": clipped(origin, 600),
         "made": f"{datetime.now(timezone.utc):%Y-%m-%d %H:%M}",
         **figures.to_dict(),
         "ranking": ranked,
         "ranking_csv": ranking_csv(ranked),
+        "themes": themed,
+        "periods": compared,
     }
 
 
@@ -67,8 +92,7 @@ class _Figures:
         self._escalated.update({kind for kind, _ in escalations})
         for kind, reason in escalations:
             self._reasons[clipped(reason, 60)][kind] += 1
-        # With nothing read, the satisfaction is only the model's starting guess.
-        if not any(score and score.read for score in chat.scores):
+        if not chat.was_read:
             self._totals["unscored"] += 1
             return
         verdict = chat.satisfaction.label
@@ -93,7 +117,7 @@ class _Figures:
 
 
 def _escalations(chat: ScoredDialogue) -> Iterator[tuple[str, str]]:
-    """The kind and reason of each: those that the source recorded, and those of the default rules."""
+    """The kind and reason of each: those that the source recorded, and those of the replayed rules."""
     for turn, decision in zip(chat.dialogue.turns, chat.escalations, strict=True):
         yield from (
             (tag, turn.escalation or "unknown")

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from rasa_ssa.common.atomic import draft_of
 from rasa_ssa.common.database_urls import local_path
 from rasa_ssa.common.errors import SsaError
+from rasa_ssa.dialogues.writing import shareable
 from rasa_ssa.reports.document import html_page
 from rasa_ssa.reports.scoring import ScoredDialogue
 from rasa_ssa.reports.spreadsheet import listed_in
 from rasa_ssa.reports.summary import summarise
+from rasa_ssa.satisfaction import Model
 
 
 def check_outputs(out: Path, csv: Path | None, sources: Sequence[Path | str]) -> None:
@@ -27,14 +31,25 @@ def check_outputs(out: Path, csv: Path | None, sources: Sequence[Path | str]) ->
 
 
 def write_report(
-    chats: Iterable[ScoredDialogue], out: Path, *, origin: str, csv: Path | None = None
+    chats: Iterable[ScoredDialogue],
+    out: Path,
+    *,
+    origin: str,
+    csv: Path | None = None,
+    mask: bool = True,
+    compare_at: datetime | None = None,
 ) -> dict[str, Any]:
-    """Write the page, and optionally a CSV with a row for each chat. Returns the page's data."""
+    """Write the page, and optionally a CSV with a row for each chat. Returns the page's data.
+
+    With `mask`, neither holds personal data: not in the messages, and not in the chats' ids.
+    """
+    if mask:
+        chats = (replace(chat, dialogue=shareable(chat.dialogue)) for chat in chats)
     with ExitStack() as files:
         page = files.enter_context(draft_of(out))
         if csv:
             sheet = files.enter_context(draft_of(csv)).open("w", encoding="utf-8", newline="")
             chats = listed_in(files.enter_context(sheet), chats)
-        report = summarise(chats, origin=origin)
+        report = summarise(chats, origin=origin, mask=False, theme_model=Model.load(), compare_at=compare_at)
         page.write_bytes(html_page(report).encode(errors="replace"))  # JSON can carry half a surrogate pair
     return report

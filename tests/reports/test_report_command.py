@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import stat
 
 import pytest
 from click.testing import CliRunner
@@ -53,6 +54,29 @@ def test_the_csv_has_a_row_for_each_chat(folder):
     assert float(rows[2]["unsatisfied"]) > float(rows[0]["unsatisfied"])
 
 
+def test_the_files_are_private_and_masked_unless_asked(tmp_path):
+    turns = [{"role": "customer", "text": "Useless. Write to jo@example.org", "sentiment": "negative"}]
+    chats = (json.dumps({"id": f"+44 7911 12345{number}", "turns": turns}) for number in range(3))
+    (tmp_path / "chats.jsonl").write_text("\n".join(chats))
+    outputs = tmp_path / "a.html", tmp_path / "a.csv"
+    for option, shown in (("--mask", False), (None, False), ("--no-mask", True)):
+        options = ["--out", outputs[0], "--csv", outputs[1], *filter(None, [option])]
+        printed = report(tmp_path / "chats.jsonl", *options).output
+        assert ("jo@example.org" in printed) == shown
+        for text in (path.read_text(encoding="utf-8") for path in outputs):
+            assert ("jo@example.org" in text, "7911 12345" in text) == (shown, shown)
+    assert [stat.S_IMODE(path.stat().st_mode) for path in outputs] == [0o600, 0o600]
+
+
+def test_it_replays_an_assistants_own_rules_and_says_so(folder, tmp_path):
+    (tmp_path / "rules.yml").write_text("rules: {curious: {keywords: [question]}}")
+    options = ["--out", tmp_path / "a.html", "--config", tmp_path / "rules.yml", "--compare", "2023-11-17"]
+    printed, page = report(folder / "chats.csv", *options).output, (tmp_path / "a.html").read_text("utf-8")
+    assert "the rules in rules.yml" in printed and "the rules in rules.yml" in page
+    assert '["curious",{"replayed":36}]' in page
+    assert "Chats before 2023-11-17 00:00 UTC: 18. After: 18.\n  Nothing changed" in printed
+
+
 def test_a_source_is_never_overwritten(folder, tmp_path):
     source = folder / "chats.csv"
     before = source.read_bytes()
@@ -78,8 +102,13 @@ def test_the_page_works_offline_in_a_browser(folder, page, faults):
     assert (faults, requests) == ([], [page.url])
     page.click(".ranking summary")
     page.click(".worst summary")
-    assert page.inner_text(".worst .clue .bubble") == MARKUP
+    page.click(".themes summary")
+    assert (
+        page.inner_text(".worst .outgoing .bubble") == page.inner_text(".themes .outgoing .bubble") == MARKUP
+    )
     assert page.inner_text(".examples .negative .bubble") == FURIOUS
+    assert page.inner_text(".themes summary strong") == f"“{FURIOUS}”"
+    assert "No clear change" in page.inner_text(".periods tr:has-text('utter_planted')")
     assert page.locator("img").count() == 0
     assert page.evaluate("() => Object.keys(Chart.instances).length") == 3
     assert page.evaluate("() => document.documentElement.scrollWidth") == 375

@@ -1,19 +1,19 @@
-// The worst chats, each with the weight of its turns and the replies that those turns leaned on.
+// The worst chats, each with the weight of its turns and the replies that set those turns off.
 
 import { reasonName } from "./desk-words.js";
 import { make, percent } from "./dom.js";
-import { counted, firstFew, message, nothing, panel, styled } from "./parts.js";
+import { chatLink, counted, firstFew, message, nothing, panel, styled } from "./parts.js";
 
 const CHATS_AT_FIRST = 5;
 
-export function worstPanel(chats) {
-  const note = `Weight is a message's share of the chat's verdict. Its clue is the reply that the model leaned on
-    most in reading it.`;
-  const rows = chats.length ? firstFew(chats.map(chatRow), CHATS_AT_FIRST) : [nothing("No chat is predicted unsatisfied.")];
+export function worstPanel(chats, linkTo) {
+  const note = `Weight is a message's share of the chat's verdict. Its clue, where it has one, is the reply that most
+    likely set the customer off.`;
+  const rows = chats.length ? firstFew(chats.map((chat) => chatRow(chat, linkTo)), CHATS_AT_FIRST) : [nothing("No chat is predicted unsatisfied.")];
   return panel("full.worst", "The worst chats", note, make("div", {}, rows));
 }
 
-function chatRow(chat) {
+function chatRow(chat, linkTo) {
   const heaviest = chat.turns.reduce((most, turn) => (turn.weight > most.weight ? turn : most));
   const facts = [chat.id, chat.started, counted(chat.length, "turn"), chat.rated && `rated ${chat.rated}`];
   const strip = chat.turns.filter((turn) => turn.weight != null).map((turn) =>
@@ -25,7 +25,7 @@ function chatRow(chat) {
     make("span.pill.negative", {}, `${percent(chat.unsatisfied)} unsatisfied`),
   );
   const cut = chat.turns.length < chat.length && `Turns ${chat.turns[0].number} to ${chat.turns.at(-1).number} of ${chat.length}.`;
-  return make("details.entry-row", {}, summary, make("div.opened", {}, cut && make("p.muted", {}, cut), transcript(chat, heaviest)));
+  return make("details.entry-row", {}, summary, make("div.opened", {}, chatLink(linkTo, chat.id), cut && make("p.muted", {}, cut), transcript(chat, heaviest)));
 }
 
 function transcript(chat, heaviest) {

@@ -29,6 +29,20 @@ export function message(role, text, ...notes) {
   return make(`li.message.${role === "customer" ? "incoming" : "outgoing"}`, {}, bubble, make("div.meta", {}, ...notes));
 }
 
+/** A link to a chat in the desk. A saved page has no `linkTo`, and so no link. */
+export const chatLink = (linkTo, chatId) => linkTo && make("a.link", { href: linkTo(chatId), target: "_blank" }, "Open chat");
+
+/** Buttons that choose what `list` shows. `titles` has one for each kind, and `rowsOf(kind)` gives its nodes. */
+export function tabsFor(list, label, titles, chosen, rowsOf) {
+  const tabs = Object.entries(titles).map(([kind, title]) => make("button", { onclick: () => choose(kind), value: kind }, title));
+  function choose(kind) {
+    for (const tab of tabs) tab.setAttribute("aria-pressed", tab.value === kind);
+    list.replaceChildren(...rowsOf(kind).filter(Boolean));
+  }
+  choose(chosen);
+  return make("div.tabs", { role: "group", "aria-label": label }, tabs);
+}
+
 /** The first few of `nodes`, and a button for the rest. */
 export function firstFew(nodes, few) {
   const rest = nodes.slice(few);

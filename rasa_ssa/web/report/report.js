@@ -5,12 +5,14 @@ import { make } from "./dom.js";
 import { drawCharts, escalationChart, shiftChart, trendChart } from "./charts.js";
 import { worstPanel } from "./chats.js";
 import { counted, nothing, panel, shareOf, styled, total, VERDICTS, whole } from "./parts.js";
+import { periodsPanel } from "./periods.js";
 import { rankingPanel } from "./ranking.js";
+import { themesPanel } from "./themes.js";
 
 // A canvas does not follow the style sheet.
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawCharts(document));
 
-export function showReport(root, data, controls = null) {
+export function showReport(root, data, controls = null, { extra = [], linkTo = null } = {}) {
   const days = data.trend.days && [...new Set(data.trend.days)].join(" to ");
   root.replaceChildren(
     make("header.masthead.full", {},
@@ -18,12 +20,15 @@ export function showReport(root, data, controls = null) {
       controls,
     ),
     headlines(data),
-    rankingPanel(data.ranking, data.ranking_csv),
+    ...extra,
+    rankingPanel(data.ranking, data.ranking_csv, linkTo),
+    ...(data.themes ? [themesPanel(data.themes, data.totals.chats, linkTo)] : []),
+    ...(data.periods ? [periodsPanel(data.periods)] : []),
     trendPanel(data.trend),
     shiftPanel(data.shift),
     escalationPanel(data.escalations),
     ratingsPanel(data.ratings),
-    worstPanel(data.worst),
+    worstPanel(data.worst, linkTo),
     make("footer.footnote.full", {}, caveats(data)),
   );
   drawCharts(root);
@@ -66,7 +71,7 @@ function shiftPanel(shift) {
 
 function escalationPanel(escalations) {
   const { escalated, shadow } = escalations.chats;
-  const note = `Chats for each reason.${escalated || shadow ? "" : " None were recorded, so the default rules were replayed."}`;
+  const note = `Chats for each reason.${escalated || shadow ? "" : " None were recorded, so the rules were replayed."}`;
   const chart = escalations.reasons.length ? escalationChart(escalations) : nothing("No chat would escalate.");
   return panel("half", "Escalations by reason", note, chart);
 }

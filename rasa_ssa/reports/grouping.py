@@ -1,0 +1,108 @@
+"""Groups messages by meaning, and finds the words that set each group apart."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.cluster import hierarchy
+
+from rasa_ssa.dialogues import CUSTOMER
+from rasa_ssa.satisfaction import Model
+from rasa_ssa.satisfaction.inputs import segmented
+
+# The mean cosine between the messages of a group is at least this.
+_ALIKE = 0.15
+_WORD_WEIGHT = 0.7
+_MOST_WORDS = 2000
+_MOST_KEYWORDS = 4
+# A keyword is in this share of a group's messages, and this many times as common there as elsewhere.
+_KEYWORD_SHARE, _KEYWORD_LIFT = 0.2, 6
+_MASK = re.compile(r"\[\w+\]")
+_WORD = re.compile(r"[^\W\d_]{2,}(?:['’][^\W\d_]+)?")
+
+
+class Grouping:
+    """Groups that are learned from a sample of messages, and that any other message can then join.
+
+    A message's vector has two parts: the model's, which is alike across wordings and languages, and TF-IDF,
+    which knows a company's own terms.
+
+    Args:
+        model: Its lower layers give the first part.
+        sample: Distinct messages.
+        ordinary: Other messages from the same chats. What all of them have in common is no theme.
+    """
+
+    def __init__(self, model: Model, sample: Sequence[str], ordinary: Sequence[str]) -> None:
+        self._model = model
+        read = {text: turn.vector for text in (*sample, *ordinary) if (turn := model.read(text, CUSTOMER))}
+        self._words = Counter(word for text in read for word in _words_in(text))
+        self._texts = len(read)
+        shared = (word for word, count in self._words.most_common(_MOST_WORDS) if count > 1)
+        self._columns = {word: column for column, word in enumerate(shared)}
+        self._centres = [
+            np.mean(parts, axis=0) for parts in ([*read.values()], [*map(self._tfidf, read)]) if parts
+        ]
+        texts = [text for text in sample if text in read]
+        self._places: dict[str, tuple[int, float]] = {}
+        if texts:
+            vectors = np.array([self._vector(text, read[text]) for text in texts])
+            groups = _clusters(vectors)
+            self._means = np.array([vectors[groups == group].mean(0) for group in np.unique(groups)])
+            for text, vector, group in zip(texts, vectors, groups.tolist(), strict=True):
+                self._places[text] = group, float(vector @ self._means[group])
+
+    def place(self, text: str) -> tuple[int, float] | None:
+        """A message's group, and how typical of that group it is. None if it is like no group."""
+        if text in self._places:
+            return self._places[text]
+        if not self._places or not (turn := self._model.read(text, CUSTOMER)):
+            return None
+        likeness = self._means @ self._vector(text, turn.vector)
+        return (int(likeness.argmax()), float(likeness.max())) if likeness.max() >= _ALIKE else None
+
+    def keywords(self, group: int) -> list[str]:
+        """The words that are common in a group's messages and rare in the others."""
+        members = [text for text, (number, _) in self._places.items() if number == group]
+        inside = Counter(word for text in members for word in _words_in(text))
+        weights = {}
+        for word, count in inside.items():
+            share = count / len(members)
+            lift = share * (self._texts - len(members) + 1) / (self._words[word] - count + 1)
+            if count > 1 and share >= _KEYWORD_SHARE and lift >= _KEYWORD_LIFT:
+                weights[word] = share * math.log(lift)
+        return sorted(weights, key=lambda word: (-weights[word], word))[:_MOST_KEYWORDS]
+
+    def _vector(self, text: str, meaning: np.ndarray) -> np.ndarray:
+        parts = _unit(meaning - self._centres[0]), _WORD_WEIGHT * _unit(self._tfidf(text) - self._centres[1])
+        return _unit(np.concatenate(parts))
+
+    def _tfidf(self, text: str) -> np.ndarray:
+        # The last column holds the words that no other message has, so that they dilute the rest.
+        squares = np.zeros(len(self._columns) + 1, np.float32)
+        for word in _words_in(text):
+            rarity = 1 + math.log((1 + self._texts) / (1 + self._words[word]))
+            squares[self._columns.get(word, -1)] += rarity**2
+        return _unit(np.sqrt(squares))[:-1]
+
+
+def _unit(vector: np.ndarray) -> np.ndarray:
+    return vector / max(float(np.linalg.norm(vector)), 1e-9)
+
+
+def _clusters(vectors: np.ndarray) -> np.ndarray:
+    """A number from 0 for each of some unit vectors, by average linkage."""
+    if len(vectors) < 2:
+        return np.zeros(len(vectors), int)
+    distances = 1 - (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
+    tree = hierarchy.linkage(distances.clip(0), "average")
+    numbers: np.ndarray = hierarchy.fcluster(tree, 1 - _ALIKE, "distance") - 1
+    return numbers
+
+
+def _words_in(text: str) -> set[str]:
+    return set(_WORD.findall(segmented(_MASK.sub(" ", text)).casefold()))
