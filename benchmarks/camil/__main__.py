@@ -7,13 +7,15 @@ from pathlib import Path
 import click
 import torch
 
-from benchmarks.camil import live, paper
+from benchmarks.camil import adapting, live, paper
 from benchmarks.camil.runs import Runs
 
 _TABLES = {
     "paper": paper.report,
     "words": live.report_words,
     "curve": live.report_curve,
+    "chats": adapting.report_chats,
+    "turns": adapting.report_turns,
     "pretrained": live.report_pretrained,
 }
 _FOLDER = click.Path(file_okay=False, path_type=Path)

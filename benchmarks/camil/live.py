@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from benchmarks.camil import paper, tfidf
+from benchmarks.camil import tfidf
 from benchmarks.camil.runs import (
     PAPER_SETS,
     Figures,
@@ -23,10 +23,10 @@ from benchmarks.camil.runs import (
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.reports.evaluation import evaluate
 from rasa_ssa.satisfaction import Model
-from rasa_ssa.training import export
-from rasa_ssa.training.learning import learn
-from rasa_ssa.training.recipes import RECIPES
+from rasa_ssa.training.adapting import Reader
 from rasa_ssa.training.splits import Splits, split
+from rasa_ssa.training.train import learner_for
+from rasa_ssa.training.validation import cross_validate
 
 USS_SETS = ("uss-mwoz", "uss-sgd")
 CURVE = (100, 300, 1000)
@@ -43,9 +43,10 @@ def _judge(model: Model, chats: Sequence[Dialogue]) -> Figures:
 
 
 def _served(encoder: str, splits: Splits, seed: int) -> Judge:
-    network = learn(RECIPES[encoder], splits.train, splits.dev, seed)
+    """The model that `rasa-ssa train` makes, but for its thresholds."""
+    model, _ = cross_validate(learner_for(encoder, splits, Reader(Model.load().folder), seed), splits)
     with tempfile.TemporaryDirectory() as folder:
-        export.save(network, Path(folder), "", quantize=encoder == "pretrained")
+        model.save(Path(folder))
         return partial(_judge, Model(folder))
 
 
@@ -54,7 +55,7 @@ def _on_all(encoder: str, turn_labels: bool, train: list[Dialogue], dev: list[Di
 
 
 def _without_dev(train: list[Dialogue], dev: list[Dialogue], seed: int) -> Judge:
-    # A team with few rated chats has no dev set besides, so `split` takes one out of them.
+    # A team with few rated chats has no dev set besides, so they are cross-validated.
     return _served("words", split(train, None, turn_labels=False, seed=seed), seed)
 
 
@@ -77,9 +78,6 @@ def report_words(runs: Runs, seeds: int) -> None:
         _TFIDF: _seeded(runs, "tfidf", tfidf.train, 1),
         "`words`, ratings only": _seeded(runs, "words-ratings", partial(_on_all, "words", False), seeds),
         "`words`, with turn labels": _seeded(runs, "words-turns", partial(_on_all, "words", True), seeds),
-        "`lstm`, full context, ratings only": lambda dataset: [
-            paper.results(runs, paper.FULL, dataset, seed) for seed in range(seeds)
-        ],
     }
     _table("Model", PAPER_SETS, rows)
 

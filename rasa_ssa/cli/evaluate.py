@@ -8,20 +8,24 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rasa_ssa.cli.options import json_option, model_option, sources_argument, with_progress
+from rasa_ssa.cli.options import json_option, model_option, source_options, sources_argument, with_progress
 
 if TYPE_CHECKING:
     from rich.table import Table
 
+    from rasa_ssa.dialogues.sources.options import ReadOptions
     from rasa_ssa.reports.evaluation import Quality
     from rasa_ssa.reports.metrics import Confusion
 
 
 @click.command()
 @sources_argument
+@source_options
 @model_option
 @json_option
-def evaluate(sources: tuple[str, ...], model_folder: Path | None, as_json: bool) -> None:
+def evaluate(
+    sources: tuple[str, ...], model_folder: Path | None, as_json: bool, reading: ReadOptions
+) -> None:
     """Measure a model against the ratings and turn labels of some chats.
 
     \b
@@ -34,7 +38,7 @@ def evaluate(sources: tuple[str, ...], model_folder: Path | None, as_json: bool)
     from rasa_ssa.reports import evaluation
     from rasa_ssa.satisfaction import Model
 
-    result = evaluation.evaluate(Model.load(model_folder), with_progress(read_dialogues(sources)))
+    result = evaluation.evaluate(Model.load(model_folder), with_progress(read_dialogues(sources, reading)))
     if as_json:
         click.echo(json.dumps(result.to_dict()))
         return

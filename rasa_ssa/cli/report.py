@@ -91,7 +91,7 @@ def _findings(data: dict[str, Any]) -> Iterator[str]:
 
 def _changes(periods: dict[str, Any] | None) -> Iterator[str]:
     if not periods:
-        yield "No periods were compared: the chats have no times. Name their column with --column timestamp=NAME."
+        yield "No periods were compared: no chat has a time. Name its column with --column timestamp=NAME."
         return
     before, after = periods["chats"]
     yield f"Chats before {periods['split']} UTC: {before:,}. After: {after:,}."

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from rasa_ssa.cli.options import sources_argument
+from rasa_ssa.cli.options import source_options, sources_argument
+
+if TYPE_CHECKING:
+    from rasa_ssa.dialogues.sources.options import ReadOptions
 
 
 @click.command()
 @sources_argument
+@source_options
 @click.option(
     "--out",
     required=True,
@@ -22,15 +27,21 @@ from rasa_ssa.cli.options import sources_argument
     "--dev",
     multiple=True,
     metavar="SOURCE",
-    help="Chats to tune and compare on. Default: some of the training chats.",
+    help="Chats to tune and compare on. Default: cross-validation on the training chats.",
 )
 @click.option(
     "--encoder",
     type=click.Choice(["pretrained", "words", "lstm"]),
     default="pretrained",
     show_default=True,
-    help="pretrained starts from the bundled English and Chinese model. words starts from nothing, is fast "
-    "and takes any language. lstm is the paper's.",
+    help="pretrained adapts the bundled model. words starts from nothing, and takes any language. "
+    "lstm is the paper's.",
+)
+@click.option(
+    "--budget",
+    type=click.FloatRange(0, 100),
+    metavar="PERCENT",
+    help="How many calm chats in a hundred may escalate. Default: as many as with the bundled model.",
 )
 @click.option("--no-turn-labels", is_flag=True, help="Learn from the chats' ratings alone.")
 @click.option("--full-context", is_flag=True, help="Let lstm read later turns too. It then cannot run live.")
@@ -40,15 +51,17 @@ def train(
     out: Path,
     dev: tuple[str, ...],
     encoder: str,
+    budget: float | None,
     no_turn_labels: bool,
     full_context: bool,
     seed: int,
+    reading: ReadOptions,
 ) -> None:
-    """Train a model on your own rated chats, and compare it with the bundled one.
+    """Train a model on your own labels, tune its thresholds, and compare it with the bundled one.
 
     \b
     Example:
-        rasa-ssa train chats.jsonl --out satisfaction-model
+        rasa-ssa train rasa.db labels.xlsx --out satisfaction-model
     """
     from rasa_ssa.training.train import train_model
 
@@ -60,6 +73,8 @@ def train(
         turn_labels=not no_turn_labels,
         seed=seed,
         full_context=full_context,
+        budget=None if budget is None else budget / 100,
+        reading=reading,
     )
     click.echo(trained.summary)
     if full_context:

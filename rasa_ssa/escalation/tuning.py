@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import copy
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -16,7 +17,7 @@ from rasa_ssa.escalation.rules import Requested, ThresholdRule
 
 FEWEST_CHATS = 10
 # Below a half, a rule would fire on a turn that the model itself calls fine.
-_THRESHOLDS = np.arange(99, 49, -1) / 100
+THRESHOLDS = np.arange(99, 49, -1) / 100
 
 
 class ScoredChat(Protocol):
@@ -45,29 +46,18 @@ def is_upset(dialogue: Dialogue) -> bool | None:
     return False if not negative and (labels or dialogue.satisfaction) else None
 
 
-class Tuner:
-    """Holds the highest strength that each rule reached in each chat, so a setting is quick to try."""
+class Peaks:
+    """The highest strength that each rule reached in each chat, so that any thresholds are quick to try."""
 
     def __init__(self, chats: Iterable[ScoredChat], escalator: Escalator) -> None:
         self._tuned = [(one, one.rule) for one in escalator.rules if isinstance(one.rule, ThresholdRule)]
-        self._usual = {one.name: rule.threshold for one, rule in self._tuned}
+        self.usual = {one.name: rule.threshold for one, rule in self._tuned}
         # A request for a person is never a false alarm, and is no credit to the thresholds.
         self._fixed = [one for one in escalator.rules if not isinstance(one.rule, ThresholdRule | Requested)]
-        rows = [
-            (upset, self._peaks(chat)) for chat in chats if (upset := is_upset(chat.dialogue)) is not None
-        ]
-        self._upset = np.array([peaks for upset, peaks in rows if upset])
-        self._calm = np.array([peaks for upset, peaks in rows if not upset])
-        self.upset_chats, self.calm_chats = len(self._upset), len(self._calm)
-        if min(self.upset_chats, self.calm_chats) < FEWEST_CHATS:
-            raise SsaError(
-                f"Tuning needs at least {FEWEST_CHATS} upset and {FEWEST_CHATS} calm chats, and these have "
-                f"{self.upset_chats} and {self.calm_chats}. Upset is a rating of 1 or 2, or two turns "
-                "labelled negative; calm is any other rated or labelled chat with no negative turn."
-            )
+        self.strengths = np.array([*map(self._of, chats)]).reshape(-1, len(self._tuned) + 1)
+        """A row for each chat: the strengths of the rules in `usual`, then 1 if any other rule fired."""
 
-    def _peaks(self, chat: ScoredChat) -> np.ndarray:
-        """The tuned rules' strengths, then 1 if any other rule fired."""
+    def _of(self, chat: ScoredChat) -> np.ndarray:
         history, peaks = History(), np.zeros(len(self._tuned) + 1)
         for turn, score in zip(chat.dialogue.turns, chat.scores, strict=True):
             history.add(turn, score)
@@ -80,14 +70,54 @@ class Tuner:
                 peaks = np.maximum(peaks, [*strengths, fired])
         return peaks
 
+    def escalated(self, thresholds: dict[str, float]) -> np.ndarray:
+        """Whether each chat escalates."""
+        return np.asarray((self.strengths >= [*map(thresholds.get, self.usual), 1]).any(1))
+
+
+class Tuner:
+    """Finds thresholds on the chats that `is_upset` settles."""
+
+    def __init__(self, chats: Iterable[ScoredChat], escalator: Escalator) -> None:
+        verdicts: list[bool] = []
+
+        def settled() -> Iterator[ScoredChat]:
+            for chat in chats:
+                if (upset := is_upset(chat.dialogue)) is not None:
+                    verdicts.append(upset)
+                    yield chat
+
+        self.peaks = Peaks(settled(), escalator)
+        self._usual = self.peaks.usual
+        self.upset = np.array(verdicts, bool)
+        self.calm = ~self.upset
+        if min(self.upset_chats, self.calm_chats) < FEWEST_CHATS:
+            raise SsaError(
+                f"Tuning needs at least {FEWEST_CHATS} upset and {FEWEST_CHATS} calm chats, and these have "
+                f"{self.upset_chats} and {self.calm_chats}. Upset is a rating of 1 or 2, or two turns "
+                "labelled negative; calm is any other rated or labelled chat with no negative turn."
+            )
+
+    @property
+    def upset_chats(self) -> int:
+        return int(self.upset.sum())
+
+    @property
+    def calm_chats(self) -> int:
+        return int(self.calm.sum())
+
+    def without(self, held_out: np.ndarray) -> Tuner:
+        """A tuner that ignores some of the chats, given as a mask."""
+        other = copy.copy(self)
+        other.upset, other.calm = self.upset & ~held_out, self.calm & ~held_out
+        return other
+
     def current(self) -> Setting:
         return self._setting(self._usual)
 
     def _setting(self, thresholds: dict[str, float]) -> Setting:
-        calm, upset = (
-            float((peaks >= [*thresholds.values(), 1]).any(1).mean()) for peaks in (self._calm, self._upset)
-        )
-        return Setting(thresholds, calm, upset)
+        escalated = self.peaks.escalated(thresholds)
+        return Setting(thresholds, float(escalated[self.calm].mean()), float(escalated[self.upset].mean()))
 
     def best(self, budget: float) -> Setting:
         """The setting that catches most within `budget`; or the strictest, if even that is over it.
@@ -95,12 +125,12 @@ class Tuner:
         From the strictest, it keeps lowering whichever threshold buys most upset chats per false alarm. That
         fits far less noise than trying every combination.
         """
-        best = self._setting(dict.fromkeys(self._usual, float(_THRESHOLDS[0])))
+        best = self._setting(dict.fromkeys(self._usual, float(THRESHOLDS[0])))
         while True:
             moves = [
                 self._setting({**best.thresholds, name: float(lower)})
                 for name, threshold in best.thresholds.items()
-                for lower in _THRESHOLDS[threshold > _THRESHOLDS]
+                for lower in THRESHOLDS[threshold > THRESHOLDS]
             ]
             moves = [move for move in moves if move.caught > best.caught and move.false_alarms <= budget]
             if not moves:

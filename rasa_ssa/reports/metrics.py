@@ -70,3 +70,12 @@ class Confusion:
             "f1": self.f1,
             "confusion": dict(zip(self.labels, rows, strict=True)),
         }
+
+
+def area_under_curve(actual: np.ndarray, scores: np.ndarray, times: np.ndarray | None = None) -> float:
+    """ROC AUC: the chance that a true item scores above a false one. Each item counts `times` times."""
+    times = np.ones(len(actual)) if times is None else times
+    ranks = np.unique(scores, return_inverse=True)[1]
+    true, false = (np.bincount(ranks, times * side) for side in (actual, ~actual))
+    pairs = true.sum() * false.sum()
+    return float(true @ (false.cumsum() - false / 2) / pairs) if pairs else 0.5

@@ -12,29 +12,41 @@ Offsets = tuple[float, ...]
 _TELLING_SHARES = {0: 0.45, 2: 0.3}
 _STRAY_SHARE = 0.01
 _SHARPNESS = 4.0
-_CAUTION = 3.0
+_CAUTION = 10.0
+_STEPS = 100
 _NEUTRAL = 1
 
 
-def offsets_for_f1(logits: Tensor, labels: Tensor, counts: Tensor) -> Offsets:
+def offsets_for_f1(logits: Tensor, labels: Tensor) -> Offsets:
     """Offsets that raise the macro-F1 of held-out `logits`, [items, 3].
 
-    They start halfway to treating the classes as equally common, by their `counts` in training. The fewer
-    items there are, the less they may stray from there.
+    They start where each class is predicted as often as it occurs. The fewer items there are, the less they
+    may stray from there. A class that no item has keeps its place beside the middle one.
     """
-    seen = counts > 0
-    start = torch.where(seen, (counts.max() / counts).log() / 2, 0)
     wanted = functional.one_hot(labels, 3)
-    change = torch.zeros(3, requires_grad=True)
-    optimizer = torch.optim.Adam([change], 0.05)
-    for _ in range(100):
+    counts = wanted.sum(0)
+    seen = counts > 0
+    unit = float((logits - logits.mean(0)).std(correction=0).clamp(0.1, 1))
+
+    def chosen(offsets: Tensor) -> Tensor:
         # Nearly the label with the highest logit, but smooth: the exact F1 rewards lucky thresholds.
-        chosen = ((logits + start + change * seen) * _SHARPNESS).softmax(-1)
-        f1 = 2 * (chosen * wanted).sum(0) / ((chosen + wanted).sum(0) + 1e-6)
+        return torch.where(seen, (logits / unit + offsets) * _SHARPNESS, -1e4).softmax(-1)
+
+    start = torch.zeros(3)
+    for _ in range(_STEPS):
+        start += ((counts + 1) / (chosen(start).sum(0) + 1)).log() / _SHARPNESS
+    change = torch.zeros(3, requires_grad=True)
+    optimizer = torch.optim.Adam([change], 0.02)
+    for _ in range(_STEPS):
+        predicted = chosen(start + change)
+        f1 = 2 * (predicted * wanted).sum(0) / ((predicted + wanted).sum(0) + 1e-6)
         optimizer.zero_grad()
-        (_CAUTION * change.square().sum() / max(len(labels), 1) - f1.mean()).backward()
+        (_CAUTION * change.square().sum() / len(labels) - f1.mean()).backward()
         optimizer.step()
-    return _rounded(start + change.detach())
+    offsets = (start + change.detach()) * unit
+    # Without a middle class, the two others are moved as little as can be.
+    middle = offsets[_NEUTRAL] if seen[_NEUTRAL] else offsets[seen].mean()
+    return _rounded(torch.where(seen, offsets, middle))
 
 
 def offsets_from_ratings(logits: Tensor, ratings: Tensor) -> Offsets:

@@ -1,4 +1,4 @@
-"""A network to a model folder, and back."""
+"""A network to a model folder."""
 
 from __future__ import annotations
 
@@ -8,12 +8,11 @@ from typing import Any
 
 import safetensors.torch
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from rasa_ssa.satisfaction import folder as files
 from rasa_ssa.training import quantization
-from rasa_ssa.training.network import TransformerEncoder
+from rasa_ssa.training.network import Camil, TransformerEncoder
 from rasa_ssa.training.trainable import Network, with_offsets
 
 _OPSET = 20
@@ -23,9 +22,9 @@ _ANY_LENGTH = {1: "length"}
 class _Step(nn.Module):
     """One turn of one chat, with the scores as one vector of probabilities."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, camil: Camil, config: files.ModelConfig) -> None:
         super().__init__()
-        self.camil, self.config = network.camil, network.config
+        self.camil, self.config = camil, config
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         out = with_offsets(self.camil(*inputs), self.config)
@@ -40,8 +39,6 @@ def save(network: Network, folder: Path, card: str, *, quantize: bool) -> None:
     # Written here, since these libraries' own writers do not raise OSError.
     (folder / files.TOKENIZER).write_text(network.tokenizer.to_str(), encoding="utf-8")
     (folder / files.CARD).write_text(card, encoding="utf-8")
-    # The exporter reorders an LSTM's weights, so fine-tuning gets a plain copy of this small part.
-    (folder / files.STEP_WEIGHTS).write_bytes(safetensors.torch.save(network.camil.state_dict()))
 
     ids = {"ids": torch.ones(1, 5, dtype=torch.int64)}
     encoder, graphs = network.encoder, [folder / files.ENCODER_GRAPH]
@@ -59,18 +56,26 @@ def save(network: Network, folder: Path, card: str, *, quantize: bool) -> None:
         _export(encoder, ids, {"ids": _ANY_LENGTH}, ["vector"], graphs[0])
     for graph in graphs if quantize else ():
         quantization.quantize(graph)
+    save_step(network.camil, network.config, folder, customer.shape[1], vector.shape[1])
 
+
+def save_step(
+    camil: Camil, config: files.ModelConfig, folder: Path, customer_width: int, server_width: int
+) -> None:
+    """Finish a folder that has its tokenizer and encoder: write the layers above them, and the config."""
+    # The exporter reorders an LSTM's weights, so fine-tuning gets a plain copy of this small part.
+    (folder / files.STEP_WEIGHTS).write_bytes(safetensors.torch.save(camil.state_dict()))
     step = {
-        "customer": torch.ones(1, 1, customer.shape[1]),
-        "servers": torch.ones(1, 2, vector.shape[1]),
+        "customer": torch.ones(1, 1, customer_width),
+        "servers": torch.ones(1, 2, server_width),
         "closeness": torch.ones(1, 1, 2),
         "replies": torch.ones(1, 1, 2),
-        "state": torch.zeros(1, network.camil.state_size),
+        "state": torch.zeros(1, camil.state_size),
     }
     axes = {"servers": {1: "n"}, "closeness": {2: "n"}, "replies": {2: "n"}, "attention": {0: "n"}}
     outputs = ["scores", "attention", "next_state"]
-    _export(_Step(network).eval(), step, axes, outputs, folder / files.STEP_GRAPH)
-    files.write_config(folder, network.config)
+    _export(_Step(camil, config).eval(), step, axes, outputs, folder / files.STEP_GRAPH)
+    files.write_config(folder, config)
 
 
 def _export(
@@ -89,17 +94,3 @@ def _export(
             opset_version=_OPSET,
             dynamo=False,
         )
-
-
-def load(folder: Path) -> Network:
-    """The network in a model folder with a `pretrained` encoder, for fine-tuning."""
-    config, contents = files.read_folder(folder)
-    network = Network(Tokenizer.from_buffer(contents[files.TOKENIZER]), config)
-    network.camil.load_state_dict(safetensors.torch.load(contents[files.STEP_WEIGHTS]))
-    upper = quantization.read_weights(contents[files.CUSTOMER_GRAPH], network.encoder.customer.state_dict())
-    upper = {f"customer.{name}": weight for name, weight in upper.items()}
-    lower = quantization.read_weights(
-        contents[files.ENCODER_GRAPH], network.encoder.state_dict().keys() - upper
-    )
-    network.encoder.load_state_dict(lower | upper)
-    return network

@@ -30,7 +30,7 @@ def fit(
     epochs: int,
     groups: Callable[[int], Sequence[_Group]],
     loss: Callable[[_Group], Tensor],
-    validate: Callable[[], float],
+    validate: Callable[[], float] | None,
     patience: int | None = 2,
     to_beat: float = -math.inf,
 ) -> float:
@@ -42,7 +42,7 @@ def fit(
         epochs: The most passes to make.
         groups: The batches of an epoch, given its number.
         loss: The loss of one batch.
-        validate: A figure on held-out data; higher is better.
+        validate: A figure on held-out data; higher is better. None runs every epoch and keeps the last.
         patience: Stop after this many epochs without a better figure. None runs them all and keeps the last.
         to_beat: The figure of the present weights, which stay unless an epoch does better.
     """
@@ -62,6 +62,9 @@ def fit(
             optimizer.step()
             optimizer.zero_grad()
         module.eval()
+        if validate is None:
+            best_weights = module.state_dict()
+            continue
         figure = validate()
         console.print(f"{title}: {figure:.3f} on held-out data", highlight=False)
         if patience is None or figure > best:

@@ -346,6 +346,10 @@ class Camil(nn.Module):
         )
 
     def _verdict(self, mean: Tensor, states: Tensor) -> Tensor:
+        return self.satisfaction_of(mean)
+
+    def satisfaction_of(self, mean: Tensor) -> Tensor:
+        """The logits for a running mean of sentiments."""
         verdict: Tensor = self.verdict(torch.cat([mean, (mean + 0.01).log()], -1))
         return verdict
 

@@ -1,38 +1,53 @@
-"""Which chats train a model, which tune it, and which judge it."""
+"""Which chats train a model, and which are held out in turn to judge it."""
 
 from __future__ import annotations
 
+import math
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import Dialogue, Turn
+from rasa_ssa.dialogues.turns import DESK_AGENTS
+from rasa_ssa.escalation.tuning import is_upset
 from rasa_ssa.satisfaction.inputs import words_of
 
 FEWEST_CHATS = 20
+FOLDS = 5
+LONGEST_CHAT = 128
+"""In turns. A longer one is judged by its end, and a new network learns from it in pieces."""
 
 _ENOUGH_CHATS = 100
-_HELD_OUT_ONE_IN = 10
 _MOST_HELD_OUT = 1000
-_HOW_TO_LABEL = 'Give chats a "rating" (1 to 5) or a "satisfaction", or customer turns a "sentiment".'
+_HOW_TO_LABEL = (
+    "Run `rasa-ssa label` on them and name its sheet beside them, or give chats a "
+    '"rating" (1 to 5) or customer turns a "sentiment".'
+)
 
 
 @dataclass(frozen=True)
 class Splits:
     train: list[Dialogue]
-    """With the unlabelled chats, whose words still help an encoder that starts from nothing."""
-    dev: list[Dialogue]
-    test: list[Dialogue]
-    """The chats of `dev` again, if the user named those."""
+    """As `taught` leaves them, and with the unlabelled chats."""
+    folds: list[list[Dialogue]]
+    """Labelled chats to hold out in turn, with all their labels. The user's dev chats are the only fold."""
+    cross_validated: bool
+    """False if the user named dev chats, which are never trained on."""
+    taught: Callable[[Dialogue], Dialogue]
+    """Takes from a chat the kinds of label that are not learned from."""
     warnings: list[str]
+
+    def without(self, fold: Sequence[Dialogue]) -> list[Dialogue]:
+        held_out = set(map(self.taught, fold))
+        return [chat for chat in self.train if chat not in held_out]
 
 
 def split(
     chats: Iterable[Dialogue], dev: Iterable[Dialogue] | None, *, turn_labels: bool, seed: int
 ) -> Splits:
-    """Check that `chats` can teach a model, and hold some out unless there is a `dev` set.
+    """Check that `chats` can teach a model, and deal them into folds unless there is a `dev` set.
 
     Raises:
         SsaError: There are too few labels, or they are all the same.
@@ -55,18 +70,37 @@ def split(
     for chat in chats:
         (labelled if is_labelled(taught(chat)) else unlabelled).append(chat)
     _check_enough(len(labelled), len(chats), warnings)
-    if dev is None:
-        labelled, tuning, test = _hold_out(labelled, random.Random(seed))
-    else:
-        tuning = test = [chat for chat in named if is_labelled(taught(chat))]
-        if not test:
-            kinds = " or ".join(["a rating"] * ratings + ["a turn's sentiment"] * sentiments)
+    folds = _folds(labelled, random.Random(seed))
+    if dev is not None:
+        folds = [[chat for chat in named if is_labelled(taught(chat))]]
+        if not folds[0]:
+            kinds = " or ".join(
+                kind for kind, used in (("a rating", ratings), ("a turn's sentiment", sentiments)) if used
+            )
             raise SsaError(f"No chat in the dev set has {kinds}, as the training chats do. Leave --dev out.")
-    return Splits([taught(chat) for chat in labelled + unlabelled], list(map(taught, tuning)), test, warnings)
+    return Splits([taught(chat) for chat in labelled + unlabelled], folds, dev is None, taught, warnings)
+
+
+def last_piece(chat: Dialogue) -> Dialogue:
+    return replace(chat, turns=chat.turns[-LONGEST_CHAT:])
+
+
+def is_fairly_labelled(turn: Turn) -> bool:
+    """False for a turn that got its label because the model in use was unsure of it, or wrong about it."""
+    return bool(turn.sentiment) and turn.at_random is not False and turn.labelled_by != DESK_AGENTS
+
+
+def for_judging_escalation(chat: Dialogue) -> Dialogue:
+    """A chat keeps its turn labels only if most turns have one. One calm turn does not make a calm chat."""
+    written = _written(chat)
+    labelled = sum(bool(turn.sentiment) and turn.labelled_by != DESK_AGENTS for turn in written)
+    if 2 * labelled > len(written):
+        return chat
+    return without_turn_labels(chat)
 
 
 def without_turn_labels(chat: Dialogue) -> Dialogue:
-    return replace(chat, turns=tuple(Turn(turn.role, turn.text) for turn in chat.turns))
+    return replace(chat, turns=tuple(replace(turn, sentiment=None, grade=None) for turn in chat.turns))
 
 
 def is_labelled(chat: Dialogue) -> bool:
@@ -113,10 +147,14 @@ def _check_enough(labelled: int, total: int, warnings: list[str]) -> None:
         warnings.append(f"{labelled} labelled chats are few. A few hundred make a much better model.")
 
 
-def _hold_out(chats: list[Dialogue], shuffler: random.Random) -> tuple[list[Dialogue], ...]:
-    """Training, tuning and test chats, each with the same mix of ratings."""
-    ordered = sorted(shuffler.sample(chats, len(chats)), key=lambda chat: chat.satisfaction or "")
-    period = max(_HELD_OUT_ONE_IN, len(chats) // _MOST_HELD_OUT)
-    tuning, test = period // 3, 2 * period // 3
-    train = [chat for index, chat in enumerate(ordered) if index % period not in (tuning, test)]
-    return train, ordered[tuning::period], ordered[test::period]
+def _folds(chats: list[Dialogue], shuffler: random.Random) -> list[list[Dialogue]]:
+    """Each has the same mix of ratings and upset chats. Of many chats, only some are held out."""
+    # Copies of one chat stay together, or a model would be judged on a chat that it was trained on.
+    copies: dict[tuple[str, ...], list[Dialogue]] = {}
+    for chat in shuffler.sample(chats, len(chats)):
+        copies.setdefault(tuple(turn.text for turn in chat.turns), []).append(chat)
+    groups = list(copies.values()) if len(copies) >= FEWEST_CHATS else [[chat] for chat in chats]
+    groups.sort(key=lambda group: (group[0].satisfaction or "", str(is_upset(group[0]))))
+    period = max(FOLDS, len(groups) // _MOST_HELD_OUT)
+    wanted = min(FOLDS, math.ceil(_MOST_HELD_OUT * period / len(groups)))
+    return [[chat for group in groups[start::period] for chat in group] for start in range(wanted)]

@@ -3,29 +3,37 @@
 from __future__ import annotations
 
 import os
+import random
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 
 from rich.console import Console
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.dialogues import Dialogue
-from rasa_ssa.dialogues.files import read_dialogues
-from rasa_ssa.satisfaction import Model, Monitor
+from rasa_ssa.dialogues import CUSTOMER, Dialogue
+from rasa_ssa.dialogues.files import ReadOptions, read_dialogues
+from rasa_ssa.satisfaction import Model
 from rasa_ssa.satisfaction.folder import BOTH, CARD
 from rasa_ssa.satisfaction.inputs import words_of
-from rasa_ssa.training import export
+from rasa_ssa.training.adapting import Adapted, Reader
 from rasa_ssa.training.comparison import Comparison, compare
 from rasa_ssa.training.destination import replacing
-from rasa_ssa.training.learning import learn
-from rasa_ssa.training.recipes import RECIPES, Recipe, paper_recipe
-from rasa_ssa.training.splits import Splits, is_labelled, split
+from rasa_ssa.training.learning import Learned
+from rasa_ssa.training.recipes import RECIPES, paper_recipe
+from rasa_ssa.training.splits import Splits, is_fairly_labelled, is_labelled, split
+from rasa_ssa.training.thresholds import Contrast, Scored, with_thresholds
+from rasa_ssa.training.validation import Fitted, Learner, Predicted, cross_validate
 
 Source = str | os.PathLike[str]
+PRETRAINED = "pretrained"
+
 _SAMPLED_TURNS = 100
+_MOST_COMPARED_TURNS = 20_000
 
 
 @dataclass(frozen=True)
@@ -45,59 +53,94 @@ def train_model(
     turn_labels: bool = True,
     seed: int = 0,
     full_context: bool = False,
+    budget: float | None = None,
+    reading: ReadOptions | None = None,
 ) -> Trained:
-    """Train a model on rated or labelled chats, write it to `out`, and compare it with the bundled one.
+    """Train a model on rated or labelled chats, tune its thresholds, and compare it with the bundled one.
 
     Progress and warnings go to standard error.
 
     Args:
         sources: Anything that `read_dialogues` reads.
         out: A new or empty folder, or a model folder to replace. It is untouched if training fails.
-        dev: Chats to tune and compare on. By default a tenth of `sources` is held out for each.
+        dev: Chats to tune and compare on. By default `sources` are cross-validated.
         encoder: `pretrained`, `words` or `lstm`.
         turn_labels: False learns from ratings alone.
         seed: The same seed, chats and machine give the same model.
         full_context: The paper's CAMIL-full, for `lstm` only. It reads later turns, so it cannot run live.
+        budget: The share of calm chats that may escalate. By default, as many as with the bundled model.
+        reading: Columns, roles and formats, for files that do not speak for themselves.
 
     Raises:
         SsaError: An argument or a chat is bad, or there are too few labels.
     """
-    recipe = _recipe(encoder, full_context)
+    _check(encoder, full_context)
     console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
     with replacing(Path(out)) as folder:
-        dev_chats = read_dialogues(_strings(dev)) if dev else None
-        splits = split(read_dialogues(_strings(sources)), dev_chats, turn_labels=turn_labels, seed=seed)
-        if encoder == "pretrained" and _mostly_foreign(splits.dev):
+        dev_chats = read_dialogues(_strings(dev), reading) if dev else None
+        splits = split(
+            read_dialogues(_strings(sources), reading), dev_chats, turn_labels=turn_labels, seed=seed
+        )
+        reader = Reader(Model.load().folder)
+        if encoder == PRETRAINED and _mostly_unread(reader, splits.folds[0]):
             splits.warnings.append("The bundled model cannot read most of these chats. Try --encoder words.")
         for warning in splits.warnings:
             console.print(f"Warning: {warning}", style="yellow")
         console.print(f"Training the {encoder} encoder on {_material(splits)}.")
-        network = learn(recipe, splits.train, splits.dev, seed)
-        export.save(network, folder, "", quantize=encoder == "pretrained")
-        with console.status("Comparing it with the bundled model"):
-            comparison = compare(Model(folder), Model.load(), splits.test)
-        summary = _summary(comparison, tuned_on_them=bool(dev))
+        learner = learner_for(encoder, splits, reader, seed, full_context=full_context)
+        model, comparison = fit_and_compare(learner, splits, reader, budget)
+        model.save(folder)
+        summary = _summary(comparison, splits)
         (folder / CARD).write_text(_card(encoder, seed, splits, summary), encoding="utf-8")
     return Trained(Path(out), comparison, summary)
 
 
-def _recipe(encoder: str, full_context: bool) -> Recipe:
-    if encoder not in RECIPES:
-        raise SsaError(f"There is no encoder named {encoder!r}. Use one of {', '.join(RECIPES)}.")
+def learner_for(
+    encoder: str, splits: Splits, reader: Reader, seed: int, *, full_context: bool = False
+) -> Learner:
+    if encoder == PRETRAINED:
+        return partial(Adapted, reader)
+    recipe = paper_recipe(BOTH) if full_context else RECIPES[encoder]
+    dev = [] if splits.cross_validated else list(map(splits.taught, splits.folds[0]))
+    return partial(Learned, recipe, dev=dev, seed=seed)
+
+
+def fit_and_compare(
+    learner: Learner, splits: Splits, reader: Reader, budget: float | None = None
+) -> tuple[Fitted, Comparison]:
+    """A model with its class offsets and thresholds, and how it does beside the model of `reader`."""
+    model, held_out = cross_validate(learner, splits)
+    chats = [
+        Contrast(Scored(chat, reader.reading(chat).scores), logits) for chat, logits in _sample(held_out)
+    ]
+    model.config, escalations = with_thresholds(model.config, chats, reader.config.thresholds, budget)
+    pairs = [(chat.new(model.config), chat.bundled) for chat in chats]
+    return model, compare(pairs, escalations, same_budget=budget is None)
+
+
+def _sample(held_out: Predicted) -> Predicted:
+    shuffled = random.Random(0).sample(held_out, len(held_out))
+    return shuffled[: bisect(list(accumulate(len(chat.turns) for chat, _ in shuffled)), _MOST_COMPARED_TURNS)]
+
+
+def _check(encoder: str, full_context: bool) -> None:
+    if encoder not in (PRETRAINED, *RECIPES):
+        raise SsaError(
+            f"There is no encoder named {encoder!r}. Use one of {', '.join([PRETRAINED, *RECIPES])}."
+        )
     if full_context and encoder != "lstm":
         raise SsaError(
             f"Full context is for the paper's network, not {encoder!r}. Use it with --encoder lstm."
         )
-    return paper_recipe(BOTH) if full_context else RECIPES[encoder]
 
 
 def _strings(sources: Source | Iterable[Source]) -> list[str]:
     return [str(source) for source in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
 
 
-def _mostly_foreign(chats: Sequence[Dialogue]) -> bool:
+def _mostly_unread(model: Model, chats: Sequence[Dialogue]) -> bool:
     texts = (turn.text for chat in chats for turn in chat.customer_turns if words_of(turn.text))
-    read = [Monitor().customer(text).read for text in islice(texts, _SAMPLED_TURNS)]
+    read = [bool(model.read(text, CUSTOMER)) for text in islice(texts, _SAMPLED_TURNS)]
     return sum(read) < len(read) / 2
 
 
@@ -108,13 +151,17 @@ def _material(splits: Splits) -> str:
     return f"{len(chats):,} chats, with {ratings:,} ratings and {turns:,} turn labels"
 
 
-def _summary(comparison: Comparison, *, tuned_on_them: bool) -> str:
-    lines = [f"Macro-F1 on {comparison.chats:,} held-out chats:"]
-    lines += [
-        f"- {each.subject}: new {each.new:.3f}, bundled {each.bundled:.3f} ({each.count:,} labels)"
-        for each in comparison.contests
-    ]
-    if tuned_on_them:
+def _summary(comparison: Comparison, splits: Splits) -> str:
+    lines = list(comparison.lines())
+    labelled = [turn for fold in splits.folds for chat in fold for turn in chat.turns if turn.sentiment]
+    if unfair := sum(not is_fairly_labelled(turn) for turn in labelled):
+        lines.append(
+            "\nTurns that were chosen as hard, or that agents corrected, are no fair sample. "
+            f"Those {unfair:,} trained the model, and are left out of the figures for turns."
+        )
+    if by_llm := sum(not turn.is_labelled_by_a_person for turn in labelled):
+        lines.append(f"\nAn LLM made {by_llm:,} of these labels, so the figures show agreement with it.")
+    if not splits.cross_validated:
         lines.append("\nThe dev chats also tuned the new model, which flatters it a little.")
     return "\n".join([*lines, "", comparison.verdict])
 

@@ -16,7 +16,10 @@ from rasa_ssa.training.variants.words import FADINGS, SUMS, WideCamil, WordsEnco
 
 _MOST_NGRAMS = 300_000
 _MOST_CHATS = 30_000
-_PENALTY = 0.5
+_PENALTY = 0.7
+# Words tell more than phrases, the customer more than the server, and the whole chat more than its end.
+_LENGTH_WEIGHTS = np.array([1, 0.7, 0.4])
+_SUM_WEIGHTS = np.array([1, 0.7, 0.7, 0.45])
 _ITERATIONS = 30
 
 
@@ -29,20 +32,23 @@ def fit_wide(encoder: WordsEncoder, camil: WideCamil, rated: Sequence[Example]) 
     chats, roles, ages = np.repeat(np.array(facts), [3 * len(ids) for ids in utterances], axis=0).T
 
     kept, scales = _telling_ngrams(chats, ngrams, ratings)
+    scales *= _LENGTH_WEIGHTS[np.searchsorted([encoder.base, encoder.base**2], keys[kept])]
     known = kept[ngrams]
     chats, roles, ages, ngrams = chats[known], roles[known], ages[known], (kept.cumsum() - 1)[ngrams[known]]
     columns, values = [], []
     for number, fading in enumerate(FADINGS):
         value = scales[ngrams] * fading**ages
         squared_lengths = np.bincount(2 * chats + roles, value**2)
-        values.append(value / np.sqrt(squared_lengths + 1)[2 * chats + roles])
-        columns.append(ngrams * SUMS + roles * len(FADINGS) + number)
+        sums = roles * len(FADINGS) + number
+        values.append(_SUM_WEIGHTS[sums] * value / np.sqrt(squared_lengths + 1)[2 * chats + roles])
+        columns.append(ngrams * SUMS + sums)
     places = np.stack([np.tile(chats, len(FADINGS)), np.concatenate(columns)])
     features = sparse(places, np.concatenate(values), (len(rated), len(scales) * SUMS))
     weights, bias = _regression(features, torch.from_numpy(ratings))
 
     scale = torch.from_numpy(scales).float()[:, None]
-    table = torch.cat([scale * weights.view(len(scales), 3 * SUMS), scale**2], 1)
+    weights = weights.view(len(scales), SUMS, 3) * torch.from_numpy(_SUM_WEIGHTS).float()[:, None]
+    table = torch.cat([scale * weights.flatten(1), scale**2], 1)
     encoder.remember(torch.from_numpy(keys[kept]), table)
     camil.wide_bias.copy_(bias)
 

@@ -99,8 +99,8 @@ def _windows(ids: Tensor) -> Tensor:
 @dataclass(frozen=True)
 class WideConfig(CamilConfig):
     kind: str = "wide"
-    deep_share: float = 0.55
-    wide_share: float = 0.6
+    deep_share: float = 0.42
+    wide_share: float = 0.8
     """The weights of the two opinions. They sum to more than 1, as the two are partly independent."""
 
 
