@@ -1,4 +1,4 @@
-"""What labels from a new domain buy the bundled model: by the number of chats, and chosen against random turns."""
+"""What a new domain's labels add to the bundled model: by chats, and by chosen against random turns."""
 
 from __future__ import annotations
 

@@ -48,15 +48,13 @@ class Runs:
         train: Trainer,
     ) -> Figures:
         """The figures of the model that `train` makes, which is trained only if they are not kept."""
-        path = self.results / f"{name}.{dataset}.{seed}.json"
+        path = self.results / f"{name}.{dataset}.{self.part}.{seed}.json"
         if not path.exists():
             start = time.process_time()
             judge = train(self.chats(dataset, "train"), self.chats(dataset, "dev"), seed)
             cost = {"CPU seconds": time.process_time() - start}
-            path.write_text(
-                json.dumps({part: judge(self.chats(dataset, part)) | cost for part in ("dev", "test")})
-            )
-        return json.loads(path.read_text())[self.part]
+            path.write_text(json.dumps(judge(self.chats(dataset, self.part)) | cost))
+        return json.loads(path.read_text())
 
 
 def cell(runs: Sequence[Figures], figure: str) -> str:

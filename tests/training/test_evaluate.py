@@ -1,9 +1,10 @@
 import json
 
+import numpy as np
 import pytest
 
 from rasa_ssa.dialogues import SENTIMENTS
-from rasa_ssa.reports.metrics import Confusion
+from rasa_ssa.reports.metrics import Confusion, area_under_curve
 from rasa_ssa.satisfaction import Monitor
 
 
@@ -13,6 +14,12 @@ def test_figures_follow_from_the_counts():
     assert confusion.macro_f1 == pytest.approx((4 / 5 + 1 / 2 + 2 / 3) / 3)
     assert confusion.accuracy == pytest.approx(4 / 6)
     assert confusion.to_dict()["confusion"]["a"] == {"a": 2, "b": 1, "c": 0, "d": 0}
+
+
+def test_auc_counts_ordered_pairs_with_half_for_a_tie():
+    actual, scores = np.array([True, True, False, False]), np.array([0.9, 0.4, 0.4, 0.1])
+    assert area_under_curve(actual, scores) == 3.5 / 4
+    assert area_under_curve(actual, scores, np.array([0, 2, 3, 1])) == 5 / 8
 
 
 def test_each_label_is_set_against_its_own_turns_score(run, write):

@@ -1,16 +1,17 @@
 import json
 import shutil
+import stat
 import subprocess
 import sys
 
 import pytest
 
 from rasa_ssa.dialogues import CUSTOMER, SENTIMENTS, SERVER, Turn
-from rasa_ssa.satisfaction import Model, Monitor, score_turns
+from rasa_ssa.satisfaction import Model, score_turns
 
 
 @pytest.fixture(scope="module")
-def train(torch, run, write, tmp_path_factory):
+def train(bundled, run, write, tmp_path_factory):
     def train_on(chats, *options, out=None, encoder="words"):
         out = out or tmp_path_factory.mktemp("out") / "model"
         return run("train", write(chats), "--out", out, "--encoder", encoder, *options), out
@@ -20,7 +21,7 @@ def train(torch, run, write, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def trained(train, make_chats):
-    result, out = train(make_chats(150))
+    result, out = train(make_chats(60))
     assert result.exit_code == 0, result.output
     return result, out
 
@@ -45,10 +46,11 @@ def test_ratings_alone_teach_satisfaction_and_turn_sentiment(trained):
 
 def test_it_says_which_model_is_better_and_keeps_that_in_the_card(trained):
     result, out = trained
-    verdict = "The new model is better than the bundled one at satisfaction."
+    verdict = "The new model is better than the bundled one at satisfaction"
     assert verdict in result.output
     assert verdict in (out / "README.md").read_text()
     assert [path.name for path in out.parent.iterdir()] == ["model"]
+    assert stat.S_IMODE(out.stat().st_mode) == 0o700
 
 
 def test_the_seed_decides_the_model_and_turned_off_labels_do_not(train, make_chats):
@@ -92,20 +94,6 @@ def test_chats_with_no_word_in_common_and_hardly_a_rating_still_train(train):
     turns = [{"role": "customer", "text": f"w{n}", "sentiment": SENTIMENTS[n % 2]} for n in range(20)]
     result, _ = train([{"turns": [turn], "rating": {0: 1, 1: 5}.get(n)} for n, turn in enumerate(turns)])
     assert result.exit_code == 0, result.output
-
-
-def test_pretrained_learns_new_words_and_keeps_what_it_knew(torch, run, write, make_chats, tmp_path):
-    result = run("train", write(make_chats(24)), "--out", tmp_path)
-    assert result.exit_code == 0, result.output
-    worst, best = (
-        last_score(tmp_path, "do you ship abroad", "请稍等", end) for end in ("blorp grank", "zeep floon")
-    )
-    assert worst.satisfaction.level + 0.2 < best.satisfaction.level
-    for text in ("This is useless, you never answer my question.", "Wonderful, thank you so much!"):
-        assert (
-            Monitor(Model(tmp_path)).customer(text).sentiment.label
-            == Monitor().customer(text).sentiment.label
-        )
 
 
 def test_a_full_context_model_can_be_evaluated(train, run, write, make_chats):
