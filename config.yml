@@ -6,6 +6,7 @@ language: en
 pipeline:
   # First, so that it also shields the components below from empty and huge messages.
   - name: rasa_ssa.components.SentimentScorer
+  - name: components.language.LanguageSwitch
   - name: WhitespaceTokenizer
   - name: CountVectorsFeaturizer
   - name: CountVectorsFeaturizer
@@ -16,10 +17,11 @@ pipeline:
     max_iter: 500
     ranking_length: 3
   - name: FallbackClassifier
-    threshold: 0.55
+    threshold: 0.5
 
 policies:
   - name: RulePolicy
+  - name: components.outage.OutagePolicy
   - name: rasa_ssa.components.EscalationPolicy
     rules:
       # The built-in rules stay on. This one is the assistant's own.

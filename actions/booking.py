@@ -1,96 +1,183 @@
-"""The table booking form. It shows a custom action that reads the scores of the turn it is answering."""
+"""The table booking form. It shows a custom action that reads the scores of the turn it is answering.
+
+Every message of a booking comes here, whichever question it answers, so that any part can be given early or
+corrected late. No slot is filled from raw text, and only this action says that a booking is noted.
+"""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from rasa_sdk import Action, FormValidationAction, Tracker
+from rasa_sdk import Action, Tracker
 from rasa_sdk.events import SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
-from actions.guide import RestaurantGuide
+from actions.booking_details import Details, read_details
+from actions.guide import RestaurantGuide, latest_intent
 from rasa_ssa.actions.scores import latest_score
 
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_MOST_GUESTS = 20
-_NUMBER = rf"\b([0-9]{{1,2}}|{'|'.join(_NUMBERS)})\b"
-_TIME = re.compile(rf"[0-9]|{_NUMBER}|day\b|night|tomorrow|noon|lunch|evening|\bnow\b|[点天晚]")
-_PLACE = re.compile(r"\bat ([^\d].*?)(?= for | on | at | to(?:day|night|morrow)|$)|\b(there)\b")
+MOST_GUESTS = 20
+MOST_DAYS_AHEAD = 180
+_MOST_CHARACTERS = 300
+# NLU has seen few answers to the form, and guesses at them. A guess must not confirm or drop a booking.
+_MIN_CONFIDENCE = 0.7
+_QUESTION = re.compile(r"^(?:is|are|does|do they|how|what|which|why|where|when|tell me)\b|怎么样|如何|吗")
+# A question such as "how about Friday?" or "is 8pm ok?" is an answer.
+_PROPOSAL = re.compile(
+    r"^(?:how|what) about\b|\binstead\b|\b(?:ok|okay|possible|available|work|free)\W*$|[订改]|可以|行吗"
+)
+_CORRECTION = re.compile(r"\b(?:actually|instead|change|switch|rather|make it|meant|book|table)\b|[改换]")
+_YES = re.compile(
+    r"^(?:yes|yeah|yep|ok|okay|sure|correct|confirm|perfect|great|sounds good|go ahead)\b|^(?:好|对|是的|确认)"
+)
+_DOUBT = re.compile(r"\b(?:no|not|but|wait|change|wrong)\b|n['’]t\b|不|但|改|[?？]")
+_CANCEL = re.compile(
+    r"^(?:please |no,? |actually,? )*(?:cancel|never ?mind|forget it)\b|^(?:取消|算了|不订了)"
+)
+_ASIDES = {
+    "greet": "utter_hello",
+    "thanks": "utter_welcome",
+    "help": "utter_booking_help",
+    "bot_challenge": "utter_iamabot",
+    "complain": "utter_sorry",
+    "request_human": "utter_meanwhile",
+}
 
 
-class ValidateBookingForm(FormValidationAction):
-    """Each slot is first tried on the message that opens the form, and then asked for."""
+@dataclass
+class Booking:
+    """The form's slots, without their prefix. The day and the time are in ISO format."""
 
+    place: str | None = None
+    guests: int | None = None
+    day: str | None = None
+    time: str | None = None
+
+    def when(self, language: str) -> str | None:
+        if not (self.day and self.time):
+            return None
+        day = date.fromisoformat(self.day)
+        if language == "zh":
+            return f"{day.month}月{day.day}日（周{'一二三四五六日'[day.weekday()]}）{self.time}"
+        return f"{day:%A} {day.day} {day:%B} at {self.time}"
+
+    def corrects(self, before: Booking) -> bool:
+        pairs = zip(vars(before).values(), vars(self).values(), strict=True)
+        return any(old and new and old != new for old, new in pairs)
+
+    def slots(self, tracker: Tracker) -> list[dict[str, Any]]:
+        values = vars(self) | {"when": self.when(tracker.get_slot("language"))}
+        return [SlotSet(f"booking_{name}", value) for name, value in values.items()]
+
+
+def _latest_text(tracker: Tracker) -> str:
+    text = (tracker.latest_message.get("text") or "").strip().lower()[:_MOST_CHARACTERS]
+    if tracker.get_slot("requested_slot") == "booking_unclear" and not re.search(r"\d", text):
+        for unit, words in {"o'clock": "time|clock|pm|点|时间", "people": "people|guests|party|人"}.items():
+            if re.search(words, text):
+                return f"{tracker.get_slot('booking_unclear')} {unit}"
+    return "" if text.startswith("/") else text
+
+
+class ValidateBookingForm(Action):
     guide = RestaurantGuide()
 
     def name(self) -> str:
         return "validate_booking_form"
 
-    def validate_booking_place(
-        self, value: Any, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
-    ) -> dict[str, Any]:
-        def place(text: str, was_asked: bool) -> str | None:
-            named = _PLACE.search(text)
-            if not (named or was_asked):
-                return None
-            found = self.guide.ask(
-                f"tell me about {named[1] or named[2] if named else text}", tracker
-            ).restaurants
-            return found[0] if len(found) == 1 else None
+    def now(self) -> datetime:
+        """The time at the restaurants, which is taken to be this server's."""
+        return datetime.now()
 
-        return self._check(
-            "booking_place", place, "I need the full name of a place in my guide.", value, dispatcher, tracker
-        )
-
-    def validate_booking_guests(
-        self, value: Any, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
-    ) -> dict[str, Any]:
-        def guests(text: str, was_asked: bool) -> int | None:
-            found = re.search(_NUMBER if was_asked else rf"\bfor {_NUMBER}(?! ?[ap]m|:| o'clock)", text)
-            count = 0 if not found else int(found[1]) if found[1].isdigit() else _NUMBERS.index(found[1]) + 1
-            return count if 1 <= count <= _MOST_GUESTS else None
-
-        return self._check(
-            "booking_guests", guests, f"I need a number from 1 to {_MOST_GUESTS}.", value, dispatcher, tracker
-        )
-
-    def validate_booking_time(
-        self, value: Any, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
-    ) -> dict[str, Any]:
-        def time(text: str, was_asked: bool) -> str | None:
-            return str(value)[:60] if _TIME.search(text) else None
-
-        return self._check(
-            "booking_time", time, 'I need a time, such as "Friday at 7".', value, dispatcher, tracker
-        )
-
-    def _check(
-        self,
-        slot: str,
-        read: Callable[[str, bool], Any],
-        hint: str,
-        value: Any,
-        dispatcher: CollectingDispatcher,
-        tracker: Tracker,
-    ) -> dict[str, Any]:
-        text, was_asked = str(value).lower()[:200], tracker.get_slot("requested_slot") == slot
-        answer = read(text, was_asked)
-        is_question = text.endswith("?") and len(text.split()) > 2 and not re.search("[0-9]", text)
-        if was_asked and is_question and (aside := self.guide.ask(text, tracker)).understood:
-            dispatcher.utter_message(text=aside.text)
-            return {slot: None}
-        if was_asked and answer is None:
-            score = latest_score(tracker)
-            is_unhappy = score and score.sentiment.label == "negative"
-            dispatcher.utter_message(text=f"Sorry to be a nuisance. {hint}" if is_unhappy else hint)
-        return {slot: answer}
-
-
-class ClearBooking(Action):
-    def name(self) -> str:
-        return "action_clear_booking"
-
-    def run(
-        self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: dict[str, Any]
+    async def run(
+        self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
     ) -> list[dict[str, Any]]:
-        return [SlotSet(slot, None) for slot in domain["forms"]["booking_form"]["required_slots"]]
+        before = Booking(*(tracker.get_slot(f"booking_{name}") for name in vars(Booking())))
+        asked = (tracker.get_slot("requested_slot") or "").removeprefix("booking_")
+        intent, text = latest_intent(tracker, _MIN_CONFIDENCE), _latest_text(tracker)
+        details = read_details(text, self.now(), asked=asked, guests=before.guests)
+        if _CANCEL.search(text) or (intent in ("cancel", "goodbye") and details.is_empty):
+            dispatcher.utter_message(response="utter_cancelled")
+            return self._finish(tracker)
+        if asked and _QUESTION.search(text) and not _PROPOSAL.search(text) and intent != "book_table":
+            return before.slots(tracker) + await self._aside(before, intent, dispatcher, tracker)
+
+        booking = replace(before)
+        self._take_place(booking, details.rest, text, dispatcher, tracker)
+        self._take_details(booking, details, dispatcher, tracker)
+        if details.unclear_number:
+            unclear = SlotSet("booking_unclear", details.unclear_number)
+            return [*booking.slots(tracker), unclear, SlotSet("requested_slot", "booking_unclear")]
+        if booking != before or dispatcher.messages or not asked:
+            if booking.corrects(before):
+                dispatcher.utter_message(response="utter_booking_changed")
+            return booking.slots(tracker)
+
+        agrees = intent in ("affirm", "thanks", "book_table") or _YES.search(text)
+        if asked == "confirmed" and agrees and not _DOUBT.search(text):
+            dispatcher.utter_message(response="utter_booked")
+            return self._finish(tracker)
+        # An unknown restaurant's name looks like a question to NLU, but is meant as an answer.
+        is_bare_name = asked == "place" and "?" not in text and len(text.split()) < 5 and text
+        if intent in _ASIDES or (latest_intent(tracker) == "ask_guide" and not is_bare_name):
+            return booking.slots(tracker) + await self._aside(booking, intent, dispatcher, tracker)
+        if details.is_empty and not agrees and intent != "acknowledge":
+            self._hint(asked, dispatcher, tracker)
+        return booking.slots(tracker)
+
+    async def _aside(
+        self, booking: Booking, intent: str, dispatcher: CollectingDispatcher, tracker: Tracker
+    ) -> list[dict[str, Any]]:
+        """Answer a message that is about something else. The form then repeats its question."""
+        if intent in _ASIDES:
+            dispatcher.utter_message(response=_ASIDES[intent])
+            return []
+        return await self.guide.answer_about(booking.place, dispatcher, tracker)
+
+    def _finish(self, tracker: Tracker) -> list[dict[str, Any]]:
+        return [*Booking().slots(tracker), SlotSet("requested_slot", None)]
+
+    def _take_place(
+        self, booking: Booking, words: str, text: str, dispatcher: CollectingDispatcher, tracker: Tracker
+    ) -> None:
+        is_expected = not booking.place or bool(_CORRECTION.search(text))
+        places = self.guide.places_in(words, tracker, is_expected=is_expected)
+        if len(places) == 1:
+            booking.place = places[0]
+        elif places:
+            booking.place = None
+            buttons = [{"title": place, "payload": place} for place in places]
+            dispatcher.utter_message(response="utter_booking_several_places", buttons=buttons)
+
+    def _take_details(
+        self, booking: Booking, details: Details, dispatcher: CollectingDispatcher, tracker: Tracker
+    ) -> None:
+        """A part that cannot be booked is emptied, so that the form asks for it again."""
+        now = self.now()
+        if details.guests is not None:
+            booking.guests = details.guests if 1 <= details.guests <= MOST_GUESTS else None
+            if not booking.guests:
+                self._hint("guests", dispatcher, tracker)
+        if details.day or details.has_unreadable_day:
+            is_open = details.day and timedelta() <= details.day - now.date() <= timedelta(MOST_DAYS_AHEAD)
+            booking.day = details.day.isoformat() if is_open else None
+            if not is_open:
+                self._hint("day", dispatcher, tracker)
+        if details.time:
+            booking.time = f"{details.time:%H:%M}"
+        if (
+            booking.day == now.date().isoformat()
+            and booking.time
+            and time.fromisoformat(booking.time) < now.time()
+        ):
+            booking.time = None
+            dispatcher.utter_message(response="utter_booking_time_passed")
+
+    def _hint(self, part: str, dispatcher: CollectingDispatcher, tracker: Tracker) -> None:
+        score = latest_score(tracker)
+        if score and score.sentiment.label == "negative":
+            dispatcher.utter_message(response="utter_sorry_to_ask")
+        dispatcher.utter_message(response=f"utter_hint_{part}", guests=MOST_GUESTS, days=MOST_DAYS_AHEAD)

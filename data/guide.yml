@@ -123,12 +123,97 @@ nlu:
       - do I need a reservation at the Copper Heron?
       - does Lantern Garden take bookings
       - what's the address of Nonna Lucia?
+      - is it good for kids?
+      - can I bring my dog to Harbour & Hound
+      - is Saffron Door ok for a big group
+      - would Lantern House work for a birthday dinner
+      - is there parking at the Copper Heron
+      - do they have outdoor seating
+      - is it wheelchair accessible
+      - is there a dress code
+      - can I wear trainers there
+      - do they do takeaway
+      - any vegan options at Nonna Lucia?
+      - much for veggies there?
+      - does it have a view
+      - do they add a service charge
+      - does it get busy on fridays
+      - will we have to queue
+      - do they get orders wrong
+      - does Big Sal's mess up orders
+      - has anyone got food poisoning at Koji Counter
+      - did anyone get sick there
+      - are the tables too close together
+      - do they rush you
+      - will it break the bank
+      - can you hear each other in there
+      - how r the staff
+      - staff friendly?
+      - saffron door portions big?
+      - sounds good. and the service?
+      - nice, is it pricey though
+      - where's good for a birthday dinner?
+      - somewhere quiet and cheap
+      - somewhere romantic for a date, not Italian
+      - anywhere dog friendly with a beer garden
+      - where can I take the kids
+      - anything but Indian
+      - best place in Leeds other than Saffron Door
+      - anywhere cheaper?
+      - anywhere else?
+      - any other options
+      - it needs to be good for kids
+      - has it got worse lately
+      - has Lantern House gone downhill
+      - is it still as good as it used to be
+      - has the service improved
+      - what about recently
+      - what do people complain about
+      - any red flags?
+      - what's the catch
+      - what do people love about it
+      - I don't want biryani, what else is good
+      - what should I avoid ordering
+      - is Lantern Garden better?
+      - which of the two is cheaper
+      - why's that?
+      - says who?
+      - really?
+      - tell me more
+      - same for Koji Counter please
+      - sorry I meant the Copper Heron
+      - all in all would you go?
       - Saffron Door
       - Lantern House
       - Lantern Garden
       - the Copper Heron
       - Koji Counter
       - Nonna Lucia
+      - Saffron Door 怎么样？
+      - 这家餐厅怎么样
+      - 那里的菜好吃吗？
+      - 服务怎么样
+      - 价格贵不贵
+      - 环境好吗
+      - 推荐一家餐厅
+      - 哪家餐厅最好吃
+      - 有什么好吃的
+      - Lantern House 的评价如何
+      - 吵不吵
+      - 适合带孩子吗
+      - 有停车位吗
+      - 附近有什么好的中餐馆
+      - 招牌菜是什么
+      - Saffron Door 的服务怎么样
+      - Koji Counter 好吃吗
+      - Koji Counter 怎么样
+      - The Copper Heron 的环境怎么样
+      - Nonna Lucia 的菜好吃吗
+      - Nonna Lucia 贵不贵
+      - Lantern Garden 的菜怎么样？
+      - 介绍一下 Harbour & Hound
+      - Lantern House 好不好
+      - 这家的菜怎么样
 
 rules:
   - rule: Answer from the reviews

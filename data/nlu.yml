@@ -1,5 +1,6 @@
 version: "3.1"
 
+# Model-written.
 nlu:
   - intent: greet
     examples: |
@@ -20,6 +21,16 @@ nlu:
       - greetings
       - yo
       - 你好
+      - 您好
+      - 你好呀
+      - 嗨
+      - 哈喽
+      - 早上好
+      - 下午好
+      - 晚上好
+      - 在吗
+      - 有人吗
+      - 你好，在吗？
 
   - intent: goodbye
     examples: |
@@ -38,6 +49,12 @@ nlu:
       - talk later
       - gotta go
       - 再见
+      - 拜拜
+      - 再会
+      - 回头见
+      - 没事了，再见
+      - 就这些，拜拜
+      - 晚安
 
   - intent: thanks
     examples: |
@@ -59,6 +76,19 @@ nlu:
       - that was very helpful
       - awesome, thanks
       - 谢谢
+      - 谢谢你
+      - 多谢
+      - 谢了
+      - 非常感谢
+      - 好的，谢谢
+      - 太好了，谢谢
+      - 感谢您的帮助
+      - ta
+      - ty
+      - thanks!
+      - thanks for your help
+      - okay thank you
+      - nice one, thanks
 
   - intent: help
     examples: |
@@ -72,6 +102,12 @@ nlu:
       - what are you for?
       - where do I start?
       - give me an example
+      - 你能做什么？
+      - 你会什么
+      - 帮助
+      - 怎么用？
+      - 我可以问什么？
+      - 你能帮我吗
 
   - intent: bot_challenge
     examples: |
@@ -85,6 +121,10 @@ nlu:
       - are you a machine?
       - what are you?
       - is this automated?
+      - 你是机器人吗？
+      - 你是真人吗
+      - 你是谁
+      - 是人工智能吗
 
   - intent: book_table
     examples: |
@@ -104,6 +144,41 @@ nlu:
       - get me a table at seven
       - could I have a table for 6 people?
       - please reserve us a table
+      - book a table at Saffron Door
+      - book Lantern House for 4 tomorrow at 7pm
+      - table for 3 at the Copper Heron on Saturday at 8
+      - can I get a table at Nonna Lucia tonight
+      - reserve Koji Counter for two on Friday
+      - book us in there for Sunday lunch
+      - a table for 2 adults and 2 children at 6
+      - I'd like to book for 8.30 this evening
+      - can you book me in at Big Sal's for 5 people
+      - do you have a table for six tomorrow?
+      - book there
+      - book that one
+      - I want to reserve
+      - 我想订位
+      - 我要订座
+      - 订一张桌子
+      - 帮我订个位子
+      - 我想预订今晚的座位
+      - 预订明天晚上七点四个人
+      - 可以帮我订餐厅吗
+      - 我要预约
+      - 帮我订 Saffron Door
+      - 我想在 Lantern House 订两位
+      - 订个周五的位置
+      - 我想订桌
+      - 我想订 Koji Counter
+      - 帮我订 The Copper Heron 的位子
+      - 我要预订 Nonna Lucia
+      - 我想订 Lantern Garden 明晚七点
+      - 预订 Harbour & Hound 四位
+      - 我想订个位子
+      - 我想订一个位置
+      - 想订位
+      - 订位
+      - 预订
 
   - intent: cancel
     examples: |
@@ -121,6 +196,14 @@ nlu:
       - drop it
       - abort
       - no, cancel it
+      - I don't want to book any more
+      - forget the booking
+      - leave it
+      - 取消
+      - 取消预订
+      - 不订了
+      - 算了
+      - 不用订了
 
   - intent: complain
     examples: |
@@ -153,3 +236,183 @@ nlu:
       - I ate there last night and I am very disappointed
       - my meal was cold and I want to complain
       - we had dinner there and I'm not happy about it
+      - I got food poisoning after eating there
+      - I was ill after our meal
+      - 你没有回答我的问题
+      - 答非所问
+      - 太差了
+      - 你根本听不懂
+      - 我要投诉
+      - 一点用都没有
+      - 我很不满意
+      - 你们的服务太差了
+
+  - intent: affirm
+    examples: |
+      - yes
+      - yes please
+      - yeah
+      - yep
+      - yup
+      - y
+      - ok
+      - okay
+      - OK
+      - k
+      - okey dokey
+      - ok then
+      - alright
+      - all right
+      - sure
+      - fine
+      - correct
+      - that's right
+      - that's correct
+      - yes, that's it
+      - right
+      - confirm
+      - confirmed
+      - I confirm
+      - go ahead
+      - yes go ahead
+      - please do
+      - do it
+      - sounds good
+      - looks good
+      - that's fine
+      - that works
+      - all good
+      - exactly
+      - note it
+      - yes, note it
+      - yes that's right
+      - yeah that's fine
+      - yep, all correct
+      - ok go ahead
+      - sure, go for it
+      - yes, confirm
+      - that is correct
+      - absolutely
+      - yes it is
+      - okay then
+      - good
+      - great
+      - 好
+      - 好的
+      - 好啊
+      - 是
+      - 是的
+      - 对
+      - 对的
+      - 没错
+      - 可以
+      - 行
+      - 确认
+      - 没问题
+      - 嗯
+
+  - intent: deny
+    examples: |
+      - no
+      - nope
+      - nah
+      - n
+      - no thanks
+      - no thank you
+      - not really
+      - not quite
+      - no it isn't
+      - that's not right
+      - not yet
+      - no, change it
+      - wait
+      - hold on
+      - I want to change something
+      - change the time
+      - a different day
+      - neither
+      - 不
+      - 不是
+      - 不对
+      - 不用了
+      - 不要
+      - 等一下
+      - 我想改一下
+
+  - intent: acknowledge
+    examples: |
+      - I see
+      - oh I see
+      - ah I see
+      - ok I see
+      - got it
+      - ok got it
+      - gotcha
+      - understood
+      - I understand
+      - makes sense
+      - fair enough
+      - good to know
+      - noted
+      - interesting
+      - hmm
+      - hm ok
+      - oh
+      - ah
+      - oh right
+      - cool
+      - nice
+      - oh well
+      - will do
+      - let me think
+      - okay, I see
+      - oh ok
+      - ah ok
+      - oh okay
+      - right, I see
+      - I see, ok
+      - got it, ok
+      - ah got it
+      - I get it
+      - I got it
+      - that makes sense
+      - ah right
+      - okay cool
+      - alright, understood
+      - that's good to know
+      - that's interesting
+      - oh really
+      - wow
+      - hmm I see
+      - oh dear
+      - that's a shame
+      - sounds nice
+      - 明白了
+      - 知道了
+      - 了解
+      - 原来如此
+      - 哦
+      - 懂了
+
+  - intent: request_human
+    examples: |
+      - I want to talk to a person
+      - can I speak to a human?
+      - get me a real person
+      - talk to an agent
+      - human please
+      - put me through to someone
+      - I need a human
+      - let me speak to a member of staff
+      - connect me with support
+      - agent
+      - operator
+      - is there a person I can talk to?
+      - transfer me to customer service
+      - I'd like to speak with your manager
+      - 转人工
+      - 人工客服
+      - 我要找人工
+      - 请帮我转接人工客服
+      - 我想和真人说话
+      - 找个人跟我说

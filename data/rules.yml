@@ -16,6 +16,18 @@ rules:
       - intent: thanks
       - action: utter_welcome
 
+  - rule: Answer "I see"
+    steps:
+      - intent: acknowledge
+      - action: utter_anything_else
+
+  - rule: Let the guide take a yes or a no, which may answer its "Did you mean…?"
+    steps:
+      - or:
+          - intent: affirm
+          - intent: deny
+      - action: action_restaurant_guide
+
   - rule: Say what can be asked
     steps:
       - intent: help
@@ -31,10 +43,10 @@ rules:
       - intent: complain
       - action: utter_sorry
 
-  - rule: Answer the button for a person when escalation is off or in shadow mode
+  - rule: Offer what the bot can do when no person takes the chat
     steps:
       - intent: request_human
-      - action: utter_help
+      - action: utter_meanwhile
 
   - rule: Let the guide try what NLU does not know, such as a bare restaurant name
     steps:
@@ -51,6 +63,7 @@ rules:
       - action: booking_form
       - active_loop: booking_form
 
+  # The validation action says whether the booking was noted or dropped, so an outage cannot confirm one.
   - rule: Finish a booking
     condition:
       - active_loop: booking_form
@@ -59,13 +72,8 @@ rules:
       - active_loop: null
       - slot_was_set:
           - requested_slot: null
-      - action: utter_booked
-      - action: action_clear_booking
 
-  - rule: Drop a booking
+  - rule: Say that there is no booking to drop
     steps:
       - intent: cancel
-      - action: action_deactivate_loop
-      - active_loop: null
-      - action: utter_cancelled
-      - action: action_clear_booking
+      - action: utter_nothing_to_cancel

@@ -1,0 +1,132 @@
+"""Whole conversations with the reference assistant, trained as it stands, and its real action server."""
+
+import socket
+from datetime import date, timedelta
+
+import pytest
+import rasa
+
+from rasa_ssa import Guide
+from rasa_ssa.project.processes import HOST, free_port, started
+from rasa_ssa.project.reference import reference_files, write_files
+from tests.support.bots import Chat, load_agent, working_in
+
+CONFIRM = "Shall I note it?"
+
+
+def tomorrow():
+    day = date.today() + timedelta(1)
+    return f"{day:%A} {day.day} {day:%B}"
+
+
+@pytest.fixture(scope="module")
+def agent(tmp_path_factory):
+    folder, port = tmp_path_factory.mktemp("assistant"), free_port()
+    write_files(folder, reference_files())
+    arguments = ["rasa_sdk", "--actions", "actions", "--port", str(port)]
+    with started("The action server", arguments, folder, folder / "actions.log") as server:
+        Guide.build([folder / "reviews.csv"], folder / "guide.db")
+        with working_in(folder):
+            archive = folder / rasa.train("domain.yml", "config.yml", "data").model
+        server.wait_until_serving(port)
+        yield load_agent(archive, f"http://{HOST}:{port}/webhook")
+
+
+@pytest.fixture
+def say(agent):
+    chat = Chat(agent)
+    return lambda *texts: [" ".join(chat.say(text)) for text in texts][-1]
+
+
+def test_a_booking_is_asked_for_in_steps_and_noted_only_once_it_is_confirmed(say):
+    assert say("I'd like to book a table") == "Which restaurant?"
+    assert say("safron door") == "For how many people?"
+    assert say("2 adults and 3 kids") == "For which day?"
+    assert say("tomorrow") == "At what time?"
+    assert say("purple") == 'I need a time, such as "7.30pm". At what time?'
+    assert say("for 7.30") == f"A table for 5 at Saffron Door on {tomorrow()} at 19:30. {CONFIRM}"
+    assert say("yes please").startswith(f"Noted: Saffron Door, {tomorrow()} at 19:30, a table for 5.")
+    assert say("book a table") == "Which restaurant?"
+
+
+@pytest.mark.parametrize(
+    ("correction", "expected"),
+    [
+        (["actually make it 5 people"], "for 5 at Saffron Door"),
+        (["yes, but at 8pm"], "at 20:00"),
+        (["no", "how about 6.15?"], "at 18:15"),
+        (["can we go to Koji Counter instead"], "for 4 at Kōji Counter"),
+        (["make it 8", "people"], "for 8 at"),
+        (["make it 8", "8 o'clock"], "at 20:00"),
+        (["I see"], "at 19:00"),
+        (["/request_human"], "for 4 at"),
+    ],
+)
+def test_any_part_can_be_corrected_and_is_then_confirmed_again(say, correction, expected):
+    assert say("book a table for 4 at Saffron Door tomorrow at 7").endswith(CONFIRM)
+    reply = say(*correction)
+    assert expected in reply and reply.endswith(CONFIRM) and "Noted" not in reply
+    assert say("ok").startswith("Noted")
+
+
+@pytest.mark.parametrize(
+    ("answers", "hint", "question"),
+    [
+        (["Zzyzx Grill"], "a place in my guide", "Which restaurant?"),
+        (["Lantern"], "more than one place", "Which restaurant?"),
+        (["Saffron Door", "45"], "from 1 to 20", "For how many people?"),
+        (["Saffron Door", "2", "yesterday"], "in the next 180 days", "For which day?"),
+        (["Saffron Door", "2", "31 February"], "in the next 180 days", "For which day?"),
+    ],
+)
+def test_what_cannot_be_booked_is_asked_for_again(say, answers, hint, question):
+    reply = say("/book_table", *answers)
+    assert hint in reply and reply.endswith(question)
+
+
+def test_a_question_in_mid_booking_is_about_the_place_being_booked_and_fills_nothing(say):
+    say("how is the food at Lantern House?", "book a table at Saffron Door for two")
+    for question in ("is it expensive?", "is it noisy on Friday at 8?", "and the service?"):
+        reply = say(question)
+        assert "Saffron Door" in reply and "Lantern" not in reply and reply.endswith("For which day?")
+    assert "Lantern Garden" in say("how is the food at Lantern Garden?")
+    assert "at Saffron Door" in say("tomorrow at 7")
+
+
+def test_there_is_the_place_just_discussed_and_a_booking_can_be_dropped(say):
+    assert say("tell me about Nonna Lucia", "book a table there") == "For how many people?"
+    assert "Nonna Lúcia" in say("3, tomorrow at noon")
+    assert say("never mind") == "All right, I've dropped that."
+    assert say("book a table") == "Which restaurant?"
+
+
+@pytest.mark.parametrize("text", ["ok", "I see", "okay got it", "no thanks"])
+def test_an_acknowledgement_is_understood_and_keeps_the_restaurant(say, text):
+    assert "anything else" in say("how is the food at Saffron Door?", text)
+    assert "Saffron Door" in say("and the service?")
+
+
+def test_with_the_action_server_down_it_apologises_and_loses_nothing(agent, say, monkeypatch):
+    say("book a table for 4 at Saffron Door tomorrow at 7")
+    with socket.socket() as deaf, monkeypatch.context() as patch:
+        deaf.bind((HOST, 0))  # ours, and not listening
+        patch.setattr(
+            agent.processor.action_endpoint, "url", f"http://{HOST}:{deaf.getsockname()[1]}/webhook"
+        )
+        replies = [Chat(agent).say(text) for text in ("book a table", "how is the food at Saffron Door?")]
+        replies.append([say("yes")])
+    assert all(len(reply) == 1 and reply[0].startswith("Sorry, something is down") for reply in replies)
+    assert say("yes").startswith("Noted: Saffron Door")
+
+
+def test_a_chinese_customer_is_served_in_chinese_and_told_that_reviews_are_in_english(say):
+    assert say("你好").startswith("您好")
+    reply = say("Saffron Door 的菜怎么样？")
+    assert reply.startswith("评价都是英文的") and "Saffron Door" in reply
+    assert say("我想订个位子") == "请问订哪家餐厅？"
+    assert say("The Copper Heron") == "请问几位？"
+    assert say("两个大人一个小孩，明晚七点半").endswith("19:30，3 位。确认预订吗？")
+    assert say("改成四位").endswith("4 位。确认预订吗？")
+    assert say("好的").startswith("已记下：The Copper Heron")
+    assert "人工客服" in say("转人工")
+    assert say("hello").startswith("Hello!")
