@@ -8,6 +8,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
+from rasa_ssa.tables import read_rows
 from recipes.guide import corpora
 from recipes.guide.corpora import ABSENT, NEGATIVE, POSITIVE, Example
 
@@ -54,6 +57,24 @@ def aste(data: Path, part: str) -> list[Pairs]:
             pairs = [(_span(words, a), _span(words, b)) for a, b, _ in ast.literal_eval(triplets)]
             sentences.append(Pairs(text, pairs))
     return sentences
+
+
+def oceana(data: Path, part: str) -> list[tuple[str, dict[str, float]]]:
+    """Reviews with their writers' own stars for three aspects. Every other review is in dev."""
+    rows = [row.values for row in read_rows(data / "reviews/measure/oceana.csv")]
+    columns = {"food": "food_rating", "service": "service_rating", "atmosphere": "ambience_rating"}
+    return [
+        (row["review"], {aspect: float(row[column]) for aspect, column in columns.items() if row[column]})
+        for row in rows[int(part == "test") :: 2]
+    ]
+
+
+def size_measures(pairs: Sequence[tuple[float, float]]) -> list[float]:
+    """For (score, stars) pairs: the mean error, its mean over the numbers of stars, and Pearson's r."""
+    scores, stars = np.array(pairs).T
+    errors = abs(scores - stars)
+    balanced = fmean(errors[stars == level].mean() for level in set(stars))
+    return [errors.mean(), balanced, np.corrcoef(scores, stars)[0, 1]]
 
 
 def _span(words: list[str], indices: list[int]) -> Span:

@@ -32,7 +32,7 @@ from rasa_ssa.guide.scoring.opinions import Judge
 from rasa_ssa.guide.scoring.summarise import Summariser
 
 # Raise this with any change to what mining finds: the next build then mines the stored reviews again.
-MINING_VERSION = 1
+MINING_VERSION = 2
 # Two people can both write "Great food!", but not the same text of this length.
 UNIQUE_TEXT_CHARACTERS = 60
 

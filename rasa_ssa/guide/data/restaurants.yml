@@ -38,11 +38,12 @@ food:
     lox congee knish latke blintz moule frite escargot confit cassoulet bouillabaisse uni toro urchin
     chilaquile tostada pupusa kofta kofte dolma spanakopita raita kulfi chow_fun pierogy fritter
     frittata crostini cioppino osso_buco scallopini piccata marsala trifle pasty haggis tartine
+    monkfish grouper mahi dorade crudo pompano minestrone gnochi
     cold_beer fish_and_chip amuse_bouche garlic_knot crabmeat pot_sticker main_course app sweet_potato short_rib sour_cream hot_sauce hot_chocolate soft_drink small_plate sweet_and_sour hot_and_sour
   implies: >-
     delicious tasty yummy yum delish scrumptious delectable flavorful flavourful flavorless flavourless
     tasteless bland inedible overcooked undercooked underseasoned unseasoned soggy salty succulent juicy
-    mouthwatering mouth_watering appetizing unappetizing rubbery chewy burnt well_seasoned well_cooked
+    mouthwatering mouth_watering appetizing unappetizing rubbery chewy burnt burned well_seasoned well_cooked
     cooked_to_perfection melt_in_your_mouth food_poisoning
   senses:
     4.1: hot rich light crisp moist creamy smooth fluffy buttery homemade extensive varied wide diverse simple
@@ -54,12 +55,12 @@ service:
     service staff server waiter waitress waitstaff wait_staff host hostess manager management owner bartender
     barman barmaid barista sommelier maitre team employee crew busboy busser cashier receptionist doorman
     bouncer security hospitality attitude wait delivery reservation booking welcome greeting attention
-    personnel waitperson worker he she people
+    personnel svc treatment steward waitperson worker he she people
   implies: >-
     attentive inattentive rude polite impolite courteous discourteous helpful unhelpful friendly unfriendly
     accommodating unaccommodating knowledgeable professional unprofessional prompt promptly efficient
     inefficient slow slowly condescending dismissive arrogant surly snooty snotty gracious hospitable personable
-    understaffed incompetent ignore forget apologize rush rushed overbooked rudely rudeness kept_waiting looked_after
+    understaffed incompetent ignore forget apologize ignored rush rushed overbooked rudely rudeness kept_waiting looked_after
     taken_care_of
   senses:
     4.1: quick quickly fast swift warm smooth sweet kind patient smiling smiley funny easy discreet short
@@ -70,7 +71,8 @@ price:
     expensive inexpensive pricey pricy overpriced over_priced cheap affordable costly exorbitant extortionate
     reasonably_priced well_priced fairly_priced moderately_priced bargain ripoff rip_off overcharge economical
     waste_of_money value_for_money worth_the_money worth_the_price worth_every_penny break_the_bank
-    an_arm_and_a_leg bang_for_the_buck bang_for_your_buck reasonable spendy
+    an_arm_and_a_leg bang_for_the_buck bang_for_your_buck reasonable spendy overcharged
+    a_small_fortune a_fortune highway_robbery daylight_robbery through_the_nose
   senses:
     4.1: cheap low fair right competitive modest moderate
     2.1: high steep hefty dear inflated huge big hidden
@@ -85,6 +87,7 @@ atmosphere:
     cozy cosy romantic intimate relaxing relaxed laid_back comfortable comfy uncomfortable cramped crowded
     overcrowded spacious airy chic stylish trendy quaint charming elegant classy homey homely inviting lively
     vibrant atmospheric sleek hip rustic upbeat stuffy drab dreary gloomy claustrophobic decorated sterile tacky dated dingy
+    unromantic well_decorated well_appointed packed_like_sardines
   senses:
     4.0: large big warm bright modern casual soft open rustic sleek hip upbeat
     2.2: cheap cold dark hot freezing tight harsh dead old worn chilly hard tiny small
@@ -100,7 +103,7 @@ place:
     2.2: sticky cold dark freezing greasy
 portion:
   topics: portion serving size helping quantity amount portion_size
-  implies: skimpy measly meager meagre still_hungry left_hungry
+  implies: well_portioned skimpy measly meager meagre still_hungry left_hungry
   of_dishes: filling huge big large enormous massive gigantic giant generous tiny small minuscule miniscule plentiful
   senses:
     4.3: huge enormous massive gigantic giant generous plentiful hearty ample hefty

@@ -2,64 +2,29 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from rasa_ssa.guide.english.forms import singular, terms
-from rasa_ssa.guide.mining import scope, spotting, targets
+from rasa_ssa.guide.english.forms import singular
+from rasa_ssa.guide.english.lists import word_list
+from rasa_ssa.guide.mining import figures, scope, spotting, targets
+from rasa_ssa.guide.mining.filter import Sentence
 from rasa_ssa.guide.mining.lexicon import Lexicon
 from rasa_ssa.guide.mining.parse import Word
+from rasa_ssa.guide.mining.phrase import Phrase
 from rasa_ssa.guide.mining.spotting import Spot
 
-NB, LING, COMB = "nb", "ling", "comb"
-
-LONG_WAIT = re.compile(
-    r"\b(?:wait(?:ed|ing)?|took|takes?)\b[^.,;!?]{0,30}?"
-    r"(?:\b(?:hours?|hrs?|forever|ages|an eternity)|\b(?:[2-9]\d|twenty|thirty|forty|fifty)\D{0,7}min\w*)\b"
-)
-_NO_WAIT = re.compile(r"\b(?:not|no|never|without|only|worth|if)\b|n[’']t\b")
-_NAMES_NO_KIND = frozenset(
-    terms(
-        "other same only whole entire overall first second last next many few several much own such usual "
-        "real"
-    )
-)
+_NOT_PART_OF_A_NAME = word_list("grammar", "not_part_of_a_name")
 _MAX_QUOTED_WORDS = 9
 
 
-class Phrase(NamedTuple):
-    """One opinion, not yet scored. Offsets are into the review."""
+class Extractor:
+    """The paper's COMB method on one sentence: follow the parse, or else take the nearest topic.
 
-    text: str
-    word: str
-    adverbs: tuple[str, ...]
-    mood: str
-    topic: str
-    word_span: tuple[int, int]
-    topic_span: tuple[int, int]
-    sentence_span: tuple[int, int]
-
-
-def extract(
-    text: str, words: list[Word], lexicon: Lexicon, *, method: str = COMB, at: int = 0
-) -> list[Phrase]:
-    """The phrases of one sentence.
-
-    Args:
-        text: The sentence.
-        words: Its parse.
-        lexicon: The known words.
-        method: LING follows the parse, NB takes the nearest noun, and COMB is LING with nearness where
-            the parse gives nothing.
-        at: The sentence's offset in its review.
+    The benchmark's baselines override the public methods.
     """
-    return list(_Sentence(text, words, lexicon, at).phrases(method))
 
-
-class _Sentence:
-    def __init__(self, text: str, words: list[Word], lexicon: Lexicon, at: int) -> None:
-        self.text, self.words, self.lexicon, self.at = text, words, lexicon, at
+    def __init__(self, sentence: Sentence, words: list[Word], lexicon: Lexicon) -> None:
+        self.sentence, self.words, self.lexicon = sentence, words, lexicon
         self.judging: set[int] = set()
         self.long_topics = {
             index: (entry, first, last)
@@ -67,38 +32,55 @@ class _Sentence:
             for index in range(first, last + 1)
         }
 
-    def phrases(self, method: str) -> Iterator[Phrase]:
-        if method == NB:
-            opinions = list(spotting.adjectives(self.words, self.lexicon))
-        else:
-            opinions = list(spotting.opinions(self.words, self.lexicon, self.long_topics))
+    @staticmethod
+    def without_parse(sentence: Sentence, lexicon: Lexicon) -> list[Phrase]:
+        return [*figures.long_waits(sentence), *figures.marks(sentence, lexicon)]
+
+    def phrases(self) -> Iterator[Phrase]:
+        opinions = list(self.spots())
         self.judging = {index for opinion in opinions for index in range(opinion.first, opinion.last + 1)}
         for opinion in opinions:
-            if method == NB:
-                near = self.words[max(0, opinion.first - 3) : opinion.first]
-                cause = next((word for word in near if word.text in ("not", "no", "never")), None)
-                mood = scope.NEGATED if cause else scope.PLAIN
-                nouns = targets.nearest_noun(opinion.head, self.words)
-            else:
-                mood, cause = scope.mood(opinion.head, self.words, opinion.first)
-                found = self._targets(opinion)
-                if not found and method == COMB:
-                    found = targets.nearest_topic(opinion.head, self.words, self._is_topic)
-                outside = (noun for noun in found or () if not opinion.first <= noun.index <= opinion.last)
-                nouns = [noun for noun in outside if noun.text not in ("it", "one", "ones", "this", "that")]
+            mood, cause = self.mood(opinion)
             if mood != scope.SUPPOSED:
+                nouns = self.nouns(opinion)
                 yield from (self._phrase(opinion, mood, cause, noun) for noun in nouns)
                 if not nouns:
                     yield self._phrase(opinion, mood, cause, None)
-        lowered = self.text.lower()
-        if method != NB and (wait := LONG_WAIT.search(lowered)):
-            start, end = wait.span()
-            if not _NO_WAIT.search(lowered, max(0, start - 20), end):
-                span = self._span(start, end)
-                yield Phrase(wait[0], "kept waiting", (), scope.PLAIN, "", span, span, self._span())
 
-    def _span(self, start: int = 0, end: int | None = None) -> tuple[int, int]:
-        return self.at + start, self.at + (len(self.text) if end is None else end)
+    def spots(self) -> Iterator[Spot]:
+        return spotting.opinions(self.words, self.lexicon, self.long_topics)
+
+    def mood(self, opinion: Spot) -> tuple[str, Word | None]:
+        return scope.mood(opinion.head, self.words, opinion.first)
+
+    def nouns(self, opinion: Spot) -> list[Word]:
+        found = self._targets(opinion) or self.nearest(opinion)
+        verb = opinion.head.head
+        if (
+            opinion.head.dep == "advmod"
+            and verb.text in ("cook", "cooks", "cooked")
+            and not any(map(self._is_topic, found))
+        ):
+            found = [verb]  # "they cook better than this" is about the cooking
+        outside = (noun for noun in found if not opinion.first <= noun.index <= opinion.last)
+        named = (noun for noun in outside if noun.text not in ("it", "one", "ones", "this", "that"))
+        return [noun for noun in named if self._can_describe(opinion, noun)]
+
+    def nearest(self, opinion: Spot) -> list[Word]:
+        return targets.nearest_topic(opinion.head, self.words, self._is_topic)
+
+    def _can_describe(self, opinion: Spot, noun: Word) -> bool:
+        """A wrong parse can give "friendly drinks" or "salty service"."""
+        aspects, topic = self.lexicon.aspects, self.lexicon.topic(noun.text) or ""
+        if opinion.kind != "adjective" or opinion.head.tag[0] == "R" or opinion.head.index + 1 == noun.index:
+            return True
+        implied = aspects.implies.get(opinion.entry)
+        if implied == "food":
+            return aspects.topics.get(topic) not in ("service", "atmosphere", "noise")
+        return implied != "service" or topic not in aspects.dishes or opinion.entry in ("slow", "prompt")
+
+    def _span(self, first: Word, last: Word) -> tuple[int, int]:
+        return self.sentence.start + first.start, self.sentence.start + last.end
 
     def _is_topic(self, word: Word) -> bool:
         if word.index in self.long_topics:
@@ -106,6 +88,9 @@ class _Sentence:
         return (word.is_noun or word.tag in ("PRP", "FW") or word.dep in ("nsubj", "dobj")) and bool(
             self.lexicon.topic(word.text)
         )
+
+    def _is_dish(self, index: int) -> bool:
+        return self.lexicon.topic(self.words[index].text) in self.lexicon.aspects.dishes
 
     def _targets(self, opinion: Spot) -> list[Word] | None:
         if opinion.kind == "verb":
@@ -131,13 +116,21 @@ class _Sentence:
     def _topic(self, noun: Word) -> tuple[str, Word, Word]:
         """A noun with the nouns that modify it, as in "duck spring rolls", and its first and last word."""
         _, first, last = self.long_topics.get(noun.index, ("", noun.index, noun.index))
+        # The parser often ends a dish's name early, as in "crabmeat" for "crabmeat lasagna".
+        while (
+            last + 1 < len(self.words)
+            and last + 1 not in self.judging
+            and self._is_dish(last)
+            and self._is_dish(last + 1)
+        ):
+            last += 1
         while first and last - first < 3:
             if first > 1 and spotting.is_hyphen(self.words, first - 1) and first - 2 not in self.judging:
                 first -= 2
                 continue
             before = self.words[first - 1]
             names_a_kind = before.dep in ("amod", "nmod") and before.tag in ("JJ", "VBN", "VBD", "NN", "NNP")
-            joined = before.dep == "compound" or (names_a_kind and before.text not in _NAMES_NO_KIND)
+            joined = before.dep == "compound" or (names_a_kind and before.text not in _NOT_PART_OF_A_NAME)
             if not joined or before.index in self.judging or not before.text.isalpha():
                 break
             first -= 1
@@ -149,29 +142,12 @@ class _Sentence:
         first, last = self.words[opinion.first], self.words[opinion.last]
         topic, topic_first, topic_last = self._topic(noun) if noun else ("", first, last)
         adverbs = self._adverbs(opinion)
-        thing = opinion.head.child("dobj") if opinion.kind == "verb" else None  # "the curry lacked flavour"
-        parts = [first, last, topic_first, topic_last, *filter(None, [cause, thing])]
-        start, end = min(word.index for word in parts), max(word.index for word in parts)
-        paraphrased = (
-            opinion.kind == "adjective" and opinion.head.tag[0] != "R" and topic not in ("he", "she")
-        )
-        if (paraphrased and mood in (scope.PLAIN, scope.NEGATED, scope.EXCESSIVE)) or (
-            end - start >= _MAX_QUOTED_WORDS
-        ):
-            lead = {scope.NEGATED: ["not"], scope.WISHED: ["wished for"]}.get(mood, [])
-            lead += ["the"] * (bool(lead) and first.tag == "JJS")
-            named = [self.text[topic_first.start : topic_last.end]] if noun else []
-            text = " ".join([*lead, *adverbs, self.text[first.start : last.end], *named])
+        if self._can_paraphrase(opinion, mood, noun):
+            lead = [] if mood != scope.NEGATED else ["not", "the"] if first.tag == "JJS" else ["not"]
+            named = [self._written(topic_first, topic_last)] if noun else []
+            text = " ".join([*lead, *adverbs, self._written(first, last), *named])
         else:
-            while (
-                start
-                and self.words[start].start == self.words[start - 1].end
-                and self.words[start].text == "not"
-            ):
-                start -= 1  # "didn't" is two words to the parser
-            if end + 1 < len(self.words) and self.words[end + 1].text in ("us", "me", "enough"):
-                end += 1
-            text = self.text[self.words[start].start : self.words[end].end]
+            text = self._quoted(opinion, cause, topic_first, topic_last)
         denied = cause and mood == scope.NEGATED and 0 < first.index - cause.index <= 3
         begins = cause if cause and denied else first
         if mood == scope.EXCESSIVE and first.index and self.words[first.index - 1].text == "too":
@@ -182,7 +158,45 @@ class _Sentence:
             adverbs=tuple(adverbs),
             mood=mood,
             topic=topic,
-            word_span=self._span(begins.start, last.end),
-            topic_span=self._span(topic_first.start, topic_last.end),
-            sentence_span=self._span(),
+            word_span=self._span(begins, last),
+            topic_span=self._span(topic_first, topic_last),
+            sentence_span=self.sentence.span,
         )
+
+    def _written(self, first: Word, last: Word) -> str:
+        return self.sentence.text[first.start : last.end]
+
+    def _can_paraphrase(self, opinion: Spot, mood: str, noun: Word | None) -> bool:
+        """Only a known adjective is moved in front of its noun. A verb would give "forgot staff"."""
+        if (
+            opinion.kind != "adjective"
+            or opinion.head.tag[0] == "R"
+            or opinion.entry not in self.lexicon.opinion_words
+        ):
+            return False
+        if mood not in (scope.PLAIN, scope.NEGATED, scope.EXCESSIVE):
+            return False
+        if noun is None or opinion.head.head is noun:
+            return True
+        # "We were disappointed with the soup" does not make it a "disappointed soup".
+        is_its_object = noun.dep == "pobj" and noun.head.text != "of"
+        return self._is_topic(noun) and noun.text not in ("he", "she") and not is_its_object
+
+    def _quoted(self, opinion: Spot, cause: Word | None, topic_first: Word, topic_last: Word) -> str:
+        """The review's own words in their order. If the topic is far off, "…" stands for the gap."""
+        thing = opinion.head.child("dobj") if opinion.kind == "verb" else None  # "the curry lacked flavour"
+        indices = [opinion.first, opinion.last, *(word.index for word in (cause, thing) if word)]
+        start, end = min(indices), max(indices)
+        while (
+            start and self.words[start].text == "not" and self.words[start].start == self.words[start - 1].end
+        ):
+            start -= 1  # "didn't" is two words to the parser
+        while start and start == opinion.first and self.words[start - 1].text == "too":
+            start -= 1
+        if end + 1 < len(self.words) and self.words[end + 1].text in ("us", "me", "enough"):
+            end += 1
+        stretches = sorted([(start, end), (topic_first.index, topic_last.index)])
+        first, last = stretches[0][0], max(end, topic_last.index)
+        if last - first < _MAX_QUOTED_WORDS or stretches[1][0] - stretches[0][1] < 4:
+            stretches = [(first, last)]
+        return " … ".join(self._written(self.words[low], self.words[high]) for low, high in stretches)

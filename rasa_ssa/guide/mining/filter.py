@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from rasa_ssa.guide.english.forms import terms
-from rasa_ssa.guide.mining.extract import LONG_WAIT
+from rasa_ssa.guide.english.lists import word_list
 from rasa_ssa.guide.mining.lexicon import Lexicon
 
 # The passage model learned from texts of about this length.
@@ -16,17 +15,7 @@ PASSAGE_CHARACTERS = 240
 MAX_SENTENCE_CHARACTERS = 360
 MIN_ENGLISH_SHARE = 0.45
 
-_ENGLISH = frozenset(
-    terms("the and were are with this that very but for not it they you of to my our had have")
-)
-# Short words of the languages that share most words with English, and so could pass for it.
-_FOREIGN = frozenset(
-    terms(
-        "el la los las que muy pero y fue es con por una un le les est et très tres mais du pour pas il "
-        "molto che non e è di per der das und ist sehr nicht aber mit het een en de zeer maar muito não com "
-        "och är"
-    )
-)
+_ENGLISH, _FOREIGN = word_list("grammar", "english_words"), word_list("grammar", "foreign_words")
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_END = re.compile(
     r"""\n\s*
@@ -45,6 +34,10 @@ class Sentence(NamedTuple):
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
 
 
 def split_sentences(text: str) -> Iterator[Sentence]:
@@ -86,9 +79,8 @@ class Filter:
 
     def has_opinion_word(self, sentence: str) -> bool:
         """Whether the rules could find anything, and so whether to parse."""
-        lowered = sentence.lower()
-        words = _WORD.findall(lowered)
-        if any(map(self._judges, words)) or LONG_WAIT.search(lowered):
+        words = _WORD.findall(sentence.lower())
+        if any(map(self._judges, words)):
             return True
         idioms = self._lexicon.idioms
         return any(

@@ -40,14 +40,14 @@ class Lexicon:
         # "Cold" is an opinion of soup, and none of beer-garden weather.
         self.sense_words = frozenset(word for senses in aspects.senses.values() for word in senses)
         self.opinion_words = self.adjectives | self.sense_words
-        self.idioms = _by_first_word(self.opinion_words)
+        self.idioms = by_first_word(self.opinion_words)
         self._spellings = defaultdict(list)
-        for word in sorted(self.adjectives | self.verbs | set(aspects.topics)):
+        for word in sorted(self.adjectives | self.verbs | self.nouns | set(aspects.topics)):
             if " " not in word:
                 self._spellings[word[0]].append(word)
         self.topic = lru_cache(50_000)(self._topic)
         self.respelled = lru_cache(50_000)(self._respelled)
-        self.long_topics = _by_first_word(aspects.topics)
+        self.long_topics = by_first_word(aspects.topics)
 
     def _topic(self, noun: str) -> str | None:
         """The listed topic that a noun is a form of."""
@@ -55,6 +55,8 @@ class Lexicon:
 
     def _respelled(self, word: str) -> str:
         """The listed word that a long, unknown one is a slip for, or else the word itself."""
+        if word == "&":
+            return "and"
         is_common = word in self.common and len(word) < SURELY_RESPELLED_LETTERS
         if len(word) < MIN_RESPELLED_LETTERS or is_common or self.may_judge(word) or self.topic(word):
             return word
@@ -70,7 +72,7 @@ class Lexicon:
         )
 
 
-def _by_first_word(entries: Iterable[str]) -> dict[str, list[list[str]]]:
+def by_first_word(entries: Iterable[str]) -> dict[str, list[list[str]]]:
     """Terms of several words, longest first."""
     index = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: (-len(entry), entry)):

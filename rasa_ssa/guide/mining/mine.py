@@ -12,11 +12,12 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from rasa_ssa.guide.aspects import Aspects
-from rasa_ssa.guide.mining.extract import COMB, Phrase, extract
+from rasa_ssa.guide.mining.extract import Extractor
 from rasa_ssa.guide.mining.filter import Filter, passages
 from rasa_ssa.guide.mining.lexicon import Lexicon
 from rasa_ssa.guide.mining.parse import Parser
 from rasa_ssa.guide.mining.passage_model import PassageModel, Verdict
+from rasa_ssa.guide.mining.phrase import Phrase
 
 Key = TypeVar("Key")
 
@@ -44,8 +45,10 @@ def decode(mined: str) -> list[Passage] | None:
 class Miner:
     """Turns texts into unscored phrases. A text's result depends on no other text."""
 
-    def __init__(self, lexicon: Lexicon, *, method: str = COMB, use_model: bool = True) -> None:
-        self._lexicon, self._method = lexicon, method
+    def __init__(
+        self, lexicon: Lexicon, *, use_model: bool = True, extractor: type[Extractor] = Extractor
+    ) -> None:
+        self._lexicon, self._extractor = lexicon, extractor
         self._filter = Filter(lexicon)
         self._parser = Parser()
         self._model = PassageModel(lexicon) if use_model else None
@@ -60,7 +63,8 @@ class Miner:
                 continue
             found = []
             for sentences in passages(text):
-                passage = Passage([], self._model.read(text, sentences) if self._model else None)
+                figures = [p for s in sentences for p in self._extractor.without_parse(s, self._lexicon)]
+                passage = Passage(figures, self._model.read(text, sentences) if self._model else None)
                 judged = {v.sentence_span[0] for v in passage.verdicts or () if v.is_named and v.is_likely}
                 wanted = (s for s in sentences if s.start in judged or self._filter.has_opinion_word(s.text))
                 to_parse += [(sentence, passage) for sentence in wanted]
@@ -70,8 +74,7 @@ class Miner:
         for (sentence, passage), words in zip(to_parse, parses, strict=True):
             for word in words:
                 word.text = self._lexicon.respelled(word.text)
-            phrases = extract(sentence.text, words, self._lexicon, method=self._method, at=sentence.start)
-            passage.phrases.extend(phrases)
+            passage.phrases.extend(self._extractor(sentence, words, self._lexicon).phrases())
         return results
 
 

@@ -14,15 +14,15 @@ from tokenizers import Tokenizer
 
 from rasa_ssa.common.inference import inference_session
 from rasa_ssa.guide.aspects import DATA
+from rasa_ssa.guide.english.lists import word_list
 from rasa_ssa.guide.mining.filter import Sentence
 from rasa_ssa.guide.mining.lexicon import Lexicon
 
 BUNDLED_MODEL = DATA / "passages"
 # A verdict with less chance than this of any opinion is not kept.
 MIN_PRESENCE = 0.02
-# A bill is as often late as it is high.
-_SAYS_LITTLE = frozenset({"bill", "tab", "deal", "charge"})
 _MIN_CLAUSE_WORDS, _MAX_CLAUSE_WORDS = 3, 14
+_SET_IDIOMS = re.compile("|".join(sorted(word_list("grammar", "set_idioms"))))
 _CLAUSE_END = re.compile(
     r"[,;:()]| [-–—]+ |\.{2,}"
     r"|(?= (?:but|although|though|however|while|whereas|yet|and (?:the|we|they|our|it|I)) )"
@@ -94,10 +94,13 @@ class PassageModel:
 
 
 def _named_aspects(text: str, lexicon: Lexicon) -> set[str]:
-    """The aspects whose topics a text names. An amount of money names the price."""
-    words = re.findall(r"\w+", re.sub(r"[$£€]", " price ", text.lower()))
-    topics = set(map(lexicon.topic, words)) - _SAYS_LITTLE
-    return {lexicon.aspects.topics[topic] for topic in topics if topic}
+    """The aspects whose words a text uses. An amount of money names the price."""
+    words = set(re.findall(r"\w+", _SET_IDIOMS.sub(" ", re.sub(r"[$£€]", " price ", text.lower()))))
+    topics = set(map(lexicon.topic, words)) - word_list("grammar", "not_only_price")
+    named = {lexicon.aspects.topics[topic] for topic in topics if topic}
+    named |= {lexicon.aspects.implies[word] for word in words & lexicon.aspects.implies.keys()}
+    could_talk = words & {"conversation", "conversations"} and words & word_list("grammar", "ease_of_talking")
+    return named | {"noise"} if could_talk or words & word_list("grammar", "about_hearing") else named
 
 
 def _clauses(sentence: Sentence) -> list[tuple[int, int]]:

@@ -4,27 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rasa_ssa.guide.english.forms import terms
+from rasa_ssa.guide.english.lists import word_list
 from rasa_ssa.guide.mining.parse import Word
 
 PLAIN, NEGATED, WISHED, UTMOST, EXCESSIVE, SUPPOSED = "", "not", "wished", "utmost", "too", "supposed"
+# Said of other restaurants, in comparison with this one: "you can get better pizza anywhere".
+OUTDONE = "outdone"
 
-NEGATORS = frozenset(
-    terms("not no never seldom rarely hardly barely scarcely neither nor without zero less least nothing")
+NEGATORS = word_list("grammar", "negators")
+_NEGATING_PAIRS = frozenset(tuple(pair.split()) for pair in word_list("grammar", "negating_pairs"))
+_NOBODY, _BELIEFS, _WISHES, _SEARCHES, _MODALS = (
+    word_list("grammar", name) for name in ("nobody", "beliefs", "wishes", "searches", "modals")
 )
-_NEGATING_PAIRS = frozenset(
-    tuple(pair.split()) for pair in terms("far_from less_than anything_but nowhere_near lack_of")
+_CARRIES_SCOPE = frozenset(
+    {"acomp", "attr", "oprd", "xcomp", "amod", "advmod", "compound", "dobj", "npadvmod", "nmod"}
 )
-_NOBODY = frozenset(terms("nobody none nothing neither noone"))
-_CARRIES_SCOPE = frozenset(terms("acomp attr oprd xcomp amod advmod compound dobj npadvmod nmod"))
-# "I don't think it is clean" denies it; "I can't believe how clean it is" does not.
-_BELIEFS = frozenset(
-    terms("think thought say said find found call consider feel felt seem sure mean describe make made")
-)
-_WISHES = frozenset(
-    terms("wish wished hope hoped hoping expect expected expecting supposed need needs needed prefer wanted")
-)
-_MODALS = frozenset(terms("could would should might 'd"))
 
 
 def mood(word: Word, words: list[Word], first: int) -> tuple[str, Word | None]:
@@ -42,9 +36,10 @@ def mood(word: Word, words: list[Word], first: int) -> tuple[str, Word | None]:
     auxiliaries = {child.text: child for node in clause for child in node.children if child.dep == "aux"}
     degree = {modifier.text for modifier in before}
     compares = word.tag in ("JJR", "RBR") or "more" in degree or word.text in ("better", "worse")
+    compares |= negator is not None and "could" in auxiliaries and any(node.tag == "JJR" for node in clause)
 
     if wish := _wish(word):
-        return WISHED, wish
+        return (SUPPOSED, None) if wish.text in _SEARCHES else (WISHED, wish)
     if _is_conditional(clause[-1]) or (words[-1].text == "?" and words[0].is_verb):
         return SUPPOSED, None
     if negator and _is_utmost(word, words, negator, compares, set(auxiliaries)):
@@ -54,13 +49,13 @@ def mood(word: Word, words: list[Word], first: int) -> tuple[str, Word | None]:
     modal = next((auxiliaries[text] for text in auxiliaries if text in _MODALS), None)
     if word.is_verb and word.tag != "VBN":
         return PLAIN, None
+    if compares and (rival := _rival(word, words, clause)):
+        return OUTDONE, rival
     if modal and (compares or "have" in auxiliaries):
         return WISHED, modal
-    if compares and (past := next((n for n in clause if n.text in ("had", "seen", "tasted")), None)):
-        return WISHED, past  # "I've had better"
     if modal or any(node.text == "used" for node in clause[1:]):
         return SUPPOSED, None
-    if degree & {"too", "overly", "excessively"}:
+    if degree & {"too", "overly", "excessively"} and word.text not in word_list("grammar", "never_excessive"):
         return EXCESSIVE, None
     return PLAIN, None
 
@@ -125,9 +120,10 @@ def _negator(clause: list[Word], words: list[Word], first: int) -> Word | None:
 def _is_additive(negator: Word, words: list[Word]) -> bool:
     """ "Not only", "not to mention", "without a doubt" and "at least" deny nothing."""
     following = [word.text for word in words[negator.index + 1 : negator.index + 4]]
+    following = [text for text in following if text not in ("a", "any", "to")]
     return (
         following[:1] in (["only"], ["just"])
-        or bool({"doubt", "question", "mention", "wonder"} & set(following))
+        or bool(word_list("grammar", "emphatic_after_negator") & set(following[:1]))
         or (negator.text == "least" and words[negator.index - 1].text == "at")
     )
 
@@ -143,12 +139,34 @@ def _is_utmost(word: Word, words: list[Word], negator: Word, compares: bool, aux
     return able and any(w.text == "enough" for w in words[negator.index : word.index + 6])
 
 
+def _rival(word: Word, words: list[Word], clause: list[Word]) -> Word | None:
+    """The word that shows a comparison to be about other restaurants, as "elsewhere" or "than this" does."""
+    following = words[word.index + 1 : word.index + 9]
+    for before, other in zip([word, *following], following, strict=False):
+        if before.text == "than":
+            is_ours = other.text in ("here", "theirs") or (other.text == "this" and other.dep != "nsubj")
+            return (other.head if other.dep == "det" else other) if is_ours else None
+        if other.text == "elsewhere" or (before.text, other.text) in (("at", "home"), ("somewhere", "else")):
+            return other
+    for node in clause[1:]:
+        is_offered = (
+            node.tag == "VB" and node.text in word_list("grammar", "obtainable") and word.dep == "amod"
+        )
+        if node.text in word_list("grammar", "sampled") or is_offered:
+            return node
+        if there := node.child("expl"):
+            return there
+    return None
+
+
 def _wish(word: Word) -> Word | None:
     node = word
     while node.dep in _CARRIES_SCOPE or node.dep in ("ccomp", "pobj", "prep", "conj"):
         if node.dep == "conj" and (node.is_verb or any(c.text == "but" for c in node.head.children)):
             return None
         node = node.head
+        if node.text in _SEARCHES and node.is_verb and node.index < word.index and not word.is_verb:
+            return node if word.dep == "amod" else None
         if node.text in _WISHES and node.is_verb and node.index < word.index:
             # "You need to try the pie" is advice, and "didn't expect such good food" is no wish.
             return None if word.is_verb or node.child("neg") else node

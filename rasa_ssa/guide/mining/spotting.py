@@ -6,19 +6,13 @@ from collections.abc import Container, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from rasa_ssa.guide.english.forms import base_form, terms
-from rasa_ssa.guide.mining.lexicon import Lexicon
+from rasa_ssa.guide.english.forms import base_form
+from rasa_ssa.guide.english.lists import word_list
+from rasa_ssa.guide.mining.lexicon import Lexicon, by_first_word
 from rasa_ssa.guide.mining.parse import Word
 
-# Set phrases whose adjective judges nothing.
-_SET_PHRASES = frozenset(
-    tuple(pair.split())
-    for pair in terms(
-        "happy_hour late_night fine_dining at_best for_good pretty_much good_luck good_thing good_news "
-        "fair_enough be_fair even_better even_worse matters_worse their_best too_bad good_friend best_friend "
-        "on_average fresh_air as_long a_little very_little good_sign good_enough_to better_off"
-    )
-)
+_SET_PHRASES = frozenset(tuple(pair.split()) for pair in word_list("grammar", "set_phrases"))
+_SET_IDIOMS = by_first_word(word_list("grammar", "set_idioms"))
 
 
 class Spot(NamedTuple):
@@ -31,17 +25,12 @@ class Spot(NamedTuple):
     last: int
 
 
-def adjectives(words: list[Word], lexicon: Lexicon) -> Iterator[Spot]:
-    """Every adjective, which is all that NB looks at."""
-    for word in words:
-        if word.tag.startswith("JJ"):
-            entry = base_form(word.text, "adjective", lexicon.opinion_words)
-            yield Spot(entry or word.text, "adjective", word, word.index, word.index)
-
-
 def opinions(words: list[Word], lexicon: Lexicon, in_topics: Container[int]) -> Iterator[Spot]:
     """Opinions of every kind. The words at `in_topics` are a topic's, as in "hot dog", and judge nothing."""
     idioms = {first: (entry, last) for entry, first, last in find_terms(words, lexicon.idioms)}
+    in_idioms = {
+        index for _, first, last in find_terms(words, _SET_IDIOMS) for index in range(first, last + 1)
+    }
     taken = -1
     for word in words:
         if word.index in idioms:
@@ -51,7 +40,9 @@ def opinions(words: list[Word], lexicon: Lexicon, in_topics: Container[int]) -> 
             head = head or next(w for w in inside if w.head is w)
             yield Spot(entry, "idiom", head, word.index, taken)
         elif word.index > taken and (reading := _reading(word, lexicon)):
-            is_set = word.index in in_topics or _in_set_phrase(word, words, lexicon)
+            is_set = (
+                word.index in in_topics or word.index in in_idioms or _in_set_phrase(word, words, lexicon)
+            )
             if not is_set:
                 yield _widened(Spot(*reading, word, word.index, word.index), words)
 
@@ -94,7 +85,8 @@ def _reading(word: Word, lexicon: Lexicon) -> tuple[str, str] | None:
         return (entry, "adjective") if entry else None
     if tag == "JJ":
         # An unknown adjective can earn a score from ratings, if it is used as opinions are.
-        if text in lexicon.opinion_words or (word.dep == "acomp" and text.isalpha()):
+        is_predicate = word.dep == "acomp" and not word.child("xcomp", "ccomp", "prep", "pcomp")
+        if text in lexicon.opinion_words or (is_predicate and text.isalpha()):
             return text, "adjective"
     elif tag[0] == "R":
         judges = word.head.is_verb and word.head.text not in lexicon.opinion_words
@@ -121,6 +113,12 @@ def _reading(word: Word, lexicon: Lexicon) -> tuple[str, str] | None:
 def _in_set_phrase(word: Word, words: list[Word], lexicon: Lexicon) -> bool:
     """Whether an opinion word is no opinion here: "happy hour", "the spicy tuna", "super tasty"."""
     head = word.head
+    if (
+        word.dep == "amod"
+        and word.text in word_list("grammar", "strengtheners")
+        and base_form(head.text, "noun", lexicon.nouns)
+    ):
+        return True
     if word.dep == "amod" and word.text not in lexicon.adjectives and not word.children:
         is_dish = lexicon.topic(head.text) in lexicon.aspects.dishes
         is_definite = any(child.text in ("the", "their") for child in head.children)
@@ -143,6 +141,10 @@ def _asserts(verb: Word, entry: str) -> bool:
         urged = auxiliaries & {"must", "should"} or verb.head.text in ("have", "sure")
         return verb.text == entry and bool(advised or urged) and not verb.child("xcomp")
     if entry in ("like", "love") and verb.tag == "VB" and auxiliaries & {"would", "'d"}:
+        return False
+    if entry == "like" and verb.child("xcomp"):  # a habit: "I like to get soup before a film"
+        return False
+    if entry == "recommend" and verb.child("agent"):  # "recommended by a friend"
         return False
     if entry == "recommend" and verb.tag == "VBD":  # by the waiter
         return subject is None or subject.text in ("i", "we")

@@ -1,22 +1,35 @@
-"""Which nouns an opinion word is about, by the parse (LING) or by nearness (NB)."""
+"""Which nouns an opinion word is about, by the parse or, where that gives no answer, by nearness."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from rasa_ssa.guide.english.forms import terms
+from rasa_ssa.guide.english.lists import word_list
 from rasa_ssa.guide.mining.parse import Word
 
 IsTopic = Callable[[Word], bool]
 
-_SPEAKERS = frozenset(terms("i we you us me everyone everybody nobody"))
-_PARTS = frozenset(terms("all some most none both each one any many rest lot couple few half bit piece"))
-_ON_A_NOUN = frozenset(terms("amod compound nmod"))
-_LEADS_TO_SUBJECT = frozenset(
-    terms("acomp attr oprd advmod conj xcomp prep advcl dep npadvmod amod dobj ccomp")
+_SPEAKERS, _PARTS, _CLAUSE_BREAKS, _VAGUE_HEADS = (
+    word_list("grammar", name) for name in ("speakers", "parts", "clause_breaks", "vague_heads")
 )
-_CLAUSE_BREAKS = frozenset(terms(", ; : - -- ( ) but although though while however because"))
-_NOT_THE_POINT = frozenset(terms("experience time hands lover lovers fan"))
+_ON_A_NOUN = frozenset({"amod", "compound", "nmod"})
+_LEADS_TO_SUBJECT = frozenset(
+    {
+        "acomp",
+        "attr",
+        "oprd",
+        "advmod",
+        "conj",
+        "xcomp",
+        "prep",
+        "advcl",
+        "dep",
+        "npadvmod",
+        "amod",
+        "dobj",
+        "ccomp",
+    }
+)
 _NEAR = 4
 
 
@@ -74,12 +87,6 @@ def of_noun(word: Word, words: list[Word], is_topic: IsTopic) -> list[Word] | No
     return of_adjective(word, words, is_topic) if word.dep in ("attr", "conj", "appos") else []
 
 
-def nearest_noun(word: Word, words: list[Word]) -> list[Word]:
-    """The paper's baseline: the closest noun, the following one in a tie."""
-    nouns = [w for w in words if w.is_noun and w.dep != "compound" and w is not word]
-    return [min(nouns, key=lambda noun: abs(noun.index - word.index - 0.1))] if nouns else []
-
-
 def nearest_topic(word: Word, words: list[Word], is_topic: IsTopic) -> list[Word]:
     """The closest topic within the clause, for fragments such as "Food great, service slow"."""
     found = []
@@ -128,7 +135,7 @@ def _has_own_subject(verb: Word) -> bool:
 
 def _of_modified(noun: Word, words: list[Word], is_topic: IsTopic) -> list[Word]:
     while noun.dep in _ON_A_NOUN and noun.head.is_noun and noun.head.index > noun.index:
-        if is_topic(noun) and not is_topic(noun.head) and noun.head.text in _NOT_THE_POINT:
+        if is_topic(noun) and not is_topic(noun.head) and noun.head.text in _VAGUE_HEADS:
             break
         noun = noun.head
     if noun.dep == "attr" and (subject := noun.head.child("nsubj")) and is_topic(subject):

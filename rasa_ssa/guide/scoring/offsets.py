@@ -7,16 +7,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from rasa_ssa.guide.mining import scope
-from rasa_ssa.guide.mining.extract import Phrase
+from rasa_ssa.guide.mining.phrase import Phrase
 
 MIDDLE = 3.0
 PRO, CON = "pro", "con"
 # A score that is already known counts as this many appearances, so a few reviews barely move it.
 PRIOR_WEIGHT = 30
 MIN_NEW_WORD_DISTANCE = 0.8
-# What was wished for, or was there to excess, was amiss: whichever word names it.
+# The score of something that was wished for or was there to excess, whichever word names it.
 AMISS = 2.2
+# The score of "I've had worse".
+FAINT_PRAISE = 3.3
+# Stars stop at 1 and 5, so only words this near the middle leave an adverb room to show its effect.
+MILD_WORD_DISTANCE = 1.1
+# Ratings can shrink an adverb's offset to this share of what it was, but cannot make "really" weaken a word.
+MIN_OFFSET_SHARE = 0.7
+# A weaker response than this is taken for noise, which dividing by it would magnify.
+MIN_RESPONSE = 0.35
 # "Not amazing" is no praise and "not awful" is faint praise, however far the offset reaches.
 NEGATED_PRAISE_AT_MOST, NEGATED_BLAME_RANGE = 2.6, (3.1, 3.7)
 
@@ -31,6 +41,29 @@ class Use(NamedTuple):
 
 def polarity(score: float) -> int:
     return 1 if score > MIDDLE else -1
+
+
+class Response(NamedTuple):
+    """How reviews' stars follow the scores of their praise, or of their blame: intercept + slope * score.
+
+    Stars answer for a whole review, so one word moves them by only a part of its strength. Mean stars, taken
+    as scores, would put "good" at 3.8 and "excellent" at 4.2. Undoing this line restores the whole scale.
+    """
+
+    slope: float = 1.0
+    intercept: float = 0.0
+
+    @classmethod
+    def fitted(cls, points: list[tuple[float, float, int]]) -> Response:
+        """From each word's present score, mean stars and count."""
+        if len({score for score, _, _ in points}) < 2:
+            return cls()
+        scores, stars, counts = np.array(points).T
+        slope = float(np.clip(np.polyfit(scores, stars, 1, w=np.sqrt(counts))[0], MIN_RESPONSE, 1))
+        return cls(slope, float(np.average(stars - slope * scores, weights=counts)))
+
+    def score(self, stars: float) -> float:
+        return (stars - self.intercept) / self.slope
 
 
 @dataclass
@@ -48,6 +81,8 @@ class Scores:
             phrase: The phrase.
             senses: Scores that words have for the phrase's aspect only.
         """
+        if phrase.mark:
+            return phrase.mark
         base = senses.get(phrase.word) or self.words.get(phrase.word)
         if phrase.mood == scope.EXCESSIVE:
             return min(AMISS, base or AMISS)
@@ -56,6 +91,8 @@ class Scores:
         if phrase.mood == scope.WISHED:
             return AMISS
         sign = polarity(base)
+        if phrase.mood == scope.OUTDONE:
+            return AMISS if sign > 0 else FAINT_PRAISE
         if phrase.mood == scope.UTMOST:
             return min(5.0, max(base + 0.5, 4.7)) if sign > 0 else max(1.0, min(base - 0.5, 1.3))
         score = base + sign * sum(self.adverbs.get(adverb, 0.0) for adverb in phrase.adverbs)
@@ -72,10 +109,10 @@ class Scores:
         As in the paper, pros count in reviews of 3 to 5 stars and cons in those of 1 to 3. In free text,
         a phrase whose score is already clear is taken as a pro or a con by that score.
         """
-        if phrase.mood not in (scope.PLAIN, scope.NEGATED):
+        if phrase.mark or phrase.mood not in (scope.PLAIN, scope.NEGATED):
             return None
         known = self.of_phrase(phrase, {})
-        if side is None and known is not None and abs(self.words[phrase.word] - MIDDLE) > 0.25:
+        if side is None and known is not None and _is_clear(self.words[phrase.word]):
             side = PRO if known > MIDDLE else CON
         stars = int(rating + 0.5)
         if (side == PRO and stars < 3) or (side == CON and stars > 3):
@@ -106,19 +143,45 @@ class Scores:
         def shrunk(prior: float, total: float, count: float) -> float:
             return round((prior * prior_weight + total) / (prior_weight + count), 2)
 
+        plain = {
+            word: counts for word, by_modifier in by_word.items() if (counts := by_modifier.pop("", None))
+        }
+        means = {word: balanced_mean(counts) for word, counts in plain.items()}
+        clear = [(self.words[w], means[w], plain[w].total()) for w in plain if _is_clear(self.words.get(w))]
+        responses = {sign: Response.fitted([p for p in clear if polarity(p[0]) == sign]) for sign in (1, -1)}
+
         words = dict(self.words)
         shifts: dict[str, float] = defaultdict(float)
-        pairs: Counter[str] = Counter()
-        for word, by_modifier in by_word.items():
-            if not (plain := by_modifier.pop("", None)):
-                continue
-            mean = balanced_mean(plain)
-            score = shrunk(self.words.get(word, MIDDLE), mean * plain.total(), plain.total())
+        pairs: dict[str, float] = defaultdict(float)
+        for word, mean in means.items():
+            prior = self.words.get(word, MIDDLE)
+            response = responses[polarity(prior)] if _is_clear(prior) else Response()
+            # Dividing by the slope also magnifies the noise, so each appearance counts for less.
+            weight = response.slope**2
+            count = weight * plain[word].total()
+            score = min(5.0, max(1.0, shrunk(prior, response.score(mean) * count, count)))
             if word not in words and abs(score - MIDDLE) < MIN_NEW_WORD_DISTANCE:
                 continue
             words[word] = score
-            for modifier, counts in by_modifier.items():
-                shifts[modifier] += counts.total() * polarity(score) * (balanced_mean(counts) - mean)
-                pairs[modifier] += counts.total()
-        adverbs = {name: shrunk(prior, shifts[name], pairs[name]) for name, prior in self.adverbs.items()}
+            for modifier, counts in by_word[word].items():
+                shift = polarity(score) * (balanced_mean(counts) - mean)
+                if modifier == scope.NEGATED:  # it crosses the middle, where neither line applies
+                    shifts[modifier] += counts.total() * shift
+                    pairs[modifier] += counts.total()
+                elif abs(prior - MIDDLE) <= MILD_WORD_DISTANCE:
+                    shifts[modifier] += weight * counts.total() * shift / response.slope
+                    pairs[modifier] += weight * counts.total()
+        adverbs = {
+            name: _kept(shrunk(old, shifts[name], pairs[name]), old) for name, old in self.adverbs.items()
+        }
         return Scores(words, adverbs, shrunk(self.negation, shifts[scope.NEGATED], pairs[scope.NEGATED]))
+
+
+def _is_clear(score: float | None) -> bool:
+    """Whether a word is plainly praise or plainly blame, unlike "okay"."""
+    return score is not None and abs(score - MIDDLE) > 0.25
+
+
+def _kept(offset: float, before: float) -> float:
+    least = round(MIN_OFFSET_SHARE * before, 2)
+    return max(offset, least) if before >= 0 else min(offset, least)

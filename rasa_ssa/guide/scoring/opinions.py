@@ -6,13 +6,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
+from statistics import fmean
 from typing import NamedTuple
 
 from rasa_ssa.guide.mining import scope
-from rasa_ssa.guide.mining.extract import Phrase
 from rasa_ssa.guide.mining.lexicon import Lexicon
 from rasa_ssa.guide.mining.mine import Passage
 from rasa_ssa.guide.mining.passage_model import MIN_PRESENCE, Verdict
+from rasa_ssa.guide.mining.phrase import LONG_WAIT, Phrase
 from rasa_ssa.guide.scoring.cluster import Clusters
 from rasa_ssa.guide.scoring.offsets import MIDDLE, Scores, polarity
 
@@ -28,27 +29,34 @@ class Weights(NamedTuple):
 # Chosen on dev data. The model learned from reviews that nearly all judge the food, hence its handicap,
 # and has seen few of people's labels for the last three.
 PRESENCE = {
-    "food": Weights(-3.3, 3.1, 1.8),
+    "food": Weights(-3.3, 4.5, 1.8),
     "service": Weights(-2.2, 2.9, 1.8),
-    "atmosphere": Weights(-1.2, 1.7, 1.8),
-    "noise": Weights(-1.0, 2.5, 2.0),
-    "price": Weights(-4.0, 3.5, 5.5),
+    "atmosphere": Weights(-0.6, 1.7, 2.5),
+    "noise": Weights(-6.5, 5.0, 7.7),
+    "price": Weights(-3.2, 2.0, 5.5),
     "portion": Weights(-2.5, 5.5, 2.0),
     "place": Weights(-3.5, 6.5, 0.0),
 }
 # What is added to the log-odds of praise over blame: always, and for each point of the rules' score above
 # the middle. The rules are surer on short sentences, and on forms that the model has seldom seen: wishes,
 # "couldn't be better" and far-off negation. There, the model's own log-odds are capped.
-PRAISE_BIAS, RULE_WEIGHT, SURE_RULE_WEIGHT, CAP_AGAINST_SURE_RULES = 0.45, 1.2, 4.0, 2.0
+PRAISE_BIAS, RULE_WEIGHT, SURE_RULE_WEIGHT, CAP_AGAINST_SURE_RULES = 0.45, 1.7, 4.0, 2.0
 SHORT_SENTENCE_CHARACTERS = 50
 # What such a phrase adds to the log-odds that its aspect is judged.
 SURE_PRESENCE = 5.0
+# What is taken from those log-odds when the rules find nothing and the model is torn between praise and blame.
+IF_TORN = 1.0
+# Where the rules find nothing for an aspect, the weight of their other phrases in the model's clause.
+NEIGHBOUR_WEIGHT = 2.0
 # How far from the middle a clause scores when the model is unsure, and when it is certain.
-CLAUSE_REACH = 0.4, 1.2
+CLAUSE_REACH = 0.4, 1.4
 
 
 class Opinion(NamedTuple):
-    """A scored phrase. `topic` is empty for a widow; `sentence_span` says where to quote from."""
+    """A scored phrase. `topic` is empty for a widow; `sentence_span` says where to quote from.
+
+    `phrase` is None where no opinion word gave the score: for a mark, and for the passage model's clause.
+    """
 
     text: str
     aspect: str
@@ -85,22 +93,29 @@ class Judge:
     def analyze(self, passages: Iterable[Passage]) -> Analysis:
         opinions: list[Opinion] = []
         scores = defaultdict(list)
+        marks = defaultdict(list)
         for passage in passages:
             ruled, spare = self._ruled(passage.phrases)
             verdicts = {verdict.aspect: verdict for verdict in passage.verdicts or ()}
             for aspect in self.clusters.aspects.names:
                 found, verdict = ruled.get(aspect, []), verdicts.get(aspect)
-                if passage.verdicts is None or aspect not in PRESENCE:
+                marked = [opinion for opinion in found if opinion.phrase is None]
+                marks[aspect] += [mark for mark in marked if mark.topic not in self.clusters.aspects.dishes]
+                if marked or passage.verdicts is None or aspect not in PRESENCE:
                     score = _mean(found)
                 elif not (found or verdict) or not _is_present(aspect, verdict, found, ruled):
                     continue
                 else:
-                    found, score = _reconciled(found, verdict, spare) if verdict else (found, _mean(found))
+                    found, score = (
+                        _reconciled(found, verdict, spare, ruled) if verdict else (found, _mean(found))
+                    )
                 if found:
                     opinions += found
                     scores[aspect].append(score)
         opinions.sort(key=lambda opinion: opinion.sentence_span[0])
-        return Analysis(opinions, {aspect: round(sum(s) / len(s), 2) for aspect, s in scores.items()})
+        # A reviewer's own mark for an aspect is its score, whatever else they say.
+        means = {name: _mean(marks[name]) if marks[name] else fmean(each) for name, each in scores.items()}
+        return Analysis(opinions, {name: round(mean, 2) for name, mean in means.items()})
 
     def _ruled(self, phrases: list[Phrase]) -> tuple[dict[str, list[Opinion]], list[Opinion]]:
         """The rules' opinions by aspect, and the spare ones: those with no aspect ("") or no score (0)."""
@@ -108,10 +123,17 @@ class Judge:
         for phrase in phrases:
             aspect = clusters.aspect(phrase.topic, phrase.word) or ""
             score = round(self.scores.of_phrase(phrase, clusters.aspects.senses.get(aspect, {})) or 0, 2)
-            opinion = Opinion(phrase.text, aspect, score, phrase.topic, phrase.sentence_span, phrase)
+            opinion = Opinion(
+                phrase.text,
+                aspect,
+                score,
+                phrase.topic,
+                phrase.sentence_span,
+                None if phrase.mark else phrase,
+            )
             if aspect and score:
                 ruled[aspect].append(opinion)
-            elif (aspect or score) and phrase.topic and clusters.head(phrase.topic) not in clusters.never:
+            elif (aspect or score) and not phrase.mark and clusters.head(phrase.topic) not in clusters.never:
                 spare.append(opinion)
         return ruled, spare
 
@@ -127,13 +149,17 @@ def _is_present(
     chance = min(verdict.negative + verdict.positive, 0.9999) if verdict else MIN_PRESENCE / 2
     evidence = weights.if_rules_agree * bool(found) + weights.if_named * bool(verdict and verdict.is_named)
     evidence += SURE_PRESENCE * any(map(_is_sure, found))
-    if verdict and not (found or verdict.is_named) and aspect in ("price", "portion"):
-        # "We waited an hour for the bill" is accounted for, and says nothing of the price.
+    if verdict and not found:
+        evidence -= IF_TORN * 2 * min(verdict.positive, verdict.negative) / chance
+    if verdict and not (found or verdict.is_named) and aspect in ("food", "price", "portion"):
+        # "We waited an hour for the bill" is explained by the rules, and says nothing of the price.
         evidence -= SURE_PRESENCE * any(_is_in(verdict, o) for others in ruled.values() for o in others)
     return math.log(chance / (1 - chance)) + weights.always + evidence > 0
 
 
-def _reconciled(found: list[Opinion], verdict: Verdict, spare: list[Opinion]) -> tuple[list[Opinion], float]:
+def _reconciled(
+    found: list[Opinion], verdict: Verdict, spare: list[Opinion], ruled: dict[str, list[Opinion]]
+) -> tuple[list[Opinion], float]:
     """The opinions that stand, and the passage's score for the verdict's aspect.
 
     Args:
@@ -141,19 +167,27 @@ def _reconciled(found: list[Opinion], verdict: Verdict, spare: list[Opinion]) ->
         verdict: The model's.
         spare: Phrases for which the verdict can supply what the rules lack: the aspect of an unlisted dish,
             or the score of an unlisted adjective.
+        ruled: The rules' opinions of every aspect.
     """
     is_sure = bool(found) and all(map(_is_sure, found))
     praise = math.log(max(verdict.positive, 1e-4) / max(verdict.negative, 1e-4)) + PRAISE_BIAS
     if is_sure:
         praise = max(-CAP_AGAINST_SURE_RULES, min(CAP_AGAINST_SURE_RULES, praise))
     praise += (SURE_RULE_WEIGHT if is_sure else RULE_WEIGHT) * (_mean(found) - MIDDLE)
+    if not found:
+        in_its_clause = [
+            o for each in (spare, *ruled.values()) for o in each if o.score and _is_in(verdict, o)
+        ]
+        praise += NEIGHBOUR_WEIGHT * (_mean(in_its_clause) - MIDDLE)
     sign = 1 if praise > 0 else -1
     low, high = CLAUSE_REACH
     score = round(MIDDLE + sign * (low + (high - low) * math.tanh(abs(praise) / 4)), 2)
 
     in_clause = partial(_is_in, verdict)
     if not any(map(in_clause, found)):
-        completed = (o._replace(aspect=o.aspect or verdict.aspect, score=o.score or score) for o in spare)
+        completed = (
+            o._replace(aspect=o.aspect or verdict.aspect, score=o.score or score) for o in spare if o.topic
+        )
         found = found + [
             o for o in completed if in_clause(o) and o.aspect == verdict.aspect and polarity(o.score) == sign
         ]
@@ -175,5 +209,8 @@ def _is_in(verdict: Verdict, opinion: Opinion) -> bool:
 def _is_sure(opinion: Opinion) -> bool:
     start, end = opinion.sentence_span
     mood = opinion.phrase and opinion.phrase.mood
-    is_rare = mood in (scope.UTMOST, scope.WISHED) or (mood == scope.NEGATED and opinion.score < MIDDLE)
+    is_rare = mood in (scope.UTMOST, scope.WISHED, scope.OUTDONE) or (
+        mood == scope.NEGATED and opinion.score < MIDDLE
+    )
+    is_rare |= opinion.phrase is not None and opinion.phrase.word == LONG_WAIT
     return is_rare or end - start <= SHORT_SENTENCE_CHARACTERS

@@ -1,5 +1,7 @@
 """What the bundled tables and model make of each kind of sentence."""
 
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -25,6 +27,22 @@ KINDS = [
     ("It was really loud.", {"noise": BAD}),
     ("The servings are enormous.", {"portion": GOOD}),
     ("Very accomodating waiters.", {"service": GOOD}),
+    ("The curry was not nice, doubt we'll be back.", {"food": BAD}),
+    ("The waiter was not polite, no wonder it was empty.", {"service": BAD}),
+    ("No doubt the best ramen around.", {"food": GOOD}),
+    ("Those brownies are too delicious!", {"food": GOOD}),
+    ("The pasta was not too good.", {"food": BAD}),
+    ("It was 45 minutes before anyone took our order.", {"service": BAD}),
+    ("There was an hour wait.", {"service": BAD}),
+    ("Our drinks took forever.", {"service": BAD}),
+    ("The dough takes 48 hours to prove.", {}),
+    ("We took a 40 minute train from Leeds.", {}),
+    ("The portion was a huge letdown.", {"portion": BAD}),
+    ("You can find better pizza elsewhere.", {"food": BAD}),
+    ("My kids cook better than this.", {"food": BAD}),
+    ("The pizza was better than we expected.", {"food": GOOD}),
+    ("The message was loud and clear.", {}),
+    ("We had a lovely conversation about Spain.", {}),
     ("My younger sister drove us there on Sunday.", {}),
 ]
 
@@ -38,6 +56,67 @@ def analyze(text, **options):
 def test_each_kind_of_opinion_is_read(text, expected, rules_only):
     found = analyze(text, rules_only=rules_only)["aspects"]
     assert {aspect: score > 3 for aspect, score in found.items()} == expected
+
+
+@pytest.mark.parametrize("rules_only", [False, True])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ambience: 1/5", {"atmosphere": 1}),
+        ("Food - 9/10, service - 4/10", {"food": 4.5, "service": 2}),
+        ("Food: 5 Service: 2 Atmosphere: 4", {"food": 5, "service": 2, "atmosphere": 4}),
+        ("Food and service 4.5/5", {"food": 4.5, "service": 4.5}),
+        ("5 stars for the food 2 stars for service", {"food": 5, "service": 2}),
+        ("10/10 service", {"service": 5}),
+        ("I'd give the decor 3 out of 5.", {"atmosphere": 3}),
+        ("Service ★★☆☆☆", {"service": 2}),
+        ("A+ for the food, F for the service.", {"food": 4.8, "service": 1}),
+        ("The steak was superb.\nFood: 3/5", {"food": 3}),
+    ],
+)
+def test_a_written_mark_is_the_score(text, expected, rules_only):
+    assert analyze(text, rules_only=rules_only)["aspects"] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We shared a 1/2 chicken.",
+        "Dinner 4/5/2019.",
+        "The wait was 5/10 minutes.",
+        "They charge 5 star prices.",
+    ],
+)
+def test_other_figures_are_no_marks(text):
+    assert analyze(text, rules_only=True)["aspects"] == {}
+
+
+@pytest.mark.parametrize(
+    "ladder",
+    [
+        [f"The food was {words}." for words in ("decent", "good", "really good", "great", "outstanding")],
+        [f"The service was {words}." for words in ("appalling", "very slow", "slow", "a bit slow", "fine")],
+    ],
+)
+def test_stronger_words_give_clearly_stronger_scores(ladder):
+    scores = [score for text in ladder for score in analyze(text)["aspects"].values()]
+    assert len(scores) == len(ladder) and all(high - low >= 0.2 for low, high in pairwise(scores))
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("The quantity was a big disappointment.", "quantity was a big disappointment"),
+        (
+            "The staff, who all seemed to be new that evening, forgot our order.",
+            "staff … forgot our order",
+        ),
+        ("We were disappointed with the soup.", "disappointed with the soup"),
+        ("Darryl was very polite.", "darryl was very polite"),
+    ],
+)
+def test_only_an_adjective_that_describes_a_topic_is_paraphrased(text, phrase):
+    assert [found["text"] for found in analyze(text, rules_only=True)["phrases"]] == [phrase]
 
 
 def test_the_model_finds_what_the_rules_cannot_and_points_at_the_clause():

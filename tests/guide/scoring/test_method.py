@@ -4,11 +4,13 @@ from collections import Counter
 
 import pytest
 
+from benchmarks.guide.baselines import NearestNoun, ParseOnly
 from rasa_ssa.guide.aspects import Aspects
-from rasa_ssa.guide.mining.extract import COMB, LING, NB, Phrase, extract
-from rasa_ssa.guide.mining.filter import Filter, split_sentences
+from rasa_ssa.guide.mining.extract import Extractor
+from rasa_ssa.guide.mining.filter import Filter, Sentence, split_sentences
 from rasa_ssa.guide.mining.lexicon import Lexicon
 from rasa_ssa.guide.mining.parse import Parser, Word, find_model
+from rasa_ssa.guide.mining.phrase import Phrase
 from rasa_ssa.guide.scoring.cluster import Clusters
 from rasa_ssa.guide.scoring.offsets import CON, PRO, Scores, Use
 
@@ -18,8 +20,8 @@ LEXICON = Lexicon(Aspects.load())
 @pytest.fixture(scope="module")
 def phrases():
     parser = Parser()
-    return lambda text, method=LING: [
-        phrase.text for phrase in extract(text, next(parser.parse([text])), LEXICON, method=method)
+    return lambda text, method=ParseOnly: [
+        phrase.text for phrase in method(Sentence(0, text), next(parser.parse([text])), LEXICON).phrases()
     ]
 
 
@@ -62,17 +64,16 @@ def test_the_fast_parser_agrees_with_stock_spacy(demo_rows):
 
 
 def test_nb_takes_the_nearest_noun(phrases):
-    assert phrases("The caesar with salmon or chicken is really quite good.", NB) == [
+    assert phrases("The caesar with salmon or chicken is really quite good.", NearestNoun) == [
         "really quite good chicken"
     ]
 
 
 def test_comb_falls_back_on_nearness_where_the_parse_has_no_link():
     words = [Word(0, "service", "NN", "ROOT", 0, 7), Word(1, "slow", "JJ", "ROOT", 8, 12)]
-    topics = {
-        method: extract("Service slow", words, LEXICON, method=method)[0].topic for method in (LING, COMB)
-    }
-    assert topics == {LING: "", COMB: "service"}
+    methods = (ParseOnly, Extractor)
+    topics = [next(method(Sentence(0, "Service slow"), words, LEXICON).phrases()).topic for method in methods]
+    assert topics == ["", "service"]
 
 
 def test_the_filter_keeps_only_sentences_that_can_hold_an_opinion():
@@ -101,6 +102,20 @@ def test_offsets_are_learned_with_the_words_polarity():
     start = Scores({"good": 4, "bad": 2}, {"very": 0}, 0)
     learned = start.refined(uses, dict.fromkeys(range(1, 6), 10), prior_weight=1e-9)
     assert (learned.adverbs, learned.negation) == ({"very": 1}, -3)
+
+
+def test_stars_that_follow_words_only_in_part_do_not_squeeze_the_scale():
+    # Stars move by half of a word's strength, and by half of an adverb's.
+    uses = {Use("good", "", 4): 500, Use("superb", "", 4): 250, Use("superb", "", 5): 250}
+    uses |= {Use("good", "very", 4): 375, Use("good", "very", 5): 125}
+    start = Scores({"good": 3.8, "superb": 4.8}, {"very": 0.1})
+    learned = start.refined(uses, dict.fromkeys(range(1, 6), 10), prior_weight=1e-9)
+    assert (learned.words, learned.adverbs) == (start.words, {"very": 0.5})
+
+
+def test_ratings_cannot_turn_an_intensifier_round():
+    uses = {Use("good", "", 5): 500, Use("good", "really", 3): 500}
+    assert Scores({"good": 4}, {"really": 0.4}).refined(uses, {1: 9, 3: 9, 5: 9}).adverbs["really"] > 0.2
 
 
 def test_few_reviews_move_a_score_little_and_many_move_it_far():
