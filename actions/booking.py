@@ -31,7 +31,8 @@ _PROPOSAL = re.compile(
 )
 _CORRECTION = re.compile(r"\b(?:actually|instead|change|switch|rather|make it|meant|book|table)\b|[改换]")
 _YES = re.compile(
-    r"^(?:yes|yeah|yep|ok|okay|sure|correct|confirm|perfect|great|sounds good|go ahead)\b|^(?:好|对|是的|确认)"
+    r"^(?:yes|yeah|yep|ok|okay|sure|correct|confirm|perfect|great|sounds good|go ahead)\b"
+    r"|^(?:好|对|是的|确认)"
 )
 _DOUBT = re.compile(r"\b(?:no|not|but|wait|change|wrong)\b|n['’]t\b|不|但|改|[?？]")
 _CANCEL = re.compile(

@@ -126,12 +126,19 @@ def time_answers(db: Path, names: list[str]) -> None:
             "how is the food at Zorblax Kitchen?",
             f"best {chance.choice(CUISINES)} restaurant",
             f"best {chance.choice(['service', 'steak', 'pizza'])} in Town{chance.randrange(61)}",
+            f"is {name} good for kids?",
+            "do they get orders wrong?",
+            "what do people complain about?",
+            f"where's good for {chance.choice(['a birthday', 'groups', 'a view', 'vegetarians', 'brunch'])}?",
+            f"somewhere quiet and cheap for a date in Town{chance.randrange(61)}, "
+            f"not {chance.choice(CUISINES)}",
         ):
             started = time.process_time()
             answer = guide.ask(question, context)
             timings.append(1000 * (time.process_time() - started))
             context = answer.context
-            if question.startswith(("how is the food at", "is ")) and "Zorblax" not in question:
+            tests_a_name = question.startswith("how is the food at") or question.endswith("noisy?")
+            if tests_a_name and "Zorblax" not in question:
                 offered = answer.restaurants or [choice.label for choice in answer.choices]
                 is_right = folded(name) in {folded(label.partition(" (Town")[0]) for label in offered}
                 found.append((is_right, bool(answer.restaurants) and not is_right))

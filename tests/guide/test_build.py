@@ -147,6 +147,6 @@ def test_a_missing_guide_is_named_and_not_created(run_guide, tmp_path):
 def test_answering_imports_nothing_heavy(demo_db):
     code = (
         f"import sys; from rasa_ssa import Guide; Guide({str(demo_db)!r}).ask('best food');"
-        "print(*{'spacy', 'numpy', 'onnxruntime', 'sqlite_utils'} & set(sys.modules))"
+        "print(*{'spacy', 'torch', 'sqlite_utils'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -44,7 +44,7 @@ PRAISE_BIAS, RULE_WEIGHT, SURE_RULE_WEIGHT, CAP_AGAINST_SURE_RULES = 0.45, 1.7, 
 SHORT_SENTENCE_CHARACTERS = 50
 # What such a phrase adds to the log-odds that its aspect is judged.
 SURE_PRESENCE = 5.0
-# What is taken from those log-odds when the rules find nothing and the model is torn between praise and blame.
+# What is taken from those log-odds if the rules find nothing, and the model finds praise and blame as likely.
 IF_TORN = 1.0
 # Where the rules find nothing for an aspect, the weight of their other phrases in the model's clause.
 NEIGHBOUR_WEIGHT = 2.0
