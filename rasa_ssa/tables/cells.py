@@ -121,7 +121,7 @@ def _parsed(text: str, order: str | None) -> tuple[datetime, str]:
     text = _respelled(text)
     moment, unread = parse(text, default=datetime(1, 1, 1), **options)
     # dateutil fills in what is missing, so a second default shows whether January was written.
-    if moment.month == 1 and parse(text, default=datetime(1, 3, 1), **options)[0].month != 1:
+    if moment.month == 1 and not day and parse(text, default=datetime(1, 3, 1), **options)[0].month != 1:
         raise ValueError("no month")
     if str(moment.year) not in text and moment.year > date.today().year:
         raise ValueError("a day, not a year: the date is written year first")
