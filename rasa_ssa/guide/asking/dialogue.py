@@ -56,6 +56,9 @@ def next_state(
     """The request that a question makes. It names `places`, and rules out those `left_out`."""
     subjects, words = question.subjects[:MAX_SUBJECTS], set(question.words)
     asked = State(question.kind, subjects, places, question.where, question.unwanted, left_out)
+    opening = question.words[:2]
+    if asked.kind == last.kind == SEARCH and (words & {"one", "those", "them"} or opening == ["which", "is"]):
+        asked.kind = MORE  # "which is cheapest?" is about the places just found
     if question.names:
         if asked.kind in (SEARCH, MORE) and words & {"than", "like"}:  # "somewhere cheaper than Rosa"
             return replace(asked, kind=SEARCH, passed_over=places)
@@ -92,12 +95,14 @@ def _about_places(asked: State, names: int, last: State, known: Vocabulary) -> S
         kind = last.kind
     elif is_bare and names and not any(asked.subjects) and last.kind not in (SEARCH, COMPARE):
         kind = last.kind  # "what about Rosa?" asks the same again
-    elif is_bare or kind == SEARCH:
+    elif is_bare or kind == SEARCH or (kind == kinds.LIST and names):
         kind = DESCRIBE
 
     if kind == COMPARE and names < 2:
         before = last.places[:1] if names else last.places if last.places[1:] else last.earlier + last.places
         places = list(dict.fromkeys(before + places))
+        if len(places) == 1 and len(subjects) > 1:  # "is the food better than the service?"
+            kind = DESCRIBE
     elif not names:
         places = last.places[:1] if last.kind == SEARCH else last.places
     earlier = last.earlier if last.places[:1] in ([], places[:1]) else last.places[:1]

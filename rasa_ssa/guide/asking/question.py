@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from rasa_ssa.guide.asking import model
 from rasa_ssa.guide.asking.names import Name, Names
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
-from rasa_ssa.guide.asking.words import FUNCTION_WORDS
+from rasa_ssa.guide.asking.words import FUNCTION_WORDS, VERDICTS
 from rasa_ssa.guide.english.forms import folded_words
 from rasa_ssa.guide.store import Store
 
@@ -22,7 +22,7 @@ UNSURE, LANGUAGE = "unsure", "language"
 SMALL_TALK = (YES, NO, THANKS, CHAT)
 # Kinds that get much the same answer, so that doubt between them is no reason to ask back.
 _ALIKE = [(DESCRIBE, CHECK, FOLLOW, WHY), (COMPLAINTS, PRAISE, PROS_CONS), (SEARCH, MORE), SMALL_TALK]
-_SURE_KIND, _SURE_MEANING = 0.5, 0.6
+_SURE_KIND = 0.5
 
 
 @dataclass
@@ -80,8 +80,7 @@ class Reader:
             elif span.role == model.QUALITY:
                 qualities.append((max(len(subjects) - 1, 0), inside, span.is_bad))
             else:
-                meaning = span.meaning if span.confidence > _SURE_MEANING else ""
-                subjects.append(known.subject(inside, meaning, span.is_bad))
+                subjects.append(known.subject(inside, span.meaning, span.confidence, span.is_bad))
         subjects += self._overlooked(question, masked, reading.spans)
         for index, inside, is_bad in qualities:  # each belongs to the subject before it, or else to the first
             subjects[index : index + 1] = [
@@ -89,18 +88,22 @@ class Reader:
             ]
         question.names, question.subjects = list(places.values()), known.distinct(subjects)
         if question.kind == CHECK and not (subjects or question.where):
-            question.kind = UNSURE  # a yes or a no is wanted, but about what?
+            # A yes or a no is wanted, but about what?
+            question.kind = UNSURE if VERDICTS.isdisjoint(masked) else DESCRIBE
         return question
 
     def _overlooked(self, question: Question, words: list[str], spans: list[model.Span]) -> list[Subject]:
-        """Listed words that the model gave no role: a search's cuisine, or the only subject there is."""
+        """Words that the model gave no role: a search's cuisine, or the only subject there is."""
         known = self.vocabulary
         free = ["" if any(span.start <= i < span.end for span in spans) else w for i, w in enumerate(words)]
         terms = [" ".join(free[start : start + size]) for size in (2, 1) for start in range(len(free))]
         if question.kind in (SEARCH, MORE, LIST):
             return [known.subject(term.split()) for term in terms if term.removesuffix("s") in known.cuisines]
         if question.kind in (CHECK, FOLLOW) and not question.subjects:
-            return [known.subject(t.split()) for t in terms if t in known.themes or t in known.dishes][:1]
+            rest = [word for word in free if word.isalpha() and word not in FUNCTION_WORDS | VERDICTS]
+            listed = [term.split() for term in terms if term in known.themes or term in known.dishes]
+            if listed or (question.kind == CHECK and len(rest) in (1, 2)):
+                return [known.subject(listed[0] if listed else rest)]
         return []
 
 

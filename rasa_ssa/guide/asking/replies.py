@@ -158,13 +158,17 @@ class Reporter:
             both = say.aspect_of(about, subject.typed)
             wider = self._tell(kinds.DESCRIBE, place, Subject(subject.aspect))
             return f"{say.mentions(place, both, self._find(place, query, ''))}\n{wider}"
-        if subject.theme and subject.topic and not self.kind_of(subject) and subject.word in ("", *VERDICTS):
+        is_theme_noun = subject.theme and subject.topic in self._themes[subject.theme].phrases
+        if is_theme_noun and not self.kind_of(subject) and subject.word in ("", *VERDICTS):
             scored = self._summary(place, subject)  # "the view" has a score, if enough reviews judge it
-            if scored and not scored.is_thin and not self._themes[subject.theme].caution:
+            if scored and not scored.is_thin:
                 return self._tell(kind, place, replace(subject, theme=""))
         found = self.evidence(place, subject)
         if found is None:
             return self._unmentioned(place, subject)
+        is_quality = subject.word not in ("", *VERDICTS) and subject.key not in _ONE_DIMENSION
+        if is_quality and not subject.theme and kind in (kinds.CHECK, kinds.DESCRIBE):
+            return self._quality(place, subject, found)
         if isinstance(found, Mentions):
             if kind in (kinds.COMPLAINTS, kinds.PRAISE) and found.kind != TROUBLE:
                 return say.one_side(place, about, found, kind == kinds.COMPLAINTS)
@@ -181,9 +185,6 @@ class Reporter:
             return say.complaints(place, found, self._aspects(place), troubles)
         if kind == kinds.PROS_CONS and not subject:
             return say.pros_and_cons(place, found, self._aspects(place))
-        is_quality = subject.word not in ("", *VERDICTS) and found.subject not in _ONE_DIMENSION
-        if is_quality:
-            return self._quality(place, subject, found)
         told = (
             say.summary(place, about, found) if subject else say.overview(place, found, self._aspects(place))
         )
@@ -199,6 +200,10 @@ class Reporter:
         if subject.is_aspect:
             return self._say.unmentioned(place, self.about(subject))
         missing = self._say.mentions(place, self.about(subject), self.mentions(place, subject))
+        if subject.theme and subject.typed and self.kind_of(subject) != TROUBLE:
+            own = self._find(place, words_query(subject.typed), "")
+            if own.reviews and not self._themes[subject.theme].has_a_word_of(subject.typed):
+                return f"{missing} {self._say.mentions(place, subject.typed, own)}"
         # Failing "pork dumplings", there may be something on dumplings.
         words, typed = subject.topic.split(), subject.typed.split()
         for start in range(1, len(words) if subject.aspect and not subject.theme else 0):
@@ -207,11 +212,11 @@ class Reporter:
                 return f"{missing} {self._tell(kinds.DESCRIBE, place, wider)}"
         return missing
 
-    def _quality(self, place: str, subject: Subject, summary: Summary) -> str:
+    def _quality(self, place: str, subject: Subject, found: Summary | Mentions) -> str:
         """Whether something is "crispy" or "friendly", by the reviews that use the word."""
         query = words_query(subject.word) + (f" AND {words_query(subject.typed)}" if subject.topic else "")
         said = self._find(place, query, QUALITY, words_query(subject.word))
-        by_score = _verdict(subject, summary)
+        by_score = _verdict(subject, found) if isinstance(found, Summary) else wording.MIXED
         judges = subject.word in self._vocabulary.implies
         if said.praise > max(1, 2 * said.blame) and by_score == wording.YES:
             verdict = wording.YES
@@ -219,10 +224,12 @@ class Reporter:
             verdict = wording.NO
         else:
             verdict = wording.SOME if said.praise else wording.UNSAID
+        lead, about = self._say.yes_or_no(verdict, subject.word, said.praise), self.about(subject)
+        if isinstance(found, Mentions):
+            return f"{lead} {self._say.mentions(place, about, found)}"
         if quotes := said.quotes(1):
-            summary = summary._replace(praised=[], blamed=[], praising=quotes, blaming=quotes)
-        lead = self._say.yes_or_no(verdict, subject.word, said.praise)
-        return f"{lead} {self._say.summary(place, self.about(subject), summary)}"
+            found = found._replace(praised=[], blamed=[], praising=quotes, blaming=quotes)
+        return f"{lead} {self._say.summary(place, about, found)}"
 
     def _dishes(self, place: str, subjects: list[Subject], unwanted: list[Subject]) -> str:
         worst = any(subject.is_bad for subject in subjects)

@@ -14,6 +14,9 @@ from rasa_ssa.guide.asking.words import ARTICLES, VERDICTS
 from rasa_ssa.guide.english.forms import base_form, folded, singular
 from rasa_ssa.guide.store import Store
 
+# How sure the reader must be of a meaning. It takes more if no word is among the theme's own.
+_SURE, _SURE_OF_STRAY_WORDS = 0.6, 0.85
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -79,7 +82,9 @@ class Vocabulary:
         """Pizza is a cuisine in some exports, but "best pizza" asks for the dish."""
         return bool(self.serving(subject)) and not subject.theme and subject.topic not in self.dishes
 
-    def subject(self, words: list[str], meaning: str = "", is_bad: bool = False) -> Subject:
+    def subject(
+        self, words: list[str], meaning: str = "", confidence: float = 0, is_bad: bool = False
+    ) -> Subject:
         """What words refer to: by the guide's lists where those settle it, and else by their `meaning`."""
         words = [
             self._respelled(word) for word in (words[1:] if words[0] in ARTICLES and words[1:] else words)
@@ -87,6 +92,9 @@ class Vocabulary:
         typed, themes = " ".join(words), load_themes()
         noun, head = (base_form(text, "noun", self.topics) or "" for text in (typed, words[-1]))
         adjective = base_form(typed, "adjective", self.opinions) or ""
+        is_stray = meaning in themes and not themes[meaning].has_a_word_of(typed)
+        if confidence < (_SURE_OF_STRAY_WORDS if is_stray else _SURE):
+            meaning = ""
         if noun in self.aspects:
             return Subject(noun, is_bad=is_bad)
         if meaning in self.aspects and noun not in self.dishes:

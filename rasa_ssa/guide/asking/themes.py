@@ -9,10 +9,11 @@ from itertools import product
 
 from ruamel.yaml import YAML
 
+from rasa_ssa.guide.asking.words import FUNCTION_WORDS
 from rasa_ssa.guide.aspects import DATA
 from rasa_ssa.guide.english.forms import folded_words, singular
 
-TROUBLE, OCCASION = "trouble", "occasion"
+TROUBLE, OCCASION, FACT = "trouble", "occasion", "fact"
 _NEAR_WORDS = 5
 
 
@@ -37,6 +38,11 @@ class Theme:
         """The terms that are plain runs of words."""
         plain = (term for term in self.find.split(", ") if not {"~", "&"} & set(term))
         return frozenset(phrase for term in plain for phrase in _spelled_out(term))
+
+    def has_a_word_of(self, text: str) -> bool:
+        """Whether a diner's words overlap with the theme's. Their first letters will do."""
+        own = {word[:4] for word in folded_words(f"{self.about} {self.find}") if word not in FUNCTION_WORDS}
+        return any(word[:4] in own or singular(word) in own for word in text.split())
 
 
 @cache

@@ -7,7 +7,7 @@ from datetime import date
 from typing import ClassVar
 
 from rasa_ssa.guide.asking.mentions import Mentions
-from rasa_ssa.guide.asking.themes import OCCASION, TROUBLE
+from rasa_ssa.guide.asking.themes import FACT, OCCASION, TROUBLE
 from rasa_ssa.guide.asking.trend import Period, Trend
 from rasa_ssa.guide.store import MAX_QUOTE_CHARACTERS, OVERALL, TOPIC, Quote, Summary
 
@@ -185,6 +185,8 @@ class Wording:
     def _lead(self, found: Mentions, is_yes_or_no: bool) -> str:
         if found.kind == TROUBLE:
             return "Rarely." if found.reviews < RARE * found.total else "Yes." if is_yes_or_no else ""
+        if found.kind == FACT:
+            return ""
         if found.is_thin:
             return "There is little to go on."
         if found.is_split:
@@ -200,6 +202,8 @@ class Wording:
         share = f"{found.reviews:,} of {counted(found.total)}"
         if found.kind == TROUBLE:
             return f"{share} {_verb(found.reviews, 'report')} {about}"
+        if found.kind == FACT:
+            return f"{share} {_verb(found.reviews, 'mention')} {about}"
         sides = [
             f"{n:,} {side}" for n, side in ((found.praise, "favourable"), (found.blame, "critical")) if n
         ]
@@ -344,7 +348,7 @@ class Wording:
                 figures.append(self._count(about, found))
                 quotes.insert(0, _first_quote(found))
                 continue
-            caveat = " (thin evidence)" if found.is_thin else ", with opinion split" if found.is_split else ""
+            caveat = ", thin evidence" if found.is_thin else ", with opinion split" if found.is_split else ""
             if len(evidence) > 1:
                 figures.append(f"{about} {self.figure(found)} from {counted(found.mentions)}{caveat}")
             else:

@@ -5,7 +5,8 @@
 # find:    terms, separated by commas. a/b is either word, a+ is also its plural, and _ joins words into one choice.
 #          "a ~ b" wants both within five words, and "a & b" wants both in the sentence
 # skip:    terms that rule a sentence out
-# kind:    trouble (something that went wrong, counted as reports) or occasion (something that a place can suit)
+# kind:    trouble (something that went wrong, counted as reports), occasion (something that a place can suit)
+#          or fact (something that is neither good nor bad, and gets quotes without a verdict)
 # aspect:  the score that stands nearest
 # caution: the key of `Wording.declined` that opens the answer
 
@@ -52,7 +53,7 @@ access:
   kind: occasion
   find: wheelchair+, wheel chair+, disabled, disability, handicap, handicapped, step free, mobility, crutches, ramp, accessibility, walking stick/frame
 elderly: {about: older guests, kind: occasion, find: "elderly, grandma, grandmother, grandad, grandpa, grandfather, grandparents, pensioner+, seniors, senior citizen+"}
-tourists: {find: "tourist+, touristy"}
+tourists: {kind: fact, find: "tourist+, touristy"}
 
 # What a place has
 parking: {find: "parking, car park, carpark, valet, parked, to park, can park"}
@@ -63,12 +64,12 @@ outdoors:
   about: sitting outside
   find: terrace+, patio, beer/pub/back/lovely/nice/large/big garden, in the garden, garden area, courtyard, al fresco, alfresco, outdoor+, outside seating/area+/table+/space/bar, sit/sat/sitting/seated/eat/ate/table+/seating outside, balcony
 rooftop: {about: the rooftop, find: "rooftop+, roof top/terrace/garden/bar"}
-heating: {about: the room's temperature or heaters, find: "heater+, heating, heated, heat lamp+, blanket+, air conditioning/con/conditioner, aircon, draughty, drafty, chilly night/evening, we/i were/was freezing, room/inside/restaurant ~ freezing/stuffy/boiling", skip: "re heated, food/dish ~ heated"}
+heating: {about: the room's temperature or heaters, find: "heater+, heating, heated, heat lamp+, blanket+, air conditioning/con/conditioner, aircon, draughty, drafty, chilly night/evening, we/i were/was freezing, room/inside/restaurant ~ freezing/stuffy/boiling", skip: "re heated, in blanket+, food/dish ~ heated"}
 shelter: {about: rain or cover, find: "rain, raining, rained, rainy, bad/wet weather, covered area/terrace, under cover, undercover, retractable, awning"}
 music: {about: the music, aspect: atmosphere, find: "music, dj+, playlist, tunes"}
 live music: {find: "live music/band+/jazz/singer/entertainment, band+ ~ playing/played/live, singer+, pianist, musician+, saxophonist, sax player, guitarist, gig+"}
 dancing: {find: "dance, dancing, danced, dancefloor, boogie"}
-sport: {about: watching sport, find: "football, rugby, sport+, big screen+, tv+, watch/watching/watched the game/match, world cup"}
+sport: {about: watching sport, find: "football, footie, footy, rugby, sport+, big screen+, tv+, watch/watching/watched the game/match, world cup"}
 quiz: {about: quizzes or games, find: "quiz, quizzes, trivia, karaoke, board games, pool table+, darts, bingo"}
 wifi: {find: "wifi, wi fi, internet"}
 toilets: {about: the toilets, aspect: place, find: "toilet+, loo+, restroom+, bathroom+, washroom+, lavatory, rest room+"}
@@ -76,19 +77,19 @@ cleanliness: {aspect: place, find: "clean, cleanliness, dirty, filthy, spotless,
 spacing:
   about: the space between tables
   aspect: atmosphere
-  find: cramped, crammed, squashed, squeezed in, spacious, elbow room, close together, tight squeeze/space/fit, tightly packed, table+ ~ spaced/apart/spacing, table+ & too_close/so_close/very_close/quite_close, packed in
+  find: cramped, crammed, squashed, spacious, elbow room, close together, tight squeeze/space/fit, tightly packed, table+ ~ spaced/apart/spacing, table+ & too_close/so_close/very_close/quite_close, packed in
 seating: {about: the seating, aspect: atmosphere, find: "seating, seats, chair+, booth+, sofa+, stool+, bench+"}
 decor: {about: the decor, aspect: atmosphere, find: "decor, decorated, decoration+, interior+, furnishings, instagrammable, instagram"}
 lighting: {about: the lighting, aspect: atmosphere, find: "lighting, dimly, dim light+, too/very/so/quite/bit dark, well lit, too bright"}
-smoking: {find: "smoking, smoker+, cigarette+, cigar+, shisha, vape, vaping", skip: "smoking hot"}
-dress code: {about: what to wear, find: "dress code, dresscode, smart casual, dress/dressed up/smart/smartly/casually, trainers, sneakers, jeans, shorts, flip flops, attire, underdressed, overdressed"}
+smoking: {kind: fact, find: "smoking, smoker+, cigarette+, cigar+, shisha, vape, vaping", skip: "smoking hot"}
+dress code: {kind: fact, about: what to wear, find: "dress code, dresscode, smart casual, dress/dressed up/smart/smartly/casually, trainers, sneakers, jeans, shorts, flip flops, attire, underdressed, overdressed"}
 door staff: {about: the door staff, aspect: service, find: "bouncer+, doorman, doormen, door staff/man/men/policy, security, turned away, refused/denied entry"}
-age limit: {about: an age limit, find: "age limit/restriction+/policy, under/over 18+/21+, adults only, asked/ask for id, check/checked id, underage"}
-crowds: {about: how busy it gets, find: "busy, crowded, packed, overcrowded, rammed, heaving, half empty", skip: "packed with/full flavour/flavor, packed up"}
+age limit: {kind: fact, about: an age limit, find: "age limit/restriction+/policy, under/over 18+/21+, adults only, asked/ask for id, check/checked id, underage"}
+crowds: {about: crowds, kind: trouble, find: "busy, crowded, packed, overcrowded, rammed, heaving", skip: "packed with/full flavour/flavor, packed up"}
 covid: {about: Covid precautions, find: "covid, social/socially distancing/distanced, mask+, sanitiser, sanitizer, pandemic"}
 
 # Getting a table, being served and paying
-reservations: {caution: bookings, find: "reservation+, booking+, book ~ advance/ahead/early/need/recommend/sure, walk in/ins, without a reservation/booking, fully booked"}
+reservations: {kind: fact, caution: bookings, find: "reservation+, booking+, book ~ advance/ahead/early/need/recommend/sure, walk in/ins, without a reservation/booking, fully booked"}
 queues:
   about: waiting for a table
   aspect: service
@@ -101,9 +102,9 @@ speed:
 quick meal: {about: a quick meal, kind: occasion, aspect: service, find: "quick bite/lunch/meal/dinner/snack/breakfast, in a hurry/rush, in and out"}
 takeaway: {about: takeaway, find: "takeaway+, take away/out, takeout, to go order+/food, order+/ordered to go, curbside, pickup, pick up order+, carry out, carryout", skip: "take away from, take out the"}
 delivery: {find: "delivery, deliveries, deliveroo, uber eats, ubereats, doordash, door dash, grubhub, postmates, just eat, home delivered"}
-service charge: {about: the service charge or tips, aspect: price, find: "service charge+/fee, gratuity, tipping, tip ~ added/included/automatically, 12 5"}
-payment: {about: ways to pay, find: "cash, credit/debit card+, amex, contactless, card payment+/only/machine, pay/paid by card, apple pay, split the bill/check"}
-entry fee: {about: an entry fee or minimum spend, aspect: price, find: "entry/entrance fee, cover charge, minimum spend, free entry, pay to get in, deposit"}
+service charge: {kind: fact, about: the service charge or tips, aspect: price, find: "service charge+/fee, gratuity, tipping, tip ~ added/included/automatically, 12 5"}
+payment: {kind: fact, about: ways to pay, find: "cash, credit/debit card+, amex, contactless, card payment+/only/machine, pay/paid by card, apple pay, split the bill/check"}
+entry fee: {kind: fact, about: an entry fee or minimum spend, aspect: price, find: "entry/entrance fee, cover charge, minimum spend, free entry, pay to get in, deposit"}
 deals: {about: deals or offers, aspect: price, find: "discount+, voucher+, groupon, coupon+, special offer+, 2 for 1, two for one, half price, promotion+, early bird, lunch/meal deal+, deals"}
 happy hour: {aspect: price, find: "happy hour+"}
 set menu: {about: the set menu, aspect: food, find: "set/tasting/fixed menu+, set lunch, prix fixe, pre fixe, restaurant week"}
@@ -147,7 +148,7 @@ gluten: {about: gluten, caution: allergies, find: "gluten, coeliac+, celiac+, gf
 allergies: {caution: allergies, find: "allergy, allergies, allergic, allergen+, intolerant, intolerance+, lactose, dairy free, nut free, dietary"}
 halal: {about: halal or kosher food, caution: allergies, find: "halal, kosher"}
 healthy: {about: healthy food, aspect: food, find: "healthy, healthier, low carb/calorie/fat, keto, calories", skip: "healthy portion+/tip/appetite"}
-spice: {about: how spicy the food is, aspect: food, find: "spicy, spiciness, spicier, spice level+, fiery, too mild"}
+spice: {kind: fact, about: how spicy the food is, aspect: food, find: "spicy, spiciness, spicier, spice level+, fiery, too mild"}
 authenticity: {aspect: food, find: "authentic, authenticity, inauthentic, americanized, westernised, traditional ~ food/dishes/cooking"}
 freshness: {aspect: food, find: "fresh, freshly, freshness, freshest, stale, microwaved, reheated, from frozen", skip: "fresh air"}
 choice: {about: the choice on the menu, aspect: food, find: "variety, varied, limited/extensive/small/large/big/huge/short menu, menu ~ limited/extensive, good/great/wide/limited/little/much/of choice+, something for everyone"}
@@ -159,4 +160,4 @@ lunch: {aspect: food, find: "lunch, lunches, lunchtime"}
 roast: {about: the Sunday roast, aspect: food, find: "sunday roast+/lunch/dinner, roast dinner+, roasts, the roast, carvery, yorkshire pudding+"}
 late night: {about: late nights, kind: occasion, find: "late night, open late, after midnight, nightcap, night cap"}
 soft drinks: {about: drinks without alcohol, find: "mocktail+, non alcoholic, alcohol free, soft drink+"}
-corkage: {about: bringing your own drink, find: "byob, byo, corkage, bring your/our own"}
+corkage: {kind: fact, about: bringing your own drink, find: "byob, byo, corkage, bring your/our own"}

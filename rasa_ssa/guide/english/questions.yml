@@ -7,7 +7,7 @@ kinds_of_place: restaurant cafe bar grill kitchen pub bistro ristorante hotel ta
 function_words: >-
   the a an and or but of at in on to for from with about near by is are was it its they their there this that these
   those i we my our you your how hows what whats which who where wheres why when do does can any some one ones place
-  branch location restaurant please not no yes very too really me us so
+  branch location restaurant have has got get please not no yes very too really me us so
 # These ask for the score itself. Other words, such as "spicy", need reviews that use them.
 verdicts: >-
   good great nice decent fine ok okay alright excellent amazing worth worthwhile tasty delicious yummy best like love

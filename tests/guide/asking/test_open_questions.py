@@ -75,8 +75,11 @@ def test_a_diners_question_is_answered_as_asked(small, chat, questions, restaura
         ("can I bring my dog to Rosa?", "No review of Rosa mentions dogs"),
         ("is Rosa good for kids?", "1 of 6 reviews mentions children (1 critical)"),
         ("is Tito good for kids?", "Yes, by most accounts. At Tito, 3 of 3 reviews mention children"),
-        ("are the tacos crispy at Tito?", "crispy"),
+        ("are the tacos crispy at Tito?", '2 reviews say "crispy"'),
         ("does Tito have a jukebox?", "No review of Tito mentions jukebox"),
+        ("is Tito ok for a wake?", "No review of Tito mentions wake"),
+        ("is there a cloakroom at Tito?", "No review of Tito mentions cloakroom"),
+        ("are the tacos soggy at Tito?", 'No review says "soggy"'),
         ("is Tito ok for a nut allergy?", "Please ask the restaurant directly"),
     ],
 )
@@ -95,6 +98,7 @@ def test_reviews_are_counted_once_and_denials_and_lookalikes_are_not(trio, quest
         ("somewhere quiet|it also needs to be cheap", [ROSA]),
         ("somewhere cheap and good for kids|anywhere else?", [ROSA]),
         ("how is Marlowe?|anywhere cheaper and more romantic?", [ROSA]),
+        ("best Italian place|which is cheapest?", [ROSA]),
         ("somewhere with a dance floor", []),
     ],
 )
