@@ -10,6 +10,7 @@ from rasa.engine.graph import ExecutionContext
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
+from rasa.shared.constants import DEFAULT_NLU_FALLBACK_INTENT_NAME
 from rasa.shared.core.constants import ACTION_LISTEN_NAME
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import (
@@ -36,6 +37,7 @@ from rasa_ssa.components.scorer import archived_thresholds
 from rasa_ssa.components.session import is_escalation, recent_session, since_latest_message
 from rasa_ssa.dialogues.events import ESCALATION_SLOT, SATISFACTION_SLOT, SENTIMENT_SLOT, Session
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
+from rasa_ssa.dialogues.turns import payload_intent
 from rasa_ssa.escalation import Decision, History
 from rasa_ssa.escalation.history import WINDOW
 from rasa_ssa.project.settings import FLAGGED_RESPONSE, HANDOFF_RESPONSE, PolicySettings
@@ -107,7 +109,7 @@ class EscalationPolicy(Policy):
         if not history.exchanges or history.exchanges[-1].turn.timestamp != message.timestamp:
             return self._abstain(domain)  # a program sent it, or two-stage fallback logged it again
         offer, repeated = current_offer(tracker.sender_id), self._escalator.repeated_request(history)
-        decision = repeated if repeated and self._is_worth_repeating(repeated, offer) else None
+        decision = repeated if repeated and self._is_worth_repeating(repeated, message, offer) else None
         decision = decision or self._escalator.decide(history)
 
         values = _labels(session, history.exchanges[-1].score)
@@ -143,10 +145,12 @@ class EscalationPolicy(Policy):
         kept = asides.lasting([*asides.our_slots(turn), *aside])
         return [UserUtteranceReverted(), ActionExecuted(ACTION_LISTEN_NAME), triggered, *kept]
 
-    def _is_worth_repeating(self, request: Decision, offer: Offer | None) -> bool:
+    def _is_worth_repeating(self, request: Decision, message: UserUttered, offer: Offer | None) -> bool:
         """The cooldown must not keep a customer from a person who could take the chat now."""
         handling = self._escalator.handling_of(request.reason)
-        if handling.interrupt or handling.trigger_intent:
+        # What the bot understands stays with it: a "yes" within its own handoff must not start that again.
+        needs_us = message.intent_name == DEFAULT_NLU_FALLBACK_INTENT_NAME or payload_intent(message.text)
+        if needs_us and (handling.interrupt or handling.trigger_intent):
             return True
         return (offer.can_hand_over or not offer.has_open_case) if offer else handling.pause
 

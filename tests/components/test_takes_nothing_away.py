@@ -179,3 +179,9 @@ def test_the_intent_is_triggered_after_the_action_and_never_twice(triggering, ac
     assert [chat.say("ask my lawyer"), chat.tracker.get_slot("ticket")] == [[FLAGGED, OWN_HANDOFF], 7]
     assert latest_escalation(Tracker.from_dict({"sender_id": "", "events": chat.events})).reason == "legal"
     assert chat.say("I want to talk to a human") == [OWN_HANDOFF]
+
+
+def test_asking_again_starts_the_handoff_again_only_if_the_bot_has_no_answer_of_its_own(triggering):
+    chat = Chat(triggering)
+    assert chat.say("/request_human") == chat.say("/request_human") == [OWN_HANDOFF]
+    assert chat.say("I want to talk to a real person about my refund") == ["Refunds take five days."]
