@@ -118,6 +118,8 @@ class Service:
             response = _refusal(error.status, f"{error.reason}. POST a dialogue to {SCORE_PATH}.", allowed)
         except SsaError as error:
             response = _refusal(413 if isinstance(error, TooLarge) else 400, str(error))
+        except RecursionError:  # just shallow enough to parse, but not to read
+            response = _refusal(400, "The request is nested too deeply. Send one dialogue.")
         except Exception:
             log_failure(logger, "A request could not be scored.")
             response = _refusal(

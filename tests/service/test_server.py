@@ -83,6 +83,11 @@ def test_a_bad_request_is_refused_with_its_cause(port, body, status, message):
     assert (refused, message in json.loads(text)["error"]) == (status, True)
 
 
+def test_no_depth_of_nesting_is_a_fault_of_the_service(port):
+    bodies = ('{"turns": [{"role": "user", "text": ' + "[" * n + "]" * n + "}]}" for n in range(950, 1000))
+    assert {call(port, "/v1/score", body)[0] for body in bodies} == {400}
+
+
 def test_a_huge_body_is_refused_before_it_is_sent(port):
     status, text = call(port, "/v1/score", "", headers={"Content-Length": str(server.MOST_BYTES + 1)})
     assert (status, "2,097,152 bytes" in text) == (413, True)
