@@ -31,7 +31,7 @@ from rasa_ssa.training.validation import cross_validate
 USS_SETS = ("uss-mwoz", "uss-sgd")
 CURVE = (100, 300, 1000)
 _TFIDF = "TF-IDF, with turn labels"
-_COLUMNS = ("satisfaction F1", "turns F1", "CPU seconds")
+_COLUMNS = ("satisfaction F1", "untuned F1", "turns F1", "CPU seconds")
 
 _Row = Callable[[str], list[Figures]]
 """From the name of a data set to a run for each seed."""
@@ -55,12 +55,12 @@ def _on_all(encoder: str, turn_labels: bool, train: list[Dialogue], dev: list[Di
 
 
 def _without_dev(train: list[Dialogue], dev: list[Dialogue], seed: int) -> Judge:
-    # A team with few rated chats has no dev set besides, so they are cross-validated.
     return _served("words", split(train, None, turn_labels=False, seed=seed), seed)
 
 
 def _on_few(count: int, trainer: Trainer, train: list[Dialogue], dev: list[Dialogue], seed: int) -> Judge:
-    return trainer(random.Random(seed).sample(train, count), dev, seed)
+    # A team with few rated chats has no dev set besides, so they are cross-validated.
+    return trainer(random.Random(seed).sample(train, count), [], seed)
 
 
 def _table(title: str, datasets: Sequence[str], rows: dict[str, _Row]) -> None:

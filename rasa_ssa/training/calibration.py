@@ -14,14 +14,15 @@ _STRAY_SHARE = 0.01
 _SHARPNESS = 4.0
 _CAUTION = 10.0
 _STEPS = 100
+_DOUBT = 20  # with this many items of the rarest class, they count for half
 _NEUTRAL = 1
 
 
-def offsets_for_f1(logits: Tensor, labels: Tensor) -> Offsets:
+def offsets_for_f1(logits: Tensor, labels: Tensor, usual: Offsets = (0, 0, 0)) -> Offsets:
     """Offsets that raise the macro-F1 of held-out `logits`, [items, 3].
 
-    They start where each class is predicted as often as it occurs. The fewer items there are, the less they
-    may stray from there. A class that no item has keeps its place beside the middle one.
+    The search starts where each class is predicted as often as it occurs. The fewer items the rarest class
+    has, the nearer the result stays to `usual`. A class that no item has moves with the middle one.
     """
     wanted = functional.one_hot(labels, 3)
     counts = wanted.sum(0)
@@ -46,7 +47,8 @@ def offsets_for_f1(logits: Tensor, labels: Tensor) -> Offsets:
     offsets = (start + change.detach()) * unit
     # Without a middle class, the two others are moved as little as can be.
     middle = offsets[_NEUTRAL] if seen[_NEUTRAL] else offsets[seen].mean()
-    return _rounded(torch.where(seen, offsets, middle))
+    trust = counts[seen].min() / (counts[seen].min() + _DOUBT)
+    return _rounded(trust * torch.where(seen, offsets, middle) + (1 - trust) * torch.tensor(usual))
 
 
 def offsets_from_ratings(logits: Tensor, ratings: Tensor) -> Offsets:

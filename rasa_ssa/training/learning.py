@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from rasa_ssa.dialogues import Dialogue
+from rasa_ssa.dialogues import SATISFACTIONS, Dialogue
 from rasa_ssa.training import export
 from rasa_ssa.training.batches import UNLABELLED, Example, group_by_length
 from rasa_ssa.training.fitting import fit, reduced_precision
@@ -34,6 +35,12 @@ class Learned(Fitted):
     def __init__(self, recipe: Recipe, train: Sequence[Dialogue], dev: Sequence[Dialogue], seed: int) -> None:
         self._network = learn(recipe, train, dev, seed)
         self.config, self.calibrated = self._network.config, recipe.calibrated
+        ratings = torch.tensor([sum(chat.satisfaction == one for chat in train) for one in SATISFACTIONS])
+        if (
+            self.calibrated
+        ):  # until held-out chats show better, the ratings that occur count as equally common
+            offsets = torch.where(ratings > 0, (ratings.max() / ratings).log(), 0)
+            self.config = replace(self.config, satisfaction_offsets=tuple(offsets.tolist()))
 
     def predict(self, chats: Sequence[Dialogue]) -> list[Logits]:
         examples = list(map(self._network.example, chats))

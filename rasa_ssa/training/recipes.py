@@ -42,7 +42,9 @@ def _from_scratch(kind: str, embedding: int, camil: CamilConfig) -> Callable[[Se
     def start(dialogues: Sequence[Dialogue]) -> Network:
         tokenizer = word_tokenizer(turn.text for dialogue in dialogues for turn in dialogue.turns)
         sizes = {"vocabulary": tokenizer.get_vocab_size(), "embedding": embedding, "width": camil.width}
-        return Network.create(tokenizer, {"kind": kind, **sizes}, camil)
+        ratings = sum(bool(dialogue.satisfaction) for dialogue in dialogues)
+        settings = camil.for_ratings(ratings) if isinstance(camil, WideConfig) else camil
+        return Network.create(tokenizer, {"kind": kind, **sizes}, settings)
 
     return start
 

@@ -74,10 +74,14 @@ def _calibrate(model: Fitted, train: Sequence[Dialogue], held_out: Predicted) ->
             if is_fairly_labelled(turn := chat.turns[position]):
                 labels.append((sentiment, SENTIMENTS.index(str(turn.sentiment))))
     if ratings:
-        model.config = replace(model.config, satisfaction_offsets=_offsets(ratings))
+        model.config = replace(
+            model.config, satisfaction_offsets=_offsets(ratings, model.config.satisfaction_offsets)
+        )
     rated = [last_piece(chat) for chat in train if chat.satisfaction]
     if labels and len(labels) >= min(_ENOUGH_TURN_LABELS, _ENOUGH_LABELLED_SHARE * read):
-        model.config = replace(model.config, sentiment_offsets=_offsets(labels))
+        model.config = replace(
+            model.config, sentiment_offsets=_offsets(labels, model.config.sentiment_offsets)
+        )
     elif rated and not model.knows_sentiment:
         rated = rated[:: 1 + len(rated) // _SAMPLED_CHATS]
         turns = [logits.sentiment for logits in model.predict(rated)]
@@ -88,6 +92,6 @@ def _calibrate(model: Fitted, train: Sequence[Dialogue], held_out: Predicted) ->
         model.config = replace(model.config, sentiment_offsets=offsets)
 
 
-def _offsets(rows: Sequence[tuple[Tensor, int]]) -> Offsets:
+def _offsets(rows: Sequence[tuple[Tensor, int]], usual: Offsets) -> Offsets:
     logits, labels = zip(*rows, strict=True)
-    return offsets_for_f1(torch.stack(logits), torch.tensor(labels))
+    return offsets_for_f1(torch.stack(logits), torch.tensor(labels), usual)

@@ -7,7 +7,7 @@ and each of `FADINGS`, and then its squared length, by which the sums are normal
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor, nn
@@ -99,9 +99,13 @@ def _windows(ids: Tensor) -> Tensor:
 @dataclass(frozen=True)
 class WideConfig(CamilConfig):
     kind: str = "wide"
-    deep_share: float = 0.42
+    deep_share: float = 0.45
     wide_share: float = 0.8
     """The weights of the two opinions. They sum to more than 1, as the two are partly independent."""
+
+    def for_ratings(self, count: int) -> WideConfig:
+        """The network needs more ratings than the regression does, so with few it counts for less."""
+        return replace(self, deep_share=self.deep_share * count / (count + 300) if count else 1.0)
 
 
 class WideCamil(Camil):

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
 
 import numpy as np
 from scipy.cluster import hierarchy
@@ -13,6 +16,7 @@ from scipy.cluster import hierarchy
 from rasa_ssa.dialogues import CUSTOMER
 from rasa_ssa.satisfaction import Model
 from rasa_ssa.satisfaction.inputs import segmented
+from rasa_ssa.satisfaction.model import Encoded
 
 # The mean cosine between the messages of a group is at least this.
 _ALIKE = 0.15
@@ -22,7 +26,7 @@ _MOST_KEYWORDS = 4
 # A keyword is in this share of a group's messages, and this many times as common there as elsewhere.
 _KEYWORD_SHARE, _KEYWORD_LIFT = 0.2, 6
 _MASK = re.compile(r"\[\w+\]")
-_WORD = re.compile(r"[^\W\d_]{2,}(?:['’][^\W\d_]+)?")
+_WORD = re.compile(r"[^\W\d_]{2,}(?:'[^\W\d_]+)?")
 
 
 class Grouping:
@@ -39,7 +43,7 @@ class Grouping:
 
     def __init__(self, model: Model, sample: Sequence[str], ordinary: Sequence[str]) -> None:
         self._model = model
-        read = {text: turn.vector for text in (*sample, *ordinary) if (turn := model.read(text, CUSTOMER))}
+        read = {text: turn.vector for text in (*sample, *ordinary) if (turn := self._read(text))}
         self._words = Counter(word for text in read for word in _words_in(text))
         self._texts = len(read)
         shared = (word for word, count in self._words.most_common(_MOST_WORDS) if count > 1)
@@ -60,7 +64,7 @@ class Grouping:
         """A message's group, and how typical of that group it is. None if it is like no group."""
         if text in self._places:
             return self._places[text]
-        if not self._places or not (turn := self._model.read(text, CUSTOMER)):
+        if not self._places or not (turn := self._read(text)):
             return None
         likeness = self._means @ self._vector(text, turn.vector)
         return (int(likeness.argmax()), float(likeness.max())) if likeness.max() >= _ALIKE else None
@@ -76,6 +80,10 @@ class Grouping:
             if count > 1 and share >= _KEYWORD_SHARE and lift >= _KEYWORD_LIFT:
                 weights[word] = share * math.log(lift)
         return sorted(weights, key=lambda word: (-weights[word], word))[:_MOST_KEYWORDS]
+
+    def _read(self, text: str) -> Encoded | None:
+        """Without filler words, or all that begin "I don't know how to" would be alike."""
+        return self._model.read(" ".join(_words_in(text)) or text, CUSTOMER)
 
     def _vector(self, text: str, meaning: np.ndarray) -> np.ndarray:
         parts = _unit(meaning - self._centres[0]), _WORD_WEIGHT * _unit(self._tfidf(text) - self._centres[1])
@@ -104,5 +112,13 @@ def _clusters(vectors: np.ndarray) -> np.ndarray:
     return numbers
 
 
-def _words_in(text: str) -> set[str]:
-    return set(_WORD.findall(segmented(_MASK.sub(" ", text)).casefold()))
+def _words_in(text: str) -> list[str]:
+    """The distinct words that say what a message is about, in order."""
+    words = _WORD.findall(segmented(_MASK.sub(" ", text)).casefold().replace("’", "'"))
+    return [word for word in dict.fromkeys(words) if word not in _filler_words()]
+
+
+@cache
+def _filler_words() -> frozenset[str]:
+    by_language = json.loads((files(__package__) / "filler_words.json").read_bytes())
+    return frozenset(" ".join(by_language.values()).split())
