@@ -10,8 +10,7 @@ from sklearn.metrics import roc_auc_score
 from rasa_ssa.dialogues import SENTIMENTS
 from rasa_ssa.reports.metrics import Confusion
 
-_RESAMPLES = 500
-_CALIBRATION_BINS = 10
+_RESAMPLES = 300
 
 
 def macro_f1(labels: np.ndarray, predicted: np.ndarray) -> float:
@@ -22,14 +21,6 @@ def macro_f1(labels: np.ndarray, predicted: np.ndarray) -> float:
 
 def negative_auc(labels: np.ndarray, negativity: np.ndarray) -> float:
     return float(roc_auc_score(labels == 0, negativity))
-
-
-def calibration_error(labels: np.ndarray, probabilities: np.ndarray) -> float:
-    """Expected calibration error: how far the top label's confidence is from its accuracy."""
-    confidence = probabilities.max(1)
-    bins = np.minimum(confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
-    gaps = np.bincount(bins, confidence - (probabilities.argmax(1) == labels))
-    return float(np.abs(gaps).sum() / len(labels))
 
 
 def with_interval(

@@ -5,21 +5,19 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from itertools import starmap
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import onnxruntime
 import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from benchmarks.sentiment.peers import distilbert_pipeline
 from rasa_ssa import Model, Monitor
 from rasa_ssa.dialogues import Dialogue
-from rasa_ssa.training.quantization import quantize
 
-_EXCHANGES, _ROUND = 300, 30
+_EXCHANGES = 300
 _PIPELINE, _INT8 = "DistilBERT SST-2, transformers pipeline", "DistilBERT SST-2, int8 ONNX"
 
 
@@ -34,7 +32,7 @@ def _int8_distilbert(folder: Path) -> Callable[[str], Any]:
     example = (torch.ones(1, 5, dtype=torch.int64),)
     axes = {"ids": {1: "tokens"}}
     torch.onnx.export(pipeline.model, example, path, input_names=["ids"], dynamic_axes=axes, dynamo=False)
-    quantize(path)
+    quantize_dynamic(path, path, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session, tokenizer = onnxruntime.InferenceSession(path, options), pipeline.tokenizer.backend_tokenizer
@@ -53,40 +51,33 @@ def _exchanges(dialogues: Sequence[Dialogue]) -> list[tuple[str, str]]:
 def turn_rows(dialogues: Sequence[Dialogue], folder: Path) -> Iterator[tuple[str, str]]:
     """The peers read only the customer's message.
 
-    All take rounds of exchanges in turn, so that noise hits them alike and each has the processor's cache
-    to itself, as it would in a server.
+    The scorers take each exchange in turn, so none finds its weights in the processor's cache, as in a server
+    that does other work between messages.
     """
     torch.set_num_threads(1)
     model, int8, times = Model.load(), _int8_distilbert(folder), defaultdict(list)
-    monitor, exchanges = Monitor(model), _exchanges(dialogues)[:_EXCHANGES]
-
-    def exchange(bot: str, customer: str) -> None:
-        monitor.server(bot)
-        monitor.customer(customer)
-
-    def ours(bot: str, customer: str, *, seen: bool) -> float:
-        model.encode.cache_clear()
-        if seen:
-            Monitor(model).server(bot)
-        return _milliseconds(exchange, bot, customer)
-
-    timers: dict[str, Callable[[str, str], float]] = {
-        _PIPELINE: lambda _, customer: _milliseconds(distilbert_pipeline(), customer),
-        _INT8: lambda _, customer: _milliseconds(int8, customer),
-        "a bot text that is new": partial(ours, seen=False),
-        "a bot text seen before": partial(ours, seen=True),
-    }
-    for start in range(0, _EXCHANGES, _ROUND):
-        for name, timer in timers.items():
-            times[name] += starmap(timer, exchanges[start : start + _ROUND])
-    pipeline, onnx = median(times.pop(_PIPELINE)), median(times.pop(_INT8))
+    monitor = Monitor(model)
+    seen: set[str] = set()
+    for bot, customer in _exchanges(dialogues):
+        if {bot, customer} & seen or len(times["bot"]) == _EXCHANGES:
+            continue  # a repeated text would come from the model's cache
+        seen |= {bot, customer}
+        times["bot"].append(_milliseconds(monitor.server, bot))
+        times[_PIPELINE].append(_milliseconds(distilbert_pipeline(), customer))
+        times["message"].append(_milliseconds(monitor.customer, customer))
+        times[_INT8].append(_milliseconds(int8, customer))
+    pipeline, onnx = median(times[_PIPELINE]), median(times[_INT8])
     yield f"{_PIPELINE}, p50", f"{pipeline:.1f} ms"
     yield f"{_INT8}, p50", f"{onnx:.1f} ms"
-    for case, values in times.items():
+    exchanges = list(map(sum, zip(times["bot"], times["message"], strict=True)))
+    for case, values in (
+        ("from a message to its score", times["message"]),
+        ("the whole exchange", exchanges),
+    ):
         ours = median(values)
         yield (
-            f"`Monitor`, a turn after {case}, p50",
-            f"{ours:.2f} ms: {pipeline / ours:.1f}x and {onnx / ours:.1f}x faster",
+            f"`Monitor`, {case}, p50",
+            f"{ours:.2f} ms: {pipeline / ours:.1f}x and {onnx / ours:.1f}x as fast",
         )
 
 
@@ -105,7 +96,7 @@ def depth_rows(dialogues: Sequence[Dialogue]) -> Iterator[tuple[str, str]]:
     for number, (bot, customer) in enumerate(_exchanges(dialogues)[:100]):
         monitors = [("early", monitor_after(9)), ("deep", deep)]
         for name, monitor in monitors[:: 1 if number % 2 else -1]:
-            model.encode.cache_clear()
+            model.encode.cache_clear()  # for both alike, so each also encodes its context again
             times[name].append(_milliseconds(monitor.customer, customer))
         deep.server(bot)
     yield "`Monitor` at turn 1,000 over turn 10", f"{median(times['deep']) / median(times['early']):.2f}x"

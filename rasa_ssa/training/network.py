@@ -29,31 +29,17 @@ _MASKED = -1e9
 _TINY = 1e-12
 
 
-class Dense(nn.Module):
-    """A linear layer stored as [in, out], so that ONNX keeps its name and training can read it back."""
-
-    def __init__(self, inputs: int, outputs: int) -> None:
-        super().__init__()
-        self.weight = nn.Parameter(torch.randn(inputs, outputs) * 0.02)
-        self.bias = nn.Parameter(torch.randn(outputs) * 0.02)
-
-    def forward(self, x: Tensor) -> Tensor:
-        if torch.jit.is_tracing():
-            return x @ self.weight + self.bias
-        return functional.linear(x, self.weight.T, self.bias)
-
-
 class Layer(nn.Module):
     """One layer of a BERT."""
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads, self.head_width = heads, width // heads
-        self.query_key_value = Dense(width, 3 * width)
-        self.attended = Dense(width, width)
+        self.query_key_value = nn.Linear(width, 3 * width)
+        self.attended = nn.Linear(width, width)
         self.attention_norm = nn.LayerNorm(width, eps=1e-12)
-        self.up = Dense(width, 4 * width)
-        self.down = Dense(4 * width, width)
+        self.up = nn.Linear(width, 4 * width)
+        self.down = nn.Linear(4 * width, width)
         self.output_norm = nn.LayerNorm(width, eps=1e-12)
 
     def forward(self, x: Tensor, mask: Tensor | None = None, first: int | None = None) -> Tensor:

@@ -1,8 +1,8 @@
-"""Remakes the bundled model: teachers, their labels, the student, int8 export and calibration."""
+"""Remakes the bundled model: the teacher, its labels, the student, calibration and the 8-bit export."""
 
 from __future__ import annotations
 
-from itertools import islice
+import random
 from pathlib import Path
 
 import click
@@ -10,18 +10,15 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from rasa_ssa.dialogues.files import read_dialogues
 from rasa_ssa.satisfaction.folder import BUNDLED, CARD
 from rasa_ssa.training import export
-from recipes.corpus import read_corpus
 from recipes.model.base import base_network
 from recipes.model.calibrate import calibrate
-from recipes.model.polarity import negativity
-from recipes.model.sources import SOURCES
-from recipes.model.student import Lesson, Student
-from recipes.model.teacher import BASE_MODELS, Teacher
+from recipes.model.curriculum import Curriculum, for_teacher
+from recipes.model.student import Student
+from recipes.model.teacher import Teacher
 
-_TEACHER_EPOCHS = 2
+_RATE = 2e-4
 
 
 @click.command()
@@ -32,51 +29,57 @@ _TEACHER_EPOCHS = 2
 @click.option(
     "--work", type=click.Path(path_type=Path), default="build/model", help="Finished stages are kept here."
 )
-@click.option("--epochs", default=6, show_default=True)
+@click.option("--epochs", default=3, show_default=True)
 @click.option(
-    "--teachers/--no-teachers", default=True, help="Without them, only the sources' own labels are used."
+    "--share", default=1.0, show_default=True, help="Of the chats. A small one tries every stage quickly."
 )
-def main(data: Path, out: Path, work: Path, epochs: int, teachers: bool) -> None:
-    """Train the model from the corpus and the open sets under DATA/dialogues/open."""
+def main(data: Path, out: Path, work: Path, epochs: int, share: float) -> None:
+    """Train the model from the open sets under DATA/dialogues/open. A stage that is in --work is skipped."""
     torch.manual_seed(0)
     work.mkdir(parents=True, exist_ok=True)
-    lessons = [Lesson(source, chats := source.read(data), [None] * len(chats)) for source in SOURCES]
-    for language in BASE_MODELS if teachers else ():
-        _teach([lesson for lesson in lessons if lesson.source.language == language], language, work)
 
-    # The vocabulary covers all of the open training text, also what the lessons leave out.
-    known = [
-        *read_dialogues(sorted((data / "dialogues" / "open").glob("*.train.*"))),
-        *read_corpus("train", "*/[ez]*"),
-    ]
-    network = base_network(turn.text for dialogue in known for turn in dialogue.turns)
-    Student(network).learn(lessons, epochs)
+    def some(chats: list) -> list:
+        return chats if share >= 1 else random.Random(0).sample(chats, round(share * len(chats)) + 1)
 
+    curriculum = Curriculum(data)
+    taught, labels, learned = (
+        work / name for name in ("teacher.safetensors", "labels.npz", "student.safetensors")
+    )
+    if not labels.exists():
+        teacher = Teacher()
+        if not taught.exists():
+            teacher.learn(*map(some, for_teacher(data)))
+            safetensors.torch.save_model(teacher, str(taught))
+        safetensors.torch.load_model(teacher, taught)
+        rows = teacher.label(some(curriculum.english))
+        np.savez(
+            labels,
+            chats=list(rows),
+            turns=list(map(len, rows.values())),
+            rows=np.concatenate(list(rows.values())),
+        )
+    stored = np.load(labels)
+    curriculum.teach(
+        dict(zip(stored["chats"], np.split(stored["rows"], stored["turns"].cumsum()), strict=False))
+    )
+
+    chats = (chat for chats in curriculum.by_language().values() for chat in chats)
+    network = base_network(line.text for chat in chats for line in chat.lines)
+    if not learned.exists():
+
+        def epoch(number: int) -> list:
+            safetensors.torch.save_model(network, str(work / "checkpoint.safetensors"))
+            return some(curriculum.epoch(number))
+
+        Student(network).learn(epoch, epochs, _RATE, some(curriculum.dev))
+        safetensors.torch.save_model(network, str(learned))
+    safetensors.torch.load_model(network, learned)
+
+    calibrate(network)
     card = (BUNDLED / CARD).read_text(encoding="utf-8")
-    export.save(network, work / "uncalibrated", card, quantize=True)
-    click.echo(f"Logit scales: {calibrate(network, work / 'uncalibrated')}")
     export.save(network, work / "fp32", card, quantize=False)
     export.save(network, out, card, quantize=True)
 
 
-def _teach(lessons: list[Lesson], language: str, work: Path) -> None:
-    weights, labels = work / f"teacher-{language}.safetensors", work / f"labels-{language}.npy"
-    dialogues = [dialogue for lesson in lessons for dialogue in lesson.dialogues]
-    turns = np.cumsum([len(dialogue.customer_turns) for dialogue in dialogues])
-    if not labels.exists() or len(np.load(labels)) != turns[-1]:
-        teacher = Teacher(language)
-        if not weights.exists():
-            teacher.learn(
-                *(read_corpus(part, f"*/{language}-*") for part in ("train", "dev")), _TEACHER_EPOCHS
-            )
-            safetensors.torch.save_model(teacher, str(weights))
-        safetensors.torch.load_model(teacher, weights)
-        texts = [turn.text for dialogue in dialogues for turn in dialogue.customer_turns]
-        polarity = negativity(texts) if language == "en" else np.nan
-        np.save(labels, np.insert(teacher.label(dialogues), 5, polarity, axis=1))
-    taught = iter(np.split(np.load(labels), turns[:-1]))
-    for lesson in lessons:
-        lesson.taught = list(islice(taught, len(lesson.dialogues)))
-
-
-main()
+if __name__ == "__main__":
+    main()

@@ -131,7 +131,7 @@ def base_network(texts: Iterable[str]) -> Network:
             "output_norm": [layer.output.LayerNorm],
         }
         for name, parts in sources.items():
-            weights[f"{place}.{name}.weight"] = torch.cat([part.weight for part in parts]).t()
+            weights[f"{place}.{name}.weight"] = torch.cat([part.weight for part in parts])
             weights[f"{place}.{name}.bias"] = torch.cat([part.bias for part in parts])
     network.encoder.load_state_dict(weights)
     return network

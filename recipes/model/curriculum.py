@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -73,12 +74,16 @@ class Curriculum:
             line.negative = line.positive = line.anger = line.request = 0.0  # calm throughout
         self.written = [chat for chat in read_written() if not is_held_out(chat)]
 
-    def teach(self, labels: np.ndarray) -> None:
-        """Take `Teacher.label(self.english)`."""
-        lines = [line for chat in self.english for line in chat.customers]
-        for line, (negative, positive, anger, *_), row in zip(lines, labels.tolist(), labels, strict=True):
-            line.negative, line.positive = _mixed(line.negative, negative), _mixed(line.positive, positive)
-            line.anger, line.hints = _mixed(line.anger, anger), row[3:]
+    def teach(self, labels: Mapping[str, np.ndarray]) -> None:
+        """Take the rows of `Teacher.label`, by chat."""
+        for chat in self.english:
+            for line, row in zip(chat.customers, labels.get(chat.id, ()), strict=False):
+                negative, positive, anger = row[:3].tolist()
+                line.negative, line.positive = (
+                    _mixed(line.negative, negative),
+                    _mixed(line.positive, positive),
+                )
+                line.anger, line.hints = _mixed(line.anger, anger), row[3:]
 
     def by_language(self) -> dict[str, list[Chat]]:
         languages = defaultdict(list, en=list(self.english), zh=list(self._chinese))

@@ -121,8 +121,8 @@ class Teacher(nn.Module):
         )
 
     @torch.no_grad()
-    def label(self, chats: Sequence[Chat]) -> np.ndarray:
-        """A row for each customer turn: negative, positive and anger, then `HINTS` numbers.
+    def label(self, chats: Sequence[Chat]) -> dict[str, np.ndarray]:
+        """By chat, a row for each customer turn: negative, positive and anger, then `HINTS` numbers.
 
         The hints are the principal components of the teacher's own vector. They say far more than a label.
         """
@@ -137,7 +137,8 @@ class Teacher(nn.Module):
         components, scales, _ = torch.pca_lowrank(vectors, HINTS)
         hints = components * scales.sqrt()  # half whitened, so that the first few do not drown the rest
         labels = [logits[:, :3].softmax(-1)[:, [0, 2]], logits[:, 3:].sigmoid(), hints / hints.std()]
-        return torch.cat(labels, -1).numpy()
+        rows = torch.cat(labels, -1).split([len(chat.customers) for chat in chats])
+        return {chat.id: part.numpy() for chat, part in zip(chats, rows, strict=True)}
 
 
 def _length(passage: _Passage) -> int:
