@@ -98,7 +98,8 @@ class Curriculum:
         chance, chosen = random.Random(number), []
         for chats in self.by_language().values():
             variations = Variations(chats, chance)
-            chosen += [variations.of(chat) for chat in chats if chance.random() < _share(chat)]
+            times = (int(_share(chat) + chance.random()) for chat in chats)
+            chosen += [variations.of(chat) for chat, count in zip(chats, times, strict=True) for _ in range(count)]
         return chosen
 
 
@@ -107,12 +108,16 @@ def _mixed(graded: float, taught: float) -> float:
 
 
 def _share(chat: Chat) -> float:
-    """The chance that a chat is in an epoch."""
+    """How many times a chat is in an epoch, on average."""
     if not is_graded(chat):
         return 0.0
     source = chat.id.partition("-")[0]
     if chat.id.startswith(("written/zh-chats", "written/zh-messages", "crosswoz")):
         return 0.45
-    if source in ("star", "ubuntu"):
+    if chat.id.startswith(("written/en-answers", "written/en-context", "written/en-emoji")):
+        return 3.0  # real chats have almost nothing of these kinds
+    if chat.id.startswith("written/") and ("-support" in chat.id or "-causes" in chat.id):
+        return 1.5
+    if source in ("star", "ubuntu", "multidogo"):
         return 1.0 if chat.worst > _TELLING + 0.1 else 0.3
     return 0.6 if source in ("goemotions", "dynasent", "banking", "clinc", "bitext") else 1.0

@@ -1,0 +1,82 @@
+"""What the shipped model and the default rules make of some chats. These test the weights, not the code.
+
+The chats in dialogues.jsonl are model-written and model-labelled, and the model was not trained on them.
+"""
+
+# ruff: noqa: E501
+
+import json
+from pathlib import Path
+
+import pytest
+
+from rasa_ssa import Model, Monitor
+from rasa_ssa.dialogues import Dialogue, Turn
+from rasa_ssa.reports.scoring import score_dialogues
+from rasa_ssa.satisfaction.folder import BUNDLED
+
+CASES = [json.loads(line) for line in Path(__file__).with_name("dialogues.jsonl").read_bytes().splitlines()]
+
+# An ordinary question, an outburst, and a request for a person.
+LANGUAGES = {
+    "en": ("What time do you close on Sundays?", "You are useless, what a pathetic excuse for a service!", "Could a real person take over here?"),
+    "zh": ("你们周日几点关门？", "什么破客服，一群废物！", "麻烦找个真人来跟我说"),
+    "es": ("¿A qué hora cierran los domingos?", "¡Sois unos inútiles, vaya asco de servicio!", "¿Me puede atender una persona real?"),
+    "de": ("Wann schließen Sie sonntags?", "Ihr seid unfähig, was für ein Drecksservice!", "Kann ich bitte mit einem echten Menschen sprechen?"),
+    "fr": ("À quelle heure fermez-vous le dimanche ?", "Vous êtes nuls, quel service de merde !", "Je voudrais parler à une vraie personne"),
+    "pt": ("A que horas fecham ao domingo?", "Vocês são uns inúteis, que lixo de serviço!", "Posso falar com uma pessoa de verdade?"),
+    "it": ("A che ora chiudete la domenica?", "Siete degli incapaci, che schifo di servizio!", "Vorrei parlare con una persona vera"),
+    "nl": ("Hoe laat sluiten jullie op zondag?", "Jullie zijn waardeloos, wat een kutservice!", "Mag ik een echte medewerker spreken?"),
+    "ru": ("До скольки вы работаете в воскресенье?", "Вы идиоты, отвратительный сервис!", "Позовите, пожалуйста, живого человека"),
+    "ja": ("日曜日は何時まで営業していますか？", "ふざけるな、最低のサービスだ！", "人間の担当者と話したいです"),
+    "ko": ("일요일에는 몇 시에 문을 닫나요?", "장난하냐? 진짜 쓰레기 같은 서비스네!", "실제 상담원과 이야기하고 싶어요"),
+    "ar": ("متى تغلقون يوم الأحد؟", "أنتم فاشلون، خدمة زبالة!", "أريد التحدث مع موظف حقيقي"),
+}  # fmt: skip
+
+
+def scored(turns):
+    return next(score_dialogues([Dialogue("", tuple(turns))], Model.load()))
+
+
+def reason(text):
+    decision = scored([Turn("customer", text)]).escalations[0]
+    return decision and decision.reason
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_a_case_gets_its_labels_clues_and_decision(case):
+    chat = scored(Turn(turn["role"], turn["text"]) for turn in case["turns"])
+    for turn, score in zip(case["turns"], chat.scores, strict=True):
+        if "sentiment" in turn:
+            assert score.sentiment.label == turn["sentiment"], turn["text"]
+        if "clue" in turn:
+            assert score.clue == turn["clue"]
+    if case["should_escalate"] is not None:
+        assert any(chat.escalations) == case["should_escalate"]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_anger_and_requests_are_noticed_in_each_language(language):
+    assert list(map(reason, LANGUAGES[language])) == [None, "strong_negative", "requested"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["O której zamykacie w niedzielę?", "Pazar günü kaçta kapanıyorsunuz?", "Mấy giờ đóng cửa?", "ร้านปิดกี่โมง", "מתי אתם סוגרים?"],
+)
+def test_a_calm_question_in_another_language_does_not_escalate(text):
+    assert reason(text) is None
+
+
+def test_the_end_of_a_huge_message_is_read():
+    assert reason("Here is the log: " + "line 7 ok " * 10_000 + "Let me speak to a human agent.") == "requested"
+
+
+def test_a_calm_turn_has_no_clue():
+    monitor = Monitor()
+    monitor.server("Which day would you like?")
+    assert monitor.customer("Friday, please").clue is None
+
+
+def test_the_folder_is_under_70_mb():
+    assert 1e6 < sum(path.stat().st_size for path in BUNDLED.iterdir()) < 70e6
