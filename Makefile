@@ -26,9 +26,10 @@ test-without-rasa: .venv-3.12/.dev
 research: .venv/.dev
 	$(UV) pip install --python .venv -c constraints/py310.txt --group research
 
+# Rasa pins tensorflow-io-gcs-filesystem itself, to another version on Windows.
 pins: | uv
 	$(UV) pip compile -q pyproject.toml --python-version 3.10 --extra train --extra llm --group dev --group research \
-		--no-header --no-annotate -o constraints/py310.txt
+		--no-header --no-annotate --no-emit-package tensorflow-io-gcs-filesystem -o constraints/py310.txt
 	$(UV) pip compile -q pyproject.toml --python-version 3.12 --extra llm --group dev \
 		--no-header --no-annotate -o constraints/py312.txt
 
