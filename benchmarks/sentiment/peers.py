@@ -15,7 +15,7 @@ DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
 
 def best_bands(labels: np.ndarray, negativity: np.ndarray) -> np.ndarray:
-    """Labels from the two thresholds that give the best macro-F1 on these very turns, which favours a peer."""
+    """Labels from the two thresholds that give the best macro-F1 on these very turns, in its favour."""
     cuts = np.unique(np.quantile(negativity, np.linspace(0, 1, 41)))
     choices = (
         (negativity < high).astype(int) + (negativity < low)
@@ -25,7 +25,7 @@ def best_bands(labels: np.ndarray, negativity: np.ndarray) -> np.ndarray:
 
 
 def caught_at(chats: Sequence[np.ndarray], upset: np.ndarray, calm: np.ndarray, false_alarms: float) -> float:
-    """The share of upset chats whose two worst turns pass the threshold that `false_alarms` of calm ones do."""
+    """The share of upset chats caught by their two worst turns, at that rate of false alarms."""
     strengths = np.array([np.sort(negativity)[-2:].mean() for negativity in chats])
     return float((strengths[upset] > np.quantile(strengths[calm], 1 - false_alarms, method="lower")).mean())
 

@@ -29,7 +29,6 @@ gaps = [
     for turns in chat
 ]
 differing = sum(any(one["escalation"] != other["escalation"] for one, other in chat) for chat in pairs)
-print(
-    f"{len(gaps)} turns: the largest difference is {max(gaps):.3f}, and {sum(gap > 0.02 for gap in gaps)} are over 0.02."
-)
+over = sum(gap > 0.02 for gap in gaps)
+print(f"{len(gaps)} turns: the largest difference is {max(gaps):.3f}, and {over} are over 0.02.")
 print(f"{differing} of {len(pairs)} chats escalate differently.")

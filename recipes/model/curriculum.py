@@ -99,7 +99,9 @@ class Curriculum:
         for chats in self.by_language().values():
             variations = Variations(chats, chance)
             times = (int(_share(chat) + chance.random()) for chat in chats)
-            chosen += [variations.of(chat) for chat, count in zip(chats, times, strict=True) for _ in range(count)]
+            chosen += [
+                variations.of(chat) for chat, count in zip(chats, times, strict=True) for _ in range(count)
+            ]
         return chosen
 
 

@@ -62,14 +62,22 @@ def test_anger_and_requests_are_noticed_in_each_language(language):
 
 @pytest.mark.parametrize(
     "text",
-    ["O której zamykacie w niedzielę?", "Pazar günü kaçta kapanıyorsunuz?", "Mấy giờ đóng cửa?", "ร้านปิดกี่โมง", "מתי אתם סוגרים?"],
+    [
+        "O której zamykacie w niedzielę?",
+        "Pazar günü kaçta kapanıyorsunuz?",
+        "Mấy giờ đóng cửa?",
+        "ร้านปิดกี่โมง",
+        "מתי אתם סוגרים?",
+    ],
 )
 def test_a_calm_question_in_another_language_does_not_escalate(text):
     assert reason(text) is None
 
 
 def test_the_end_of_a_huge_message_is_read():
-    assert reason("Here is the log: " + "line 7 ok " * 10_000 + "Let me speak to a human agent.") == "requested"
+    assert (
+        reason("Here is the log: " + "line 7 ok " * 10_000 + "Let me speak to a human agent.") == "requested"
+    )
 
 
 def test_a_calm_turn_has_no_clue():

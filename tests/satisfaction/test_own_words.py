@@ -23,7 +23,7 @@ NOW, OLD = "Got it, thanks 👍", "This is a disgrace."
         f"{NOW}\n-- \nAda, Complaints Manager",
         f"{NOW}\nThis e-mail and any attachments are confidential. Misuse may be unlawful.",
         f"<p><b>{NOW}</b></p><br>",
-        f"<style>p {{color: red}}</style><div>{NOW}</div><blockquote>{OLD}<blockquote>a</blockquote>b</blockquote>",
+        f"<style>p {{top: 0}}</style>{NOW}<blockquote>{OLD}<blockquote>a</blockquote>b</blockquote>",
         "**Got it**, [thanks](https://example.com/awful) 👍",
     ],
 )
