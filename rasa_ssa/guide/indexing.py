@@ -73,7 +73,7 @@ class IndexWriter:
 
     def finish(self) -> None:
         self._save_histories()
-        self._db["indexed"].insert_all(
+        self._db.table("indexed").insert_all(
             {"number": number, "restaurant": key} for number, key in enumerate(self._restaurants)
         )
         # No stemmer: it would make "parking" match Hyde Park, and "dated" match a date.

@@ -172,8 +172,11 @@ class Answerer:
         if not (question.names or last.places or is_search or len(self._store.ids) == 1):
             # With no restaurant in sight, "the rooftop" may be The Rooftop.
             for subject in question.subjects:
-                if name := self._reader.names.whole(subject.typed.split()):
-                    question.names, question.subjects = [name], [s for s in question.subjects if s != subject]
+                if whole := self._reader.names.whole(subject.typed.split()):
+                    question.names, question.subjects = (
+                        [whole],
+                        [s for s in question.subjects if s != subject],
+                    )
 
     def _settle_branch(self, question: Question, last: State) -> None:
         """A city or a street picks a branch: of the restaurant that is named, or of the one before."""

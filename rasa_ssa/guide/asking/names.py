@@ -111,11 +111,14 @@ class Names:
         """The names in a question, left to right. `chances` are the reader's that each word is in a name."""
         texts = [word.text for word in words]
         names: list[Name] = []
-        for start in range(len(words)):
-            ends = range(min(len(words), start + _MAX_NAME_WORDS), start, -1)
-            if not names or start >= names[-1].end:
-                found = (self._as_spelled(words, chances, start, end) for end in ends)
-                names += [self._with_branch(texts, name)] if (name := next(filter(None, found), None)) else []
+        for size in range(_MAX_NAME_WORDS, 0, -1):
+            for start in range(len(words) - size + 1):
+                is_free = all(name.end <= start or start + size <= name.start for name in names)
+                if is_free and (name := self._as_spelled(words, chances, start, start + size)):
+                    names.append(name)
+        names.sort(key=lambda name: name.start)
+        stops = [name.start for name in names[1:]] + [len(texts)]
+        names = [self._with_branch(texts[:stop], name) for name, stop in zip(names, stops, strict=False)]
 
         # A name's start that goes on with "of" is another name: the Prince of Wales is not Prince Albert.
         chances = list(chances)
@@ -132,9 +135,9 @@ class Names:
                 if texts[end - 1] in ARTICLES and end < len(texts) and all(n.start != end for n in names):
                     end += 1  # Duck and Waffle
                 names = [name for name in names if name not in inside]
-                names.append(
-                    self._with_branch(texts, self._closest(texts[start:end])._replace(start=start, end=end))
-                )
+                closest = self._closest(texts[start:end])._replace(start=start, end=end)
+                stop = min((name.start for name in names if name.start >= end), default=len(texts))
+                names.append(self._with_branch(texts[:stop], closest))
         names = [_described(name, words, chances) for name in sorted(names, key=lambda name: name.start)]
         # In "the khachapuri at Madison", Khachapuri House is not meant.
         has_cued = any(name.is_cued for name in names)
@@ -160,6 +163,10 @@ class Names:
         if {texts[0], texts[-1]} & _JOINING or not (
             name := self._lookup(texts, _key(texts), words[end - 1].typed.istitle())
         ):
+            return None
+        # "The food at Rosa" must not be read as a part of Food at Rosa's, or of At Rosa.
+        opens_plainly = texts[0] in FUNCTION_WORDS or ("at" in texts and self._is_everyday(texts[0]))
+        if opens_plainly and chances[start] < _ANY_NAME and not (start and words[start].typed.istitle()):
             return None
         # Restaurants are called "The Place" and "Good Food" too, so everyday words need the reader's backing.
         is_phrase = all(text in FUNCTION_WORDS or self._is_subject(text) for text in texts)

@@ -68,7 +68,8 @@ class Reader:
         for span in reading.spans:
             inside = [text for text in masked[span.start : span.end] if text not in (model.KNOWN_NAME, ",")]
             for index in range(span.start, span.end) if span.role == model.UNWANTED else ():
-                if name := places.pop(index, None):
+                if index in places:
+                    name = places.pop(index)
                     question.unwanted_places |= name.candidates if name.is_known else set()
                     inside += [] if name.is_known else folded_words(name.typed)
             if FUNCTION_WORDS.issuperset(inside):

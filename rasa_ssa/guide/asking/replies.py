@@ -188,7 +188,7 @@ class Reporter:
         told = (
             say.summary(place, about, found) if subject else say.overview(place, found, self._aspects(place))
         )
-        is_yes_or_no = subject.word and (kind == kinds.CHECK or not subject)
+        is_yes_or_no = bool(subject.word) and (kind == kinds.CHECK or not subject)
         return f"{say.yes_or_no(_verdict(subject, found), subject.word, 0)} {told}" if is_yes_or_no else told
 
     def _aspects(self, place: str) -> list[Summary]:

@@ -339,7 +339,8 @@ class Wording:
         return "\n".join([head, *(f"- {self._entry(place, [('it', found)])}" for place, found in places)])
 
     def _entry(self, place: str, evidence: Sequence[tuple[str, Evidence | None]]) -> str:
-        figures, quotes = [], []
+        figures: list[str] = []
+        quotes: list[list[Quote]] = []
         for about, found in evidence:
             if found is None:
                 figures.append(f"nothing on {about}")

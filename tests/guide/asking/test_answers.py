@@ -26,7 +26,10 @@ def awkward(build_guide):
         "Queen of Hoxton",
     ]
     rows = [(name, "Leeds", "The khachapuri was tasty.") for name in names]
-    rows += [(name, "Leeds", "Good soup.") for name in ("Rosa Mundi", "Rosa at the Mill")]
+    rows += [
+        (name, "Leeds", "Good soup.")
+        for name in ("Rosa Mundi", "Rosa at the Mill", "At Rosa", "Food at Rosa")
+    ]
     rows += [("Pie Co", "Leeds", f"Great pie on day {day}.") for day in range(30)]
     rows += [
         ("Pie Co", "York", f"{word} pie on day {day}.") for day, word in enumerate(["Great", "Awful"] * 3)
