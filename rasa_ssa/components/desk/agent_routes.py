@@ -133,15 +133,17 @@ async def _collected(request: Request, desk: Desk, agent: Agent) -> dict[str, An
     if not await desk.read(desk.lifecycle.is_known, sender):
         raise Problem(404, _NO_SUCH_CHAT)
     tracker = await bot.tracker_store.retrieve(sender) if bot.is_ready() else None
+    found: dict[str, Any] = {"slots": {}, "structures": {}, "form": None, "asking": None}
     if tracker is None:
-        return {"slots": {}, "form": None, "asking": None}
-    slots = {
-        name: _shown_value(name, slot.value)
-        for name, slot in tracker.slots.items()
-        if slot.value not in (None, slot.initial_value) and name not in (*SLOTS, *_RASAS_SLOTS)
-    }
+        return found
+    for name, slot in tracker.slots.items():
+        if slot.value not in (None, slot.initial_value) and name not in (*SLOTS, *_RASAS_SLOTS):
+            # A mapping is usually an action's own bookkeeping, so the page folds it away.
+            found["structures" if isinstance(slot.value, dict) else "slots"][name] = _shown_value(
+                name, slot.value
+            )
     form = tracker.active_loop_name
-    return {"slots": slots, "form": form, "asking": form and tracker.get_slot("requested_slot")}
+    return found | {"form": form, "asking": form and tracker.get_slot("requested_slot")}
 
 
 def _shown_value(name: str, value: Any) -> str:

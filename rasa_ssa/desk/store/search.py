@@ -7,6 +7,7 @@ The rows are written in the background, which keeps the work off the customer's 
 
 from __future__ import annotations
 
+import math
 import re
 import time
 import unicodedata
@@ -32,12 +33,14 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"  # Thai, Japa
 _RUN = re.compile(f"([{_UNSPACED}]+)|([^\\W_{_UNSPACED}]+)")
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0652]")
 _CASE_NUMBER = re.compile(r"(#?)([0-9]{1,15})")
-_SESSION_NUMBER = re.compile(r"(?<=\S)#[0-9]+$")  # as in a report's ids
+# Every chat of the page has this prefix, and a report adds the session's number to a sender id.
+_AROUND_ID = re.compile(r"^ssa-page-|(?<=\S)#[0-9]+$")
 _SHORTEST_PREFIX = 3
 _LONGEST_TERM = 32
 _MOST_TERMS = 20_000  # of one chat; PostgreSQL allows them a megabyte
 _MOST_QUERY_TERMS = 16
 _WEEK = 7 * 86_400
+_LATEST_ROWS = 2000
 _EXCERPT = 140
 _EXCERPT_MESSAGES = 1000
 _FTS = sa.table("desk_search_words", sa.column("rowid"), sa.column("desk_search_words"))
@@ -84,7 +87,7 @@ def index_some(database: Database, limit: int = CHATS_AT_A_TIME) -> int:
 def find(database: Database, query: Query) -> dict[str, Any]:
     """A page of matching `chats`, latest first. `next` leads to a further page, if there is one."""
     with database.read() as connection:
-        found = connection.execute(_matching(connection, database, query).limit(PAGE_SIZE + 1)).all()
+        found = _matching(connection, database, query)
         senders = [row.sender for row in found[:PAGE_SIZE]]
         return {
             "chats": _described(connection, senders, query),
@@ -167,7 +170,7 @@ def _of(table: sa.Table, senders: Sequence[str]) -> Any:
 def _wanted(connection: Any, query: Query) -> list[list[str]]:
     """Groups of terms. A chat needs one term of each group, and `*` ends the beginning of a word."""
     text = query.text.strip()
-    terms = list(dict.fromkeys(terms_in(_SESSION_NUMBER.sub("", text), of_query=True)))[:_MOST_QUERY_TERMS]
+    terms = list(dict.fromkeys(terms_in(_AROUND_ID.sub("", text), of_query=True)))[:_MOST_QUERY_TERMS]
     groups = [
         [f"{term}*" if len(term) >= _SHORTEST_PREFIX and not term.isdecimal() else term] for term in terms
     ]
@@ -185,29 +188,42 @@ def _wanted(connection: Any, query: Query) -> list[list[str]]:
     return groups
 
 
-def _matching(connection: Any, database: Database, query: Query) -> Any:
-    groups, found, order = _wanted(connection, query), sa.select(search.c.id, search.c.sender), search.c.id
-    if groups and database.is_sqlite:
-        expression = _expression(groups, '"{}"', '"{}"*', " OR ", " AND ")
-        found = found.join_from(_FTS, search, search.c.id == _FTS.c.rowid).where(
-            _FTS.c.desk_search_words.match(expression)
-        )
-        order = _FTS.c.rowid
-    elif groups:
-        expression = _expression(groups, "'{}'", "'{}':*", " | ", " & ")
-        found = found.where(
-            search.c.words.op("@@")(sa.text("CAST(:terms AS tsquery)").bindparams(terms=expression))
-        )
-    if query.since or query.until:
-        until = query.until or time.time() + _WEEK
-        spoke = (messages.c.sender == search.c.sender, messages.c.at >= query.since, messages.c.at < until)
-        first_words = sa.select(messages.c.at).where(*spoke).limit(1).scalar_subquery()
-        found = found.where(
-            search.c.last_at >= query.since, search.c.first_at < until, first_words.is_not(None)
-        )
-    if query.before:
-        found = found.where(order < query.before)
-    return found.order_by(order.desc())
+def _matching(connection: Any, database: Database, query: Query) -> list[Any]:
+    """A page of rows and one more, latest first."""
+    groups = _wanted(connection, query)
+
+    def rows(order: Any) -> Any:
+        found = sa.select(order.label("id"), search.c.sender).order_by(order.desc())
+        if query.since or query.until:
+            found = found.where(
+                search.c.last_at >= query.since, search.c.first_at < (query.until or math.inf)
+            )
+        return found.where(order < query.before) if query.before else found
+
+    if not groups:
+        return _page(connection, rows(search.c.id), query)
+    if database.is_sqlite:
+        has_words = _FTS.c.desk_search_words.match(_expression(groups, '"{}"', '"{}"*', " OR ", " AND "))
+        found = rows(_FTS.c.rowid).join_from(_FTS, search, search.c.id == _FTS.c.rowid)
+        return _page(connection, found.where(has_words), query)
+    terms = _expression(groups, "'{}'", "'{}':*", " | ", " & ")
+    has_words = search.c.words.op("@@")(sa.text("CAST(:terms AS tsquery)").bindparams(terms=terms))
+    # PostgreSQL takes a rare word for a fairly common one, and would read every row in order to find it.
+    # So only the latest rows are read that way. Sorting by `id + 0` makes it use the index for the rest.
+    top = query.before or connection.scalar(sa.select(sa.func.max(search.c.id))) or 0
+    latest = _page(connection, rows(search.c.id).where(has_words, search.c.id > top - _LATEST_ROWS), query)
+    if len(latest) > PAGE_SIZE:
+        return latest
+    every = rows(search.c.id + 0).where(has_words).offset(0).subquery()
+    return _page(connection, sa.select(every).order_by(every.c.id.desc()), query)
+
+
+def _page(connection: Any, found: Any, query: Query) -> list[Any]:
+    if query.since or query.until:  # the index knows only the weeks
+        spoke = sa.select(messages.c.at).where(messages.c.sender == found.selected_columns.sender)
+        spoke = spoke.where(messages.c.at >= query.since, messages.c.at < (query.until or math.inf))
+        found = found.where(spoke.limit(1).scalar_subquery().is_not(None))
+    return list(connection.execute(found.limit(PAGE_SIZE + 1)))
 
 
 def _expression(groups: Iterable[list[str]], word: str, prefix: str, either: str, both: str) -> str:

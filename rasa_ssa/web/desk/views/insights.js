@@ -24,7 +24,7 @@ function Sections({ chat, collected, shown }) {
   const turns = scoredTurns(chat.messages);
   const weighty = turns.filter((turn) => turn.weight >= 0.005).sort((a, b) => b.weight - a.weight).slice(0, WEIGHTY_TURNS);
   const causes = chat.escalations.filter((one) => one.case_id === shown?.id);
-  const slots = Object.entries(collected?.slots ?? {}).map(([name, value]) => [capitalised(name), value]);
+  const [slots, structures] = [collected?.slots, collected?.structures].map((some) => Object.entries(some ?? {}));
   const facts = [
     [t("channel"), nameOf("channel", chat.channel)],
     [t("rating"), chat.rating ? t("stars", { count: chat.rating }) : t("notRated")],
@@ -36,9 +36,10 @@ function Sections({ chat, collected, shown }) {
     <//>`;
   return html`
     ${shown && html`<${Section} title="whyHere">${(causes.length ? causes : [shown]).map((cause) => html`<${Cause} key=${cause.id} ...${cause} />`)}<//>`}
-    ${(slots.length > 0 || collected?.form) && html`
+    ${(slots.length + structures.length > 0 || collected?.form) && html`
       <${Section} title="collected">
-        <${Facts} facts=${slots} />
+        ${slots.length > 0 && html`<${Facts} facts=${slots.map(([name, value]) => [capitalised(name), value])} />`}
+        ${structures.map(([name, value]) => html`<details class="muted small"><summary>${capitalised(name)}</summary>${value}</details>`)}
         ${collected.form && html`<p class="muted small">${t("inForm", { form: collected.form, slot: collected.asking ?? "…" })}</p>`}
       <//>`}
     ${turns.length > 0 && html`<${Section} title="satisfaction"><${Satisfaction} turns=${turns} /><//>`}

@@ -10,7 +10,7 @@ const PAGES = { inbox: "./", report: "report/", label: "label/" };
 export function TopBar({ page, children }) {
   // From the inbox the others open in a tab of their own: an agent whose inbox is closed counts as gone.
   const link = ([name, path]) => html`
-    <a href=${new URL(path, DESK).href} aria-current=${name === page ? "page" : null} target=${page === "inbox" && name !== page ? "_blank" : null}>
+    <a data-page=${name} href=${new URL(path, DESK).href} aria-current=${name === page ? "page" : null} target=${page === "inbox" && name !== page ? "_blank" : null}>
       ${t(`page.${name}`)}
     </a>`;
   return html`

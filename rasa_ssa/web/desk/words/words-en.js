@@ -67,7 +67,7 @@ export default {
   newMessage: "{name} has written",
   nowYours: "{name} is now with you",
   search: "Search all chats",
-  searchHint: "Search words, an id or #case",
+  searchHint: "Words, an id or #case",
   filters: "Filters",
   clearSearch: "Clear the search",
   anyReason: "Any reason",

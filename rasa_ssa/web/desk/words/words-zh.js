@@ -64,7 +64,7 @@ export default {
   newMessage: "{name} 发来消息",
   nowYours: "{name} 现在由您处理",
   search: "搜索全部对话",
-  searchHint: "搜索关键词、ID 或 #工单号",
+  searchHint: "关键词、ID 或 #工单号",
   filters: "筛选",
   clearSearch: "清除搜索",
   anyReason: "全部原因",
