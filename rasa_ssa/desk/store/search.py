@@ -246,19 +246,25 @@ def _described(connection: Any, senders: list[str], query: Query) -> list[dict[s
         theirs, key=lambda one: (str(one["id"]) == number, one["reason"] == query.reason, one["id"])
     ):
         rows[case["sender"]]["case"] = case
-    if terms := set(terms_in(query.text, of_query=True)):
-        said = sa.select(messages.c.sender, messages.c.key, messages.c.text)
-        said = said.where(_of(messages, list(rows)), messages.c.role.in_(_SEARCHED_ROLES))
-        most: dict[str, int] = {}
-        for sender, key, text in connection.execute(
-            said.order_by(messages.c.at.desc()).limit(_EXCERPT_MESSAGES)
-        ):
-            folded = _folded(text)
-            places = [folded.index(term) for term in terms if term in folded]
-            if len(places) > most.get(sender, 0):
-                most[sender] = len(places)
-                rows[sender] |= {"key": key, "preview": _excerpt(text, min(places))}
+    for sender, excerpt in _excerpts(connection, list(rows), query.text).items():
+        rows[sender] |= excerpt
     return [rows[sender] for sender in senders if sender in rows]
+
+
+def _excerpts(connection: Any, senders: list[str], wanted: str) -> dict[str, dict[str, str]]:
+    """For each chat, the message with the most of the wanted words. The customer's own wins a tie."""
+    terms = set(terms_in(wanted, of_query=True))
+    said = sa.select(messages.c.sender, messages.c.key, messages.c.role, messages.c.text)
+    said = said.where(_of(messages, senders), messages.c.role.in_(_SEARCHED_ROLES))
+    latest = said.order_by(messages.c.at.desc()).limit(_EXCERPT_MESSAGES)
+    best: dict[str, tuple[int, bool]] = {}
+    excerpts = {}
+    for sender, key, role, text in connection.execute(latest) if terms else ():
+        folded = _folded(text)
+        places = [folded.index(term) for term in terms if term in folded]
+        if places and (fit := (len(places), role == schema.CUSTOMER)) > best.get(sender, (0, False)):
+            best[sender], excerpts[sender] = fit, {"key": key, "preview": _excerpt(text, min(places))}
+    return excerpts
 
 
 def _excerpt(text: str, place: int) -> str:

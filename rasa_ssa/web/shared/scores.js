@@ -7,7 +7,8 @@ import { html } from "./ui.js";
 const [WIDTH, HEIGHT, LEFT, MARGIN] = [300, 84, 24, 7];
 const TONES = { unsatisfied: "negative", met: "neutral", satisfied: "positive" };
 
-export const scoredTurns = (messages) => messages.filter((message) => message.score);
+/** Without buttons and other turns that the model did not read: their scores are only its starting guess. */
+export const scoredTurns = (messages) => messages.filter(({ score }) => score && score.read !== false);
 
 export const Bar = ({ share, tone }) => html`<span class=${`bar ${tone}`}><span style=${{ width: percent(share) }} /></span>`;
 
