@@ -111,8 +111,8 @@ class DeskSettings:
     """A SQLite file, or `postgresql://user:password@host/name` with the password percent-encoded."""
     public_url: str | None = None
     """The server's address, for links in alerts. With https, agents can sign in only over HTTPS."""
-    title: str = "Assistant"
-    """The chat page's heading."""
+    title: str | None = None
+    """The chat page's heading. Unset, it is "Assistant" in the page's language."""
     chat_page: bool = True
     """Whether to serve the chat page at /chat/."""
     embed_origins: tuple[str, ...] = ()

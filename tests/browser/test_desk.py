@@ -75,7 +75,7 @@ def test_a_chat_goes_from_the_demo_to_an_agent_twice_and_is_rated_and_reported(s
     report.page.set_viewport_size(PHONE)
     report.page.goto(f"{scene.server.url}/desk/report/")
     expect(report.page.locator(".tile").filter(has_text="Average rating")).to_contain_text("4.0")
-    expect(report.page.get_by_role("row", name=re.compile("^Illness 1 1 100%"))).to_be_visible()
+    expect(report.page.get_by_role("row", name=re.compile(r"^Illness 1 1 \(100%"))).to_be_visible()
     assert report.overflowing() == []
     with report.page.expect_download():
         report.press("Export CSV")

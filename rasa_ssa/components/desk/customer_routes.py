@@ -70,7 +70,7 @@ class CustomerRoutes:
         language = first_known(request.args.get("lang", "").split(",")) or self._settings.language
         return {
             "token": chat_tokens.page_token(),
-            "title": self._settings.title,
+            "title": self._settings.title or wording_in(language)["page"]["bot"],
             "max_message_characters": self._settings.max_message_characters,
             "language": language,
             "direction": wording_in(language)["direction"],

@@ -29,14 +29,15 @@ def is_too_deep(data: Any) -> bool:
 
 def refuse_deep_webhook(request: Request) -> HTTPResponse | None:
     """A middleware for Rasa's own channels."""
-    if not request.path.startswith("/webhooks/") or sum(map(request.body.count, (b"[", b"{"))) < DEEPEST:
+    openings = (b"[", b"{", b"%5B", b"%7B")
+    if not request.path.startswith("/webhooks/") or sum(map(request.body.count, openings)) < DEEPEST:
         return None
     try:
         is_refused = is_too_deep(json.loads(request.body))
     except RecursionError:
         is_refused = True
-    except ValueError:  # not JSON, which is for the channel to judge
-        return None
+    except ValueError:  # not JSON: a form, as Twilio posts
+        is_refused = is_too_deep(request.form)
     return web.as_json({"error": REFUSAL}, 400) if is_refused else None
 
 

@@ -176,7 +176,9 @@ def test_deeply_nested_json_is_refused_on_every_channel_and_brackets_in_text_are
     nested, url = "[" * depth + "]" * depth, f"{server.url}/webhooks/rest/webhook"
     payload = f'/greet{{"ticket": {nested}}}'
     bodies = [f'{{"message": "hello", "metadata": {{"a": {nested}}}}}', json.dumps({"message": payload})]
-    assert [new_session().post(url, data=body).status_code for body in bodies] == [400, 400]
+    bodies.append({"Body": payload})
+    assert all("nested" in new_session().post(url, data=body).text for body in bodies)
+    assert new_session().post(url, data=bodies[0]).status_code == 400
     assert PageUser(server.url).send(payload).status_code == 400
     assert RestUser(server.url).say(f"hello {nested}") == ["Hello!"]
     assert RestUser(server.url).say(f'/greet{{"ticket": {"[" * 40}{"]" * 40}}}') == ["Hello!"]

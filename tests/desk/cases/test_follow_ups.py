@@ -1,16 +1,21 @@
 """Cases whose customer is away, messages that cross with a case's end, and the report's counts."""
 
+import shutil
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from rasa_ssa.desk.cases.edits import Refused
 from rasa_ssa.desk.delivery.outbox import Outbox
 from rasa_ssa.desk.export import read_desk
-from rasa_ssa.desk.store import retention
+from rasa_ssa.desk.store import retention, search
 from rasa_ssa.desk.store.accounts import Agent
 from rasa_ssa.desk.store.figures import case_figures
 from rasa_ssa.desk.store.schema import CUSTOMER
 from rasa_ssa.desk.store.transcripts import Entry, Line
 from tests.desk.cases.test_cases import scored
+from tests.desk.store.test_migration import RELEASED
 
 SLACK = "http://127.0.0.1/never-called"
 
@@ -221,3 +226,19 @@ def test_the_teams_figures_count_what_happened(store, skip_ahead):
     assert [figures[name] for name in ("cases", "open", "abandoned", "timed_out")] == [4, 0, 1, 1]
     assert (figures["resolution"]["count"], figures["ratings"]) == (2, {"count": 2, "mean": 3.5})
     assert figures["rules"] == [{"reason": "requested", "escalations": 4, "false_alarms": 1}]
+
+
+def test_a_released_database_keeps_its_false_alarms_and_gains_figures_and_search(open_store, tmp_path):
+    path = shutil.copy(RELEASED, tmp_path)
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE desk_cases SET false_alarm = 1 WHERE sender = 'closed'")
+    database = open_store(path).database
+    with database.read() as connection:
+        figures = case_figures(connection, 0)
+    assert [sum(rule[name] for rule in figures["rules"]) for name in ("escalations", "false_alarms")] == [
+        4,
+        1,
+    ]
+    assert (figures["first_reply"]["count"], figures["ratings"]) == (2, {"count": 1, "mean": 5})
+    search.index_some(database)
+    assert [chat["sender"] for chat in search.find(database, search.Query("its way"))["chats"]] == ["closed"]

@@ -1,6 +1,6 @@
 // Beside the transcript: why the chat is here, what the bot already knows, and how the chat has gone.
 
-import { nameOf, t } from "./agent-words.js";
+import { explanationOf, nameOf, t } from "./agent-words.js";
 import { me } from "./desk-api.js";
 import { capitalised } from "./desk-words.js";
 import { openDialog } from "./dialogs.js";
@@ -63,7 +63,7 @@ function Cause({ sender, case_id: id, reason, explanation, trigger, false_alarm:
     <div class="cause">
       <strong>${nameOf("reason", reason)}</strong>
       ${id && html`<label><input type="checkbox" ...${{ checked, onChange }} />${t("falseAlarm")}</label>`}
-      <p>${explanation}</p>
+      <p title=${explanation}>${explanationOf({ reason, explanation })}</p>
     </div>`;
 }
 

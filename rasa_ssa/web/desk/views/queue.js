@@ -1,6 +1,6 @@
 // The lists of cases, and the search above them.
 
-import { duration, nameOf, t } from "./agent-words.js";
+import { duration, explanationOf, nameOf, t } from "./agent-words.js";
 import { me } from "./desk-api.js";
 import { openDialog } from "./dialogs.js";
 import { followQueue, linkTo, open } from "./following.js";
@@ -33,7 +33,7 @@ export function ChatLink({ to, children, ...attributes }) {
 /** The tone and the name of a case's state. */
 export function stateOf(one) {
   if (!one) return ["", t("state.bot")];
-  if (one.state === "closed") return ["positive", nameOf("outcome", one.outcome)];
+  if (one.state === "closed") return [one.outcome === "left" ? "" : "positive", nameOf("outcome", one.outcome)];
   const tone = one.state === "waiting" || one.state === "follow_up" ? "warning" : "accent";
   return [tone, t(isMine(one) ? "state.mine" : `state.${one.state}`, { agent: one.agent })];
 }
@@ -88,7 +88,7 @@ function CaseRow({ row }) {
     ? [`#${id}`, nameOf("reason", row.reason), outcome && nameOf("outcome", outcome), rating && `★ ${rating}`]
     : [t("state.bot"), nameOf("channel", row.channel)];
   return html`
-    <${Row} to=${row} preview=${row.preview ?? row.explanation} unread=${unreadIn(row)} time=${stage !== "claimed" && duration(now() - row.since)}>
+    <${Row} to=${row} preview=${row.preview ?? explanationOf(row)} unread=${unreadIn(row)} time=${stage !== "claimed" && duration(now() - row.since)}>
       ${row.urgent && stage !== "closed" && pill("negative", "urgent")}
       ${stage === "follow_up" && row.customer_left && pill("", "customerLeft")}
       ${stage === "follow_up" && !row.unanswered_since && pill("positive", "answered")}

@@ -32,7 +32,7 @@ export function Team({ cases, open, first_reply, resolution, abandoned, timed_ou
   const listed = showsAll ? latest : latest.slice(0, CASES_AT_FIRST);
   const nothing = html`<p class="nothing">${t("report.noCases")}</p>`;
   const ruleRow = ({ reason, escalations, false_alarms: wrong }) =>
-    html`<tr><td>${nameOf("reason", reason)}</td><td>${whole(escalations)}</td><td>${whole(wrong)} <small>${shareOf(wrong, escalations)}</small></td></tr>`;
+    html`<tr><td>${nameOf("reason", reason)}</td><td>${whole(escalations)}</td><td>${whole(wrong)} <small>(${shareOf(wrong, escalations)})</small></td></tr>`;
   return html`
     <header class="full"><h2>${t("report.team")}</h2><p class="muted">${t("report.teamNote")}</p></header>
     <dl class="tiles full">

@@ -29,6 +29,9 @@ export const nameOf = (kind, name) => known(`${kind}.${name}`) ?? capitalised(na
 /** The server words its refusals in English, and gives the common ones a code. */
 export const refusalText = (error) => known(`refusal.${error.code}`) ?? error.message;
 
+/** A rule explains itself in English. The built-in ones have a general sentence in other languages. */
+export const explanationOf = ({ reason, explanation }) => known(`explanation.${reason}`) ?? explanation;
+
 export function duration(seconds) {
   const [size, unit] = [[86400, "days"], [3600, "hours"], [60, "minutes"]].find(([size]) => seconds >= size) ?? [1, "seconds"];
   return t(`unit.${unit}`, { count: Math.max(0, Math.floor(seconds / size)) });

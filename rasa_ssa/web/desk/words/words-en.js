@@ -212,7 +212,7 @@ export default {
   "report.open": "{count} still open",
   "report.firstReply": "Time to first reply",
   "report.resolution": "Time to resolve",
-  "report.slowest": "9 in 10 within {time}, of {count}",
+  "report.slowest": "Of {count}, 90% within {time}",
   "report.none": "None yet",
   "report.abandoned": "Abandoned waits",
   "report.timedOut": "{count} more ran out of time",

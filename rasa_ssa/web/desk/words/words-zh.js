@@ -257,4 +257,11 @@ export default {
   "report.noCases": "此期间没有新建工单。",
   "report.reply": "首次回复",
   "report.more": "再显示 {count} 个",
+  "explanation.requested": "客户要求人工服务。",
+  "explanation.bot_loop": "机器人多次没听懂，或一直重复同样的回答。",
+  "explanation.strong_negative": "客户的最后一条消息带有愤怒情绪。",
+  "explanation.sustained_negative": "客户最近的几条消息都表示不满。",
+  "explanation.low_satisfaction": "估计客户对整段对话不满意。",
+  "explanation.falling_satisfaction": "估计的满意度明显下降。",
+  "explanation.taken_over": "主管从机器人手中接管了对话。",
 };
