@@ -77,6 +77,13 @@ def test_a_chat_goes_from_the_demo_to_an_agent_twice_and_is_rated_and_reported(s
     expect(report.page.locator(".tile").filter(has_text="Average rating")).to_contain_text("4.0")
     expect(report.page.get_by_role("row", name=re.compile(r"^Illness 1 1 \(100%"))).to_be_visible()
     assert report.overflowing() == []
+    report.page.goto(f"{scene.server.url}/desk/report/?lang=zh")
+    report.sees("什么让客户不满")
+    shown = report.page.locator(
+        "#report :is(h1, h2, dt, th, header p, .nothing, .footnote)"
+    ).all_inner_texts()
+    assert [text for text in shown if re.search("[A-Za-z]+ [a-z]+", text)] == []
+    report.page.goto(f"{scene.server.url}/desk/report/")
     with report.page.expect_download():
         report.press("Export CSV")
     with report.page.expect_popup() as opened:

@@ -2,7 +2,7 @@
 
 import { capitalised, reasonName } from "./desk-words.js";
 import { make, percent } from "./dom.js";
-import { counted, TONES, total, VERDICTS, whole } from "./parts.js";
+import { counted, say, TONES, total, VERDICTS, whole, worded } from "./parts.js";
 
 const ESCALATION_KINDS = {
   escalated: ["Recorded", "accent"],
@@ -66,11 +66,11 @@ function sharesChart(labels, rows, names, indexAxis) {
   }));
 }
 
-export const trendChart = ({ labels, counts }) => sharesChart(labels, counts, VERDICTS.map(capitalised), "x");
+export const trendChart = ({ labels, counts }) => sharesChart(labels, counts, VERDICTS.map(capitalised).map(worded), "x");
 
 export function shiftChart(shift) {
-  const labels = TONES.map((tone, index) => [`Began ${tone}`, counted(total(shift[index]), "chat")]);
-  return sharesChart(labels, shift, TONES.map((tone) => `Ended ${tone}`), "y");
+  const labels = TONES.map((tone, index) => [say`Began ${worded(tone)}`, counted(total(shift[index]), "chat")]);
+  return sharesChart(labels, shift, TONES.map((tone) => say`Ended ${worded(tone)}`), "y");
 }
 
 export function escalationChart({ chats, reasons }) {
@@ -80,9 +80,9 @@ export function escalationChart({ chats, reasons }) {
   return chartBox(reasons.map(describe).join("; "), () => ({
     type: "bar",
     data: {
-      labels: reasons.map(([reason]) => reasonName(reason)),
+      labels: reasons.map(([reason]) => worded(reasonName(reason))),
       datasets: kinds.map(([kind, [label, tint]]) => ({
-        label,
+        label: worded(label),
         data: reasons.map(([, counts]) => counts[kind] ?? 0),
         backgroundColor: colour(tint),
         borderRadius: 3,

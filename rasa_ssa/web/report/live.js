@@ -1,14 +1,21 @@
 // Starts the desk's report, and keeps it fresh.
 
-import { refusalText, t } from "./agent-words.js";
+import { language, nameOf, refusalText, t } from "./agent-words.js";
 import { get, signInUrl } from "./desk-api.js";
+import { REASONS } from "./desk-words.js";
+import { translations } from "./parts.js";
 import { showReport } from "./report.js";
+import chinese from "./report-zh.js";
 import { Team } from "./team.js";
 import { TopBar } from "./topbar.js";
 import { createStore, html, mount } from "./ui.js";
 
 const PERIODS_IN_DAYS = [1, 7, 30, 90];
 const REFRESH_MS = 60_000;
+
+for (const [text, translation] of Object.entries(language === "zh" ? chinese : {})) translations.set(text, translation);
+for (const [reason, name] of Object.entries(REASONS)) translations.set(name, nameOf("reason", reason));
+document.title = translations.get(document.title) ?? document.title;
 
 const store = createStore({ days: 7, data: null, isLoading: true, problem: null, showsAllCases: false });
 const { state, update } = store;

@@ -6,9 +6,19 @@ import { make, percent } from "./dom.js";
 export const TONES = ["negative", "neutral", "positive"];
 export const VERDICTS = ["unsatisfied", "met", "satisfied"];
 
+/** The desk's live view fills this in for its agent's language. A saved page is in English. */
+export const translations = new Map();
+export const worded = (text) => translations.get(text) ?? text;
+
+/** A tag for a sentence with values. Its key has {} for each, and its translation {0}, {1} and so on. */
+export function say(parts, ...values) {
+  const translation = translations.get(parts.join("{}").replace(/\s+/g, " "));
+  return translation?.replace(/\{(\d)\}/g, (_, index) => values[index]) ?? String.raw({ raw: parts }, ...values);
+}
+
 export const total = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
 export const whole = (number) => Math.round(number).toLocaleString("en");
-export const counted = (number, noun) => `${whole(number)} ${noun}${Math.round(number) === 1 ? "" : "s"}`;
+export const counted = (number, noun) => `${whole(number)} ${translations.get(noun) ?? (Math.round(number) === 1 ? noun : `${noun}s`)}`;
 export const fineShare = (share) => (share > 0 && share < 0.0995 ? `${(share * 100).toFixed(1)}%` : percent(share));
 export const shareOf = (part, all) => (all ? fineShare(part / all) : "–");
 export const nothing = (message) => make("p.nothing", {}, message);
@@ -25,12 +35,12 @@ export function styled(node, properties) {
 }
 
 export function message(role, text, ...notes) {
-  const bubble = make("div.bubble", { dir: "auto" }, text || "(no text)");
+  const bubble = make("div.bubble", { dir: "auto" }, text || worded("(no text)"));
   return make(`li.message.${role === "customer" ? "incoming" : "outgoing"}`, {}, bubble, make("div.meta", {}, ...notes));
 }
 
 /** A link to a chat in the desk. A saved page has no `linkTo`, and so no link. */
-export const chatLink = (linkTo, chatId) => linkTo && make("a.link", { href: linkTo(chatId), target: "_blank" }, "Open chat");
+export const chatLink = (linkTo, chatId) => linkTo && make("a.link", { href: linkTo(chatId), target: "_blank" }, worded("Open chat"));
 
 /** Buttons that choose what `list` shows. `titles` has one for each kind, and `rowsOf(kind)` gives its nodes. */
 export function tabsFor(list, label, titles, chosen, rowsOf) {
@@ -51,5 +61,5 @@ export function firstFew(nodes, few) {
     for (const node of rest) node.hidden = false;
     target.remove();
   };
-  return [...nodes, rest.length > 0 && make("button.button.quiet.more", { onclick }, `Show ${rest.length} more`)];
+  return [...nodes, rest.length > 0 && make("button.button.quiet.more", { onclick }, say`Show ${rest.length} more`)];
 }
