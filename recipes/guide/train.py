@@ -28,6 +28,7 @@ from rasa_ssa.guide.mining.passage_model import BUNDLED_MODEL
 from rasa_ssa.guide.scoring.opinions import Judge
 from recipes.guide import corpora
 from recipes.guide.corpora import ABSENT, NEGATIVE, POSITIVE, Example
+from recipes.guide.fusing import fuse_attention
 from recipes.guide.network import HEAD_SIZE, MAX_TOKENS, Network, export
 from recipes.guide.synthetic import Writer
 
@@ -283,6 +284,7 @@ def main(data: Path, work: Path) -> None:
     trainer.report("polished", student)
     BUNDLED_MODEL.mkdir(exist_ok=True)
     export(student, BUNDLED_MODEL / "model.onnx")
+    fuse_attention(BUNDLED_MODEL / "model.onnx", heads=PRUNING[max(PRUNING)][0])
     tokenizer.save(str(BUNDLED_MODEL / "tokenizer.json"), pretty=False)
     (BUNDLED_MODEL / "config.json").write_text(json.dumps({"aspects": heads[:-1]}) + "\n", encoding="utf-8")
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from rasa_ssa.guide.english.forms import base_form
 from rasa_ssa.guide.english.lists import word_list
-from rasa_ssa.guide.mining.lexicon import Lexicon
+from rasa_ssa.guide.mining.lexicon import Lexicon, by_first_word
 
 # The passage model learned from texts of about this length.
 PASSAGE_CHARACTERS = 240
@@ -16,6 +17,8 @@ MAX_SENTENCE_CHARACTERS = 360
 MIN_ENGLISH_SHARE = 0.45
 
 _ENGLISH, _FOREIGN = word_list("grammar", "english_words"), word_list("grammar", "foreign_words")
+# "Try the pie" is advice, but these forms of the verb only tell what happened.
+_ONLY_TELL = frozenset({"tried", "trying", "tries"})
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_END = re.compile(
     r"""\n\s*
@@ -60,6 +63,9 @@ class Filter:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._judges = lru_cache(50_000)(lambda word: lexicon.may_judge(lexicon.respelled(word)))
+        self._need_a_topic = lexicon.sense_words - lexicon.adjectives - set(lexicon.aspects.implies)
+        self._points = lru_cache(50_000)(self._word_points)
+        self._long_pointers = by_first_word([*lexicon.aspects.topics, *lexicon.aspects.implies])
 
     def is_english(self, text: str) -> bool:
         """Dishes are no evidence either way: "pizza" is the same word in most languages."""
@@ -80,14 +86,29 @@ class Filter:
     def has_opinion_word(self, sentence: str) -> bool:
         """Whether the rules could find anything, and so whether to parse."""
         words = _WORD.findall(sentence.lower())
-        if any(map(self._judges, words)):
+        judging = set(filter(self._judges, words)) - _ONLY_TELL
+        # "Cold" and "long" judge nothing without a topic.
+        if judging - self._need_a_topic or (judging and any(map(self._lexicon.topic, words))):
             return True
-        idioms = self._lexicon.idioms
-        return any(
-            words[index : index + len(idiom)] == idiom
-            for index, word in enumerate(words)
-            for idiom in idioms.get(word, ())
-        )
+        return _has_term(words, self._lexicon.idioms)
+
+    def points_at_an_aspect(self, sentence: str) -> bool:
+        """Whether a sentence has a listed topic, or a word such as "tasty" that needs none."""
+        words = _WORD.findall(sentence.lower())
+        return any(map(self._points, words)) or _has_term(words, self._long_pointers)
+
+    def _word_points(self, word: str) -> bool:
+        word, implies = self._lexicon.respelled(word), self._lexicon.aspects.implies
+        implied = base_form(word, "adjective", implies) or base_form(word, "verb", implies)
+        return bool(implied or self._lexicon.topic(word))
+
+
+def _has_term(words: list[str], terms: dict[str, list[list[str]]]) -> bool:
+    return any(
+        words[index : index + len(term)] == term
+        for index, word in enumerate(words)
+        for term in terms.get(word, ())
+    )
 
 
 def passages(text: str) -> Iterator[list[Sentence]]:

@@ -46,6 +46,7 @@ class Lexicon:
             if " " not in word:
                 self._spellings[word[0]].append(word)
         self.topic = lru_cache(50_000)(self._topic)
+        self.may_judge = lru_cache(50_000)(self._may_judge)
         self.respelled = lru_cache(50_000)(self._respelled)
         self.long_topics = by_first_word(aspects.topics)
 
@@ -63,7 +64,7 @@ class Lexicon:
         near = process.extractOne(word, self._spellings.get(word[0], ()), scorer=OSA.distance, score_cutoff=1)
         return near[0] if near else word
 
-    def may_judge(self, word: str) -> bool:
+    def _may_judge(self, word: str) -> bool:
         """Whether a word, in some reading, carries an opinion."""
         return bool(
             base_form(word, "adjective", self.opinion_words)

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from rasa_ssa.guide.aspects import Aspects
 from rasa_ssa.guide.mining.extract import Extractor
-from rasa_ssa.guide.mining.filter import Filter, passages
+from rasa_ssa.guide.mining.filter import Filter, Sentence, passages
 from rasa_ssa.guide.mining.lexicon import Lexicon
 from rasa_ssa.guide.mining.parse import Parser
 from rasa_ssa.guide.mining.passage_model import PassageModel, Verdict
@@ -52,6 +52,7 @@ class Miner:
         self._filter = Filter(lexicon)
         self._parser = Parser()
         self._model = PassageModel(lexicon) if use_model else None
+        self._model_knows_domain = self._model and set(lexicon.aspects.names) <= set(self._model.aspects)
 
     def mine(self, texts: Sequence[str]) -> list[list[Passage] | None]:
         """The passages of each text, or None for one that is not in English."""
@@ -65,9 +66,7 @@ class Miner:
             for sentences in passages(text):
                 figures = [p for s in sentences for p in self._extractor.without_parse(s, self._lexicon)]
                 passage = Passage(figures, self._model.read(text, sentences) if self._model else None)
-                judged = {v.sentence_span[0] for v in passage.verdicts or () if v.is_named and v.is_likely}
-                wanted = (s for s in sentences if s.start in judged or self._filter.has_opinion_word(s.text))
-                to_parse += [(sentence, passage) for sentence in wanted]
+                to_parse += [(s, passage) for s in sentences if self._is_worth_parsing(s, passage.verdicts)]
                 found.append(passage)
             results.append(found)
         parses = self._parser.parse([sentence.text for sentence, _ in to_parse])
@@ -76,6 +75,16 @@ class Miner:
                 word.text = self._lexicon.respelled(word.text)
             passage.phrases.extend(self._extractor(sentence, words, self._lexicon).phrases())
         return results
+
+    def _is_worth_parsing(self, sentence: Sentence, verdicts: list[Verdict] | None) -> bool:
+        """ "We had a great time" has an opinion word, but neither a topic nor the model gives it an aspect."""
+        own = [verdict for verdict in verdicts or () if verdict.sentence_span[0] == sentence.start]
+        if any(verdict.is_named and verdict.is_likely for verdict in own):
+            return True
+        if not self._filter.has_opinion_word(sentence.text):
+            return False
+        is_judged = any(verdict.negative + verdict.positive > 0.5 for verdict in own)
+        return is_judged or not self._model_knows_domain or self._filter.points_at_an_aspect(sentence.text)
 
 
 # Dask runs tasks on threads, and a spaCy pipeline is not safe to share between them.

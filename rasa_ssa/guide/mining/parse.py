@@ -104,24 +104,28 @@ class Parser:
                 layer.ops = ops
         self._encoder = Encoder(self._nlp.get_pipe("tok2vec").model)
         self._string = lru_cache(50_000)(self._nlp.vocab.strings.__getitem__)
+        tagger = self._nlp.get_pipe("tagger")
+        self._tags, self._tagger = tagger.labels, tagger.model.get_ref("softmax")
 
-    def _docs(self, sentences: Sequence[str]) -> Iterator[Any]:
-        components = [self._nlp.get_pipe(name) for name in ("tagger", "parser")]
+    def _docs(self, sentences: Sequence[str]) -> Iterator[tuple[Any, Iterator[int]]]:
+        """Each parsed doc, and an iterator whose next items are its tags. The tagger is a single matrix."""
+        parser = self._nlp.get_pipe("parser")
         for start in range(0, len(sentences), _BATCH_SENTENCES):
             docs = [self._nlp.tokenizer(sentence) for sentence in sentences[start : start + _BATCH_SENTENCES]]
-            self._encoder.annotate(docs)
-            for component in components:
-                component.set_annotations(docs, component.predict(docs))
-            yield from docs
+            vectors = self._encoder.annotate(docs)
+            scores = vectors @ self._tagger.get_param("W").T + self._tagger.get_param("b")
+            tags = iter(scores.argmax(1).tolist())
+            parser.set_annotations(docs, parser.predict(docs))
+            yield from ((doc, tags) for doc in docs)
 
     def parse(self, sentences: Sequence[str]) -> Iterator[list[Word]]:
         """The words of each sentence, with offsets into it."""
         string = self._string
-        for doc in self._docs(sentences):
-            rows = doc.to_array(["NORM", "TAG", "DEP", "IDX", "LENGTH"]).tolist()
+        for doc, tags in self._docs(sentences):
+            rows = doc.to_array(["NORM", "DEP", "IDX", "LENGTH"]).tolist()
             words = [
-                Word(index, string(norm), string(tag), string(dep), start, start + length)
-                for index, (norm, tag, dep, start, length) in enumerate(rows)
+                Word(index, string(norm), self._tags[next(tags)], string(dep), start, start + length)
+                for index, (norm, dep, start, length) in enumerate(rows)
             ]
             for word, offset in zip(words, doc.to_array("HEAD").astype("int64").tolist(), strict=True):
                 if offset:

@@ -27,7 +27,8 @@ _CLAUSE_END = re.compile(
     r"[,;:()]| [-–—]+ |\.{2,}"
     r"|(?= (?:but|although|though|however|while|whereas|yet|and (?:the|we|they|our|it|I)) )"
 )
-_LOOSE_ENDS = re.compile(r"^\W*(?:(?:and|but|although|though|however|while|yet|so) )?|[^\w%]+$", re.I)
+# A clause without its leading conjunction, and without punctuation at either end.
+_TRIMMED = re.compile(r"\W*(?:(?:and|but|although|though|however|while|yet|so) )?(.*[\w%])?")
 
 
 class Verdict(NamedTuple):
@@ -54,30 +55,32 @@ class PassageModel:
         self._session = inference_session((folder / "model.onnx").read_bytes())
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._lexicon = lexicon
+        self._aspects_with_dishes = set(lexicon.aspects.dishes.values())
         self.aspects: list[str] = json.loads((folder / "config.json").read_text(encoding="utf-8"))["aspects"]
 
     def read(self, review: str, passage: list[Sentence]) -> list[Verdict]:
         start = passage[0].start
         encoding = self._tokenizer.encode(review[start : passage[-1].end])
-        logits, attention = self._session.run(None, {"ids": np.array([encoding.ids], dtype=np.int64)})
+        ids = encoding.ids
+        logits, attention = self._session.run(None, {"ids": np.array([ids], dtype=np.int64)})
         odds = np.exp(logits[0] - logits[0].max(1, keepdims=True))  # [aspects, absent | negative | positive]
         chances = (odds / odds.sum(1, keepdims=True)).tolist()
         present = [
             index for index, row in enumerate(chances[: len(self.aspects)]) if 1 - row[0] >= MIN_PRESENCE
         ]
-        if not present or len(encoding.ids) < 3:
+        if not present or len(ids) < 3:
             return []
 
         clauses = [(span, sentence) for sentence in passage for span in _clauses(sentence)]
         offsets = [start + first for first, _ in encoding.offsets[1:-1]]
         bounds = [*(bisect_left(offsets, first) for (first, _), _ in clauses), len(offsets)]
         verdicts, named = [], _named_aspects(review[start : passage[-1].end], self._lexicon)
-        for index in present:
-            weights = attention[0, 1:-1, index].tolist()
+        for index, weights in zip(present, attention[0, 1:-1].T[present].tolist(), strict=True):
             shares = [sum(weights[low:high]) for low, high in pairwise(bounds)]
             best = shares.index(max(shares))
             (first, last), sentence = clauses[best]
-            focus = offsets[max(range(*bounds[best : best + 2]), key=weights.__getitem__, default=0)]
+            low, high = bounds[best : best + 2]
+            focus = offsets[weights.index(max(weights[low:high]), low) if low < high else 0]
             text = _shortened(review[first:last], focus - first)
             aspect, (_, negative, positive) = self.aspects[index], chances[index]
             sides = round(negative, 4), round(positive, 4)
@@ -88,6 +91,8 @@ class PassageModel:
     def _topic(self, clause: str, aspect: str) -> str:
         """The clause's dish, if it names just one."""
         dishes = self._lexicon.aspects.dishes
+        if aspect not in self._aspects_with_dishes:
+            return ""
         named = set(map(self._lexicon.topic, re.findall(r"\w+", clause)))
         found = [dish for dish in named if dish and dishes.get(dish) == aspect]
         return found[0] if len(found) == 1 else ""
@@ -118,5 +123,8 @@ def _shortened(clause: str, focus: int) -> str:
     words = clause.split()
     middle = len(clause[: max(focus, 0)].split())
     first = max(0, min(middle - _MAX_CLAUSE_WORDS // 2, len(words) - _MAX_CLAUSE_WORDS))
-    kept = _LOOSE_ENDS.sub("", " ".join(words[first : first + _MAX_CLAUSE_WORDS])).lower()
-    return "… " * (first > 0) + kept + " …" * (first + _MAX_CLAUSE_WORDS < len(words))
+    trimmed = _TRIMMED.match(" ".join(words[first : first + _MAX_CLAUSE_WORDS]).lower())
+    kept = (trimmed and trimmed[1]) or ""
+    if first:
+        kept = f"… {kept}"
+    return f"{kept} …" if first + _MAX_CLAUSE_WORDS < len(words) else kept

@@ -80,6 +80,8 @@ def _widened(opinion: Spot, words: list[Word]) -> Spot:
 def _reading(word: Word, lexicon: Lexicon) -> tuple[str, str] | None:
     """The lexicon entry that a word is, given its part of speech, and the kind of entry."""
     tag, text = word.tag, word.text
+    if word.dep != "acomp" and not lexicon.may_judge(text):
+        return None
     if tag in ("JJR", "JJS"):
         entry = base_form(text, "adjective", lexicon.opinion_words)
         return (entry, "adjective") if entry else None

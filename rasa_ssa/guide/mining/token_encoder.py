@@ -1,7 +1,7 @@
 """spaCy's token encoder with its own weights and results, in less time.
 
 A word's first vector depends on nothing around it, so it is cached, and the four convolutions after it
-are plain NumPy. tests/guide/test_method.py checks the parses against stock spaCy's.
+are plain NumPy. tests/guide/scoring/test_method.py checks the parses against stock spaCy's.
 """
 
 from __future__ import annotations
@@ -48,8 +48,8 @@ class Encoder:
             self._vectors[rows[new]] = self._mixer.predict(self._tables.predict(features[new]))
         return self._vectors[rows]
 
-    def annotate(self, docs: Sequence[Any]) -> None:
-        """Set each doc's tensor, which the tagger and the parser read."""
+    def annotate(self, docs: Sequence[Any]) -> np.ndarray:
+        """Set each doc's tensor, which the parser reads, and return them all as one array."""
         width, gap = self._width, len(self._layers)
         lengths = [len(doc) for doc in docs]
         # Rows of zeros between sentences keep each out of the others' sight.
@@ -68,5 +68,7 @@ class Encoder:
             best *= gain
             best += shift
             states += best
-        for doc, tensor in zip(docs, np.split(states[places], np.cumsum(lengths)[:-1]), strict=True):
+        vectors = states[places]
+        for doc, tensor in zip(docs, np.split(vectors, np.cumsum(lengths)[:-1]), strict=True):
             doc.tensor = tensor
+        return vectors
