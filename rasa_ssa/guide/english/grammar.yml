@@ -32,7 +32,8 @@ obtainable: find get
 set_phrases: >-
   happy_hour late_night fine_dining at_best for_good pretty_much good_luck good_thing good_news fair_enough
   be_fair even_better even_worse matters_worse their_best too_bad good_friend best_friend on_average fresh_air
-  as_long a_little very_little good_sign better_off good_grief out_loud good_friday great_britain
+  as_long a_little very_little good_sign better_off good_grief out_loud good_friday sad_to
+  big_fan big_fans huge_fan huge_fans great_britain
 # Longer idioms that judge nothing.
 set_idioms: loud_and_clear sweet_and_sour hot_and_sour fair_and_square high_and_low
 # In "a big disappointment" and "a real treat", these only strengthen the noun.
@@ -52,6 +53,7 @@ not_only_price: bill tab deal charge
 about_hearing: >-
   hear heard hearing shout shouting yell yelling scream screaming music band talk talking speak converse ears
   quietly quieter loudly louder loudness noisey noisier silent silence calm chatter echo blasting
+  nosier lively vibrant bustling buzz buzzing energetic relaxed relaxing chilled intimate romantic serene busy
 ease_of_talking: >-
   could couldn can able unable hard difficult easy easily impossible possible allow allowed allows allowing carry
   hold enough conducive for without no not
