@@ -34,7 +34,9 @@ _YES = re.compile(
     r"^(?:yes|yeah|yep|ok|okay|sure|correct|confirm|perfect|great|sounds good|go ahead)\b"
     r"|^(?:好|对|是的|确认)"
 )
-_DOUBT = re.compile(r"\b(?:no|not|but|wait|change|wrong)\b|n['’]t\b|不|但|改|[?？]")
+_DOUBT = re.compile(
+    r"\b(?:no|not|but|wait|change|wrong|actually|instead|make it|earlier|later|except)\b|n['’]t\b|[不但改换?？]"
+)
 _CANCEL = re.compile(
     r"^(?:please |no,? |actually,? )*(?:cancel|never ?mind|forget it)\b|^(?:取消|算了|不订了)"
 )
@@ -83,15 +85,19 @@ def _latest_text(tracker: Tracker) -> str:
     return "" if text.startswith("/") else text
 
 
+def _is_a_question(text: str, intent: str, details: Details) -> bool:
+    """The Friday in "can I bring my dog on Friday?" is not the day to book."""
+    if intent == "book_table" or _PROPOSAL.search(text):
+        return False
+    asks_the_guide = intent == "ask_guide" and text.endswith("?") and len(details.rest.split()) > 4
+    return bool(_QUESTION.search(text) or (asks_the_guide and not _CORRECTION.search(text)))
+
+
 class ValidateBookingForm(Action):
     guide = RestaurantGuide()
 
     def name(self) -> str:
         return "validate_booking_form"
-
-    def now(self) -> datetime:
-        """The time at the restaurants, which is taken to be this server's."""
-        return datetime.now()
 
     async def run(
         self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
@@ -99,11 +105,11 @@ class ValidateBookingForm(Action):
         before = Booking(*(tracker.get_slot(f"booking_{name}") for name in vars(Booking())))
         asked = (tracker.get_slot("requested_slot") or "").removeprefix("booking_")
         intent, text = latest_intent(tracker, _MIN_CONFIDENCE), _latest_text(tracker)
-        details = read_details(text, self.now(), asked=asked, guests=before.guests)
+        details = read_details(text, datetime.now(), asked=asked, guests=before.guests)
         if _CANCEL.search(text) or (intent in ("cancel", "goodbye") and details.is_empty):
             dispatcher.utter_message(response="utter_cancelled")
             return self._finish(tracker)
-        if asked and _QUESTION.search(text) and not _PROPOSAL.search(text) and intent != "book_table":
+        if asked and _is_a_question(text, intent, details):
             return before.slots(tracker) + await self._aside(before, intent, dispatcher, tracker)
 
         booking = replace(before)
@@ -157,7 +163,7 @@ class ValidateBookingForm(Action):
         self, booking: Booking, details: Details, dispatcher: CollectingDispatcher, tracker: Tracker
     ) -> None:
         """A part that cannot be booked is emptied, so that the form asks for it again."""
-        now = self.now()
+        now = datetime.now()
         if details.guests is not None:
             booking.guests = details.guests if 1 <= details.guests <= MOST_GUESTS else None
             if not booking.guests:

@@ -1,4 +1,7 @@
-"""Build or extend a guide. The work is done on a copy, which replaces the file only when it is whole."""
+"""Build or extend a guide. The work is done on a copy, which replaces the file only when it is whole.
+
+Statements that run for every review use the connection itself, since sqlite-utils builds its SQL each time.
+"""
 
 from __future__ import annotations
 
@@ -33,7 +36,7 @@ from rasa_ssa.guide.scoring.summarise import Summariser
 
 # Raise this with any change to what mining finds: the next build then mines the stored reviews again.
 MINING_VERSION = 2
-# Two people can both write "Great food!", but not the same text of this length.
+# Equal texts of this length are one review. Shorter ones, such as "Great food!", can be by two people.
 UNIQUE_TEXT_CHARACTERS = 60
 
 Progress = Callable[[int, int], None]
@@ -98,7 +101,7 @@ def _working_copy(path: Path) -> Iterator[Database]:
 
 
 def _save(db: Database, key: str, value: Any) -> None:
-    db.execute("replace into settings values (?, ?)", [key, json.dumps(value, sort_keys=True)])
+    db.table("settings").insert({"key": key, "value": json.dumps(value, sort_keys=True)}, replace=True)
 
 
 def _hash(*parts: object) -> int:
@@ -108,8 +111,8 @@ def _hash(*parts: object) -> int:
 def _import(db: Database, reviews: Iterable[Review], tally: Counter[str]) -> dict[int, Listing]:
     """Store reviews and listings. Where copies differ, the choice does not depend on their order."""
     listings = {
-        key: Listing(name, city, branch, tuple(json.loads(cuisines)))
-        for key, name, city, branch, cuisines in db.execute("select * from listings")
+        row["id"]: Listing(row["name"], row["city"], row["branch"], tuple(json.loads(row["cuisines"])))
+        for row in db.table("listings").rows
     }
     keys: dict[Listing, int] = {}
     before = db["reviews"].count
@@ -144,8 +147,8 @@ def _import(db: Database, reviews: Iterable[Review], tally: Counter[str]) -> dic
         tally["duplicate"] += 1
     tally["new"] = db["reviews"].count - before
     tally["duplicate"] -= tally["new"]
-    rows = [(key, *listing[:3], json.dumps(listing.cuisines)) for key, listing in listings.items()]
-    db.conn.executemany("replace into listings values (?, ?, ?, ?, ?)", rows)
+    rows = ({"id": key, **listing._asdict()} for key, listing in listings.items())
+    db.table("listings").insert_all(rows, replace=True)
     return listings
 
 
@@ -156,9 +159,9 @@ def _mine(
     bundled = [hashlib.sha256(file.read_bytes()).digest() for file in files]
     miner = _hash(MINING_VERSION, bundled, json.dumps(asdict(lexicon.aspects), sort_keys=True), use_model)
     if store.setting(db.conn, "miner") != miner:
-        db.execute("update reviews set mined = null where mined is not null")
+        db.conn.execute("update reviews set mined = null where mined is not null")
         _save(db, "miner", miner)
-    keys = [key for (key,) in db.execute("select id from reviews where mined is null")]
+    keys = [key for (key,) in db.conn.execute("select id from reviews where mined is null")]
     texts = (db.conn.execute("select id, text from reviews where id = ?", [key]).fetchone() for key in keys)
     try:
         for done, (key, mined) in enumerate(
@@ -178,7 +181,9 @@ def _learn(db: Database, lexicon: Lexicon) -> Judge:
     uses: Counter[Use] = Counter()
     pairs: Counter[tuple[str, str]] = Counter()
     rated: Counter[int] = Counter()
-    for rating, pros_at, cons_at, mined in db.execute("select rating, pros_at, cons_at, mined from reviews"):
+    for rating, pros_at, cons_at, mined in db.conn.execute(
+        "select rating, pros_at, cons_at, mined from reviews"
+    ):
         if (passages := decode(mined)) is None:
             continue
         if rating:
@@ -198,9 +203,9 @@ def _learn(db: Database, lexicon: Lexicon) -> Judge:
 
 
 def _summarise(db: Database, listings: dict[int, Listing], judge: Judge, tally: Counter[str]) -> None:
-    db.execute("delete from summaries")
-    db.execute("delete from restaurants")
-    names: Counter[str] = Counter()
+    for table in ("summaries", "restaurants"):
+        db.table(table).delete_where()
+    restaurants = []
     index = IndexWriter(db)
     for restaurant, members in group_listings(listings):
         summariser, seen = Summariser(judge.clusters), set()
@@ -215,15 +220,14 @@ def _summarise(db: Database, listings: dict[int, Listing], judge: Judge, tally: 
                     summariser.add(analysis, text, date, rating)
                     index.add(restaurant.id, text, date, rating, analysis)
         if seen:
-            names[restaurant.name_words] += 1
             tally["reviews"] += len(seen)
-            db.conn.execute(
-                "insert into restaurants values (?,?,?,?,?,?,?)", restaurant._replace(reviews=len(seen))
-            )
+            restaurants.append(restaurant._replace(reviews=len(seen)))
             db.conn.executemany(
                 "insert into summaries values (?,?,?,?,?,?,?,?,?,?,?)", summariser.rows(restaurant.id)
             )
+    db.table("restaurants").insert_all(restaurant._asdict() for restaurant in restaurants)
     index.finish()
+    names = Counter(restaurant.name_words for restaurant in restaurants)
     tally["restaurants"] = names.total()
     tally["branches"] = sum(count for count in names.values() if count > 1)
 

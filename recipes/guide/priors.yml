@@ -36,7 +36,7 @@ adjectives:
     evenly efficiently quickly warmly politely professionally graciously attentively generously
     handsome smart nifty comforting unusual distinctive
     courtly savvy flexible easygoing chill spotlessly
-    leisurely understated uncrowded expansive suitable experienced
+    leisurely understated uncrowded expansive suitable
   3.4: decent fine acceptable adequate alright edible satisfactory tolerable palatable sufficient
   2.9: ok okay passable
   2.5: >-

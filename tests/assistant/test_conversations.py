@@ -58,6 +58,7 @@ def test_a_booking_is_asked_for_in_steps_and_noted_only_once_it_is_confirmed(say
         (["can we go to Koji Counter instead"], "for 4 at Kōji Counter"),
         (["make it 8", "people"], "for 8 at"),
         (["make it 8", "8 o'clock"], "at 20:00"),
+        (["ok, make it a bit later"], "at 19:00"),
         (["I see"], "at 19:00"),
         (["/request_human"], "for 4 at"),
     ],
@@ -86,7 +87,12 @@ def test_what_cannot_be_booked_is_asked_for_again(say, answers, hint, question):
 
 def test_a_question_in_mid_booking_is_about_the_place_being_booked_and_fills_nothing(say):
     say("how is the food at Lantern House?", "book a table at Saffron Door for two")
-    for question in ("is it expensive?", "is it noisy on Friday at 8?", "and the service?"):
+    for question in (
+        "is it expensive?",
+        "is it noisy on Friday at 8?",
+        "and the service?",
+        "can I bring my dog on Friday?",
+    ):
         reply = say(question)
         assert "Saffron Door" in reply and "Lantern" not in reply and reply.endswith("For which day?")
     assert "Lantern Garden" in say("how is the food at Lantern Garden?")

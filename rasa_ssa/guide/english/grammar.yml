@@ -10,15 +10,13 @@ foreign_words: >-
 
 # What changes the meaning of an opinion word.
 negators: not no never seldom rarely hardly barely scarcely neither nor without zero less least nothing
-negating_pairs: far_from less_than anything_but nowhere_near lack_of lacking_in devoid_of
+negating_pairs: far_from less_than anything_but nowhere_near lack_of devoid_of
 nobody: nobody none nothing neither noone
 # After a negator, these deny nothing: "no doubt", "not to mention".
 emphatic_after_negator: doubt question mention wonder
 # "I don't think it is clean" denies that it is clean. "I can't believe how clean it is" does not.
 beliefs: think thought say said find found call consider feel felt seem sure mean describe make made
 wishes: wish wished hope hoped hoping expect expected expecting supposed need needs needed prefer wanted
-# "If you want great food" and "looking for a quiet place" say nothing of this restaurant.
-searches: want wants looking seeking searching craving
 modals: could would should might 'd
 # There cannot be too much of these, so "too good" is strong praise. "Too sweet" and "too friendly" are blame.
 never_excessive: >-

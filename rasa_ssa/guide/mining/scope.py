@@ -13,8 +13,8 @@ OUTDONE = "outdone"
 
 NEGATORS = word_list("grammar", "negators")
 _NEGATING_PAIRS = frozenset(tuple(pair.split()) for pair in word_list("grammar", "negating_pairs"))
-_NOBODY, _BELIEFS, _WISHES, _SEARCHES, _MODALS = (
-    word_list("grammar", name) for name in ("nobody", "beliefs", "wishes", "searches", "modals")
+_NOBODY, _BELIEFS, _WISHES, _MODALS = (
+    word_list("grammar", name) for name in ("nobody", "beliefs", "wishes", "modals")
 )
 _CARRIES_SCOPE = frozenset(
     {"acomp", "attr", "oprd", "xcomp", "amod", "advmod", "compound", "dobj", "npadvmod", "nmod"}
@@ -39,7 +39,7 @@ def mood(word: Word, words: list[Word], first: int) -> tuple[str, Word | None]:
     compares |= negator is not None and "could" in auxiliaries and any(node.tag == "JJR" for node in clause)
 
     if wish := _wish(word):
-        return (SUPPOSED, None) if wish.text in _SEARCHES else (WISHED, wish)
+        return WISHED, wish
     if _is_conditional(clause[-1]) or (words[-1].text == "?" and words[0].is_verb):
         return SUPPOSED, None
     if negator and _is_utmost(word, words, negator, compares, set(auxiliaries)):
@@ -165,8 +165,6 @@ def _wish(word: Word) -> Word | None:
         if node.dep == "conj" and (node.is_verb or any(c.text == "but" for c in node.head.children)):
             return None
         node = node.head
-        if node.text in _SEARCHES and node.is_verb and node.index < word.index and not word.is_verb:
-            return node if word.dep == "amod" else None
         if node.text in _WISHES and node.is_verb and node.index < word.index:
             # "You need to try the pie" is advice, and "didn't expect such good food" is no wish.
             return None if word.is_verb or node.child("neg") else node

@@ -17,7 +17,10 @@ MIN_WIDOW_SHARE = 0.9
 
 @dataclass
 class Clusters:
-    """The listed aspects, with the topics and widow adjectives that were learned for them."""
+    """The listed aspects, with the topics and widow adjectives that were learned for them.
+
+    A widow is the paper's name for an adjective with no topic, as in "it is expensive".
+    """
 
     aspects: Aspects
     topics: dict[str, str] = field(default_factory=dict)

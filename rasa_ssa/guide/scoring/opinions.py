@@ -26,8 +26,9 @@ class Weights(NamedTuple):
     if_named: float
 
 
-# Chosen on dev data. The model learned from reviews that nearly all judge the food, hence its handicap,
-# and has seen few of people's labels for the last three.
+# Chosen on dev data. Nearly all of the model's training reviews judge the food, so it finds food too readily.
+# It saw few people's labels for price, portion and place, so those need the rules' support. It hears noise in
+# any mention of conversation, so noise needs a word about sound.
 PRESENCE = {
     "food": Weights(-3.3, 4.5, 1.8),
     "service": Weights(-2.2, 2.9, 1.8),
@@ -42,7 +43,7 @@ PRESENCE = {
 # "couldn't be better" and far-off negation. There, the model's own log-odds are capped.
 PRAISE_BIAS, RULE_WEIGHT, SURE_RULE_WEIGHT, CAP_AGAINST_SURE_RULES = 0.45, 1.7, 4.0, 2.0
 SHORT_SENTENCE_CHARACTERS = 50
-# What such a phrase adds to the log-odds that its aspect is judged.
+# What one of those surer phrases adds to the log-odds that its aspect is judged.
 SURE_PRESENCE = 5.0
 # What is taken from those log-odds if the rules find nothing, and the model finds praise and blame as likely.
 IF_TORN = 1.0
