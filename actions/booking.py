@@ -35,7 +35,8 @@ _YES = re.compile(
     r"|^(?:好|对|是的|确认)"
 )
 _DOUBT = re.compile(
-    r"\b(?:no|not|but|wait|change|wrong|actually|instead|make it|earlier|later|except)\b|n['’]t\b|[不但改换?？]"
+    r"\b(?:no|not|but|wait|change|wrong|actually|instead|make it|earlier|later|except)\b"
+    r"|n['’]t\b|[不但改换?？]"
 )
 _CANCEL = re.compile(
     r"^(?:please |no,? |actually,? )*(?:cancel|never ?mind|forget it)\b|^(?:取消|算了|不订了)"

@@ -23,7 +23,7 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     # spaCy would import torch if it is installed: 3 s and 460 MB a worker, for nothing.
     sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
-    # A parse is many small objects. At its default, the garbage collector would run after every few sentences.
+    # A parse is many small objects, so by default the garbage collector would run every few sentences.
     gc.set_threshold(50_000, 20, 100)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -77,7 +77,7 @@ class Miner:
         return results
 
     def _is_worth_parsing(self, sentence: Sentence, verdicts: list[Verdict] | None) -> bool:
-        """ "We had a great time" has an opinion word, but neither a topic nor the model gives it an aspect."""
+        """Not "we had a great time": neither a topic nor the model could give its phrase an aspect."""
         own = [verdict for verdict in verdicts or () if verdict.sentence_span[0] == sentence.start]
         if any(verdict.is_named and verdict.is_likely for verdict in own):
             return True
