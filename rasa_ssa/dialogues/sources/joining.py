@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.dialogues.ids import alias, sender_of, shareable_id
+from rasa_ssa.dialogues.ids import alias_advice, sender_of, shareable_id
 from rasa_ssa.dialogues.masking import mask_dialogue
 from rasa_ssa.dialogues.sources.cells import DateOrder, chat_name, whole_number
 from rasa_ssa.dialogues.sources.columns import MATCHER, has_message_columns
@@ -102,7 +102,8 @@ class Labels:
     def __init__(self) -> None:
         self._turns: dict[str, list[_TurnLabels]] = defaultdict(list)
         self._ratings: dict[str, list[_Rating]] = defaultdict(list)
-        self._files: dict[str, list[str]] = {}
+        self._files: dict[str, dict[str, str]] = {}
+        """For each file, the place of each labelled row, and the id in it."""
         self._copies: dict[str, list[Dialogue]] = defaultdict(list)
         self._used: set[str] = set()
         self._doubts: Counter[str] = Counter()
@@ -117,7 +118,7 @@ class Labels:
         dates = DateOrder(options.dates)
         for row, cells in zip(rows, cells_by_row, strict=True):
             dates.check(cells.get("timestamp", ""), row.place)
-        order, places = dates.settled(), self._files.setdefault(str(path), [])
+        order, places = dates.settled(), self._files.setdefault(str(path), {})
         for row, cells in zip(rows, cells_by_row, strict=True):
             verdict = read_verdict(cells.get("satisfaction") or cells.get("rating"), row.place, scale)
             labels = read_labels(cells, row.place, marks_are_complete="context" in cells)
@@ -125,7 +126,8 @@ class Labels:
                 continue
             name = chat_name(cells["conversation"], columns["conversation"], row.place)
             place = f"{row.place}, chat {name!r}"
-            name = shareable_id(name)  # it then finds the chat in an export too
+            places[place] = name
+            name = shareable_id(name)  # so that it also finds the chat in an export
             if verdict:
                 self._ratings[name].append(
                     _Rating(verdict, read_moment(cells.get("timestamp", ""), order), place)
@@ -140,7 +142,6 @@ class Labels:
                 text = without_guards(str(row.values.get(columns.get("text", "")) or ""))
                 context = without_guards(cells.get("context", ""))
                 self._turns[name].append(_TurnLabels(number - 1, text, context, labels, place))
-            places.append(place)
         if not places:
             raise NoLabelsError(f"{path}: it has no labels yet. Fill in its grades or ratings, and save it.")
 
@@ -157,13 +158,14 @@ class Labels:
 
     def _with_copies(self, dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
         def drop_copies_of(dialogue: Dialogue) -> None:
-            for name in self._copies.keys() & {dialogue.id, alias(dialogue.id)}:
+            for name in self._copies.keys() & _names_of(dialogue.id):
                 self._copies[name] = [
                     one for one in self._copies[name] if _opening(one) != _opening(dialogue)
                 ]
 
         for dialogue in dialogues:
-            drop_copies_of(dialogue)
+            if self._copies:
+                drop_copies_of(dialogue)
             yield dialogue
         for name in self._copies:
             while self._copies[name]:
@@ -180,16 +182,17 @@ class Labels:
                 turns = self._labelled_turns(dialogue, _under(self._turns, names))
                 yield replace(dialogue, turns=turns, satisfaction=verdicts.get(number, dialogue.satisfaction))
         for file, places in self._files.items():
-            unused = [place for place in places if place not in self._used]
+            if not (unused := [place for place in places if place not in self._used]):
+                continue
+            advice = alias_advice(places[unused[0]])
             if len(unused) == len(places):
                 raise SsaError(
                     f"{unused[0]}: no row of this file matches a turn or a chat in the other sources. "
                     "Name the source that it was made from, or its ids with `--column conversation=NAME`."
+                    f"{advice}"
                 )
-            if unused:
-                logger.warning(
-                    "%s: rows that match no chat or turn: %d. The first is %s.", file, len(unused), unused[0]
-                )
+            message = "%s: rows that match no chat or turn: %d. The first is %s.%s"
+            logger.warning(message, file, len(unused), unused[0], advice)
         for doubt, count in self._doubts.items():
             logger.warning("%s: %d.", doubt, count)
 
@@ -269,9 +272,16 @@ def _moved(labels: dict[str, Any], by: int) -> dict[str, Any]:
     return labels | {"clue": labels["clue"] + by} if "clue" in labels else labels
 
 
+def _names_of(chat_id: str) -> tuple[str, ...]:
+    """The id, and its alias if an export would give it one."""
+    return tuple(dict.fromkeys((chat_id, shareable_id(chat_id))))
+
+
 def _under(found: Mapping[str, list[Any]], names: Iterable[str]) -> list[Any]:
     """What is filed under some ids or their aliases, in the order in which it was read."""
-    return [item for name in sorted(names) for key in (name, alias(name)) for item in found.get(key, ())]
+    if not found:
+        return []
+    return [item for name in sorted(names) for key in _names_of(name) for item in found.get(key, ())]
 
 
 def _opening(dialogue: Dialogue) -> list[str]:

@@ -1,0 +1,70 @@
+import json
+import stat
+
+import pytest
+
+from rasa_ssa.common.errors import SsaError
+from rasa_ssa.dialogues import ids
+from rasa_ssa.dialogues.files import read_dialogues
+from rasa_ssa.dialogues.ids import KEY_VARIABLE, shareable_id
+
+PHONE = "+447911123456"
+
+
+@pytest.fixture
+def become(tmp_path, monkeypatch):
+    """Act as a new process of some user, and return the place of that user's key."""
+
+    def become(user, key=""):
+        monkeypatch.setattr(ids, "user_config_path", lambda name: tmp_path / user / name)
+        monkeypatch.setenv(KEY_VARIABLE, key)
+        ids._key.cache_clear()
+        return tmp_path / user / "rasa-ssa" / "alias.key"
+
+    yield become
+    ids._key.cache_clear()
+
+
+def labelled(folder, chat_id, labelled_id):
+    chat = {"id": chat_id, "turns": [{"role": "customer", "text": "Awful"}]}
+    (folder / "chats.jsonl").write_text(json.dumps(chat))
+    (folder / "labels.csv").write_text(f"chat,turn,grade\n{labelled_id},1,8")
+    (dialogue,) = read_dialogues([folder / "chats.jsonl", folder / "labels.csv"])
+    return dialogue.turns[0].sentiment
+
+
+@pytest.mark.parametrize("chat_id", [PHONE, f"whatsapp:{PHONE}#2", "ada@example.com"])
+def test_only_the_holder_of_the_key_can_tell_whose_alias_it_is(become, chat_id):
+    key_file = become("ann")
+    shown = shareable_id(chat_id)
+    assert shown != chat_id and stat.S_IMODE(key_file.stat().st_mode) == 0o600
+    become("bo")
+    assert shareable_id(chat_id) != shown
+    become("ann")
+    assert shareable_id(chat_id) == shown
+
+
+def test_labels_join_under_the_same_key_and_name_the_key_under_another(become, tmp_path):
+    key_file = become("ann")
+    shown = shareable_id(PHONE)
+    assert labelled(tmp_path, PHONE, shown) == labelled(tmp_path, shown, PHONE) == "negative"
+    become("bo")
+    assert labelled(tmp_path, shown, shown) == "negative"
+    with pytest.raises(SsaError, match=f"is an alias.*{KEY_VARIABLE}"):
+        labelled(tmp_path, PHONE, shown)
+    become("bo", key_file.read_text())
+    assert labelled(tmp_path, PHONE, shown) == "negative"
+
+
+def test_a_key_is_needed_only_for_a_personal_id(become, tmp_path):
+    (tmp_path / "homeless").write_text("a file, so no folder can be made here")
+    become("homeless")
+    assert labelled(tmp_path, "ticket-7", "ticket-7") == "negative"
+    with pytest.raises(SsaError, match=f"Set {KEY_VARIABLE}"):
+        shareable_id(PHONE)
+
+
+def test_a_key_that_could_be_guessed_is_refused(become):
+    become("ann", "secret")
+    with pytest.raises(SsaError, match="at least 32 characters"):
+        shareable_id(PHONE)
