@@ -27,6 +27,12 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d(t| |$)")
 _CLOCK = re.compile(
     r"\d\d?(?:[:h]\d\d?(?::\d\d?(?:[.,]\d+)?)?|(?= ?[ap]))\s*(?:[ap]\.? ?m\.?)?[\sa-z]*(?:[+-][\d:]+)?"
 )
+# How nearly every export writes a time: 1/31/2024 2:05:09 pm, 2024-01-31t14:05:09z, jan 31, 2024 14:05.
+_USUAL_MOMENT = re.compile(
+    r"(?P<day>\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:[a-z]{3,9} \d\d?,?|\d\d? [a-z]{3,9}) \d{4})(?:,? |t)"
+    r"(?P<minute>\d\d?:\d\d)(?::(?P<second>[0-5]\d(?:\.\d{1,6})?))?"
+    r"(?P<suffix>(?: ?[ap]m)?(?:z| utc| ?[+-]\d\d:?\d\d)?)"
+)
 # What dateutil does not know, and how to write it so that it does.
 _RESPELLINGS = [
     (re.compile(old), new)
@@ -47,6 +53,7 @@ _RESPELLINGS = [
 # Left unread beside a date and a clock, these would have changed the time.
 _PART_OF_A_TIME = re.compile(r"[\d午晨晚夜点半刻十]|오후|noon|evening|night|\bp\.? ?m\b")
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+_SOME_DAY = datetime(2000, 1, 1, tzinfo=timezone.utc)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=timezone.utc)
 _MOST_CHARACTERS = 200
 
@@ -56,6 +63,8 @@ def _text(value: Any) -> str:
     text = str(value).strip()
     if len(text) > _MOST_CHARACTERS:
         return ""
+    if text.isascii():
+        return text.lower()
     return unicodedata.normalize("NFKC", re.sub(" ?½", ".5", text)).lower()
 
 
@@ -79,7 +88,7 @@ def read_rating(value: Any) -> tuple[float, int | None] | None:
 
 def _numeric_date(text: str) -> re.Match[str] | None:
     """A date such as 01/02/2024. One at the start wins, since a time such as 09.02.15 looks like one too."""
-    is_year_first = re.match(r"\d{4}", text)
+    is_year_first = text[:4].isdecimal()
     return None if is_year_first else _YEAR_LAST.search(text)
 
 
@@ -145,8 +154,25 @@ def read_date(value: Any, order: str | None) -> str | None:
 
 def read_moment(value: Any, order: str | None) -> float | None:
     """Unix time for a date and its time of day, or None if a part is unread. With no offset, it is UTC."""
-    found = _read(_text(value), order)
+    text = _text(value)
+    # dateutil is slow, and no two times in a file are the same. Its days and its minutes do repeat.
+    if usual := _USUAL_MOMENT.fullmatch(text):
+        day, clock = _unix_time(usual["day"], order), _seconds_into_day(usual["minute"] + usual["suffix"])
+        if day is not None and clock is not None:
+            return day + clock + float(usual["second"] or 0)
+    return _unix_time(text, order)
+
+
+@lru_cache(maxsize=4096)
+def _unix_time(text: str, order: str | None) -> float | None:
+    found = _read(text, order)
     return found[0].timestamp() if found and not _PART_OF_A_TIME.search(found[1]) else None
+
+
+@lru_cache(maxsize=8192)
+def _seconds_into_day(clock: str) -> float | None:
+    moment = _unix_time(f"{_SOME_DAY:%Y-%m-%d} {clock}", None)
+    return None if moment is None else moment - _SOME_DAY.timestamp()
 
 
 def joined_moment(day: str, time: str) -> str:
