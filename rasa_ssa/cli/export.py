@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @sources_argument
-@out_option("A .jsonl file gets a dialogue a line. A .csv or .xlsx file gets a row a message.")
+@out_option("A .jsonl file has a line for each chat. A .csv or .xlsx file has a row for each message.")
 @click.option("--mask/--no-mask", default=True, help="Mask personal data, which is the default.")
 @source_options
 def export(sources: tuple[str, ...], out: Path, mask: bool, reading: ReadOptions) -> None:

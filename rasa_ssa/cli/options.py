@@ -38,7 +38,7 @@ def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, .
 
 def column_option(roles: str) -> Callable[[_Command], _Command]:
     """`--column`, which gives `columns`: the name of a column for each role. `roles` is for the help."""
-    text = f"The column for a role: {roles}. With no NAME, the role is not read."
+    text = f"Which column holds what. ROLE is {roles}. With no NAME, that role is not read."
     return click.option("--column", "columns", multiple=True, callback=_pairs, metavar="ROLE=NAME", help=text)
 
 
@@ -53,7 +53,7 @@ dates_option = click.option(
 _READING_OPTIONS = (
     column_option(
         "conversation, role, text, timestamp, rating and the others in docs/dialogues.md; "
-        "customer and server for a row an exchange"
+        "customer and server if each row has a message and its reply"
     ),
     click.option(
         "--role",
@@ -61,7 +61,7 @@ _READING_OPTIONS = (
         multiple=True,
         callback=_pairs,
         metavar="VALUE=SIDE",
-        help="Who a value in the role column is: customer, server, bot, agent or skip. * is any other.",
+        help="Who a speaker is: customer, server, bot, agent or skip. The VALUE * means every other speaker.",
     ),
     encoding_option,
     dates_option,
