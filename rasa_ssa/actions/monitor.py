@@ -62,7 +62,7 @@ class ActionSsaScore(Action):
 
 @cache
 def _scorer() -> Callable[[bytes], bytes]:
-    """One for each process. Not kept on the action, which newer SDKs pickle for their worker processes."""
+    """The process's scorer. It is not kept on the action, because newer SDKs pickle actions."""
     url = os.environ.get("RASA_SSA_URL")
     return _through_service(url, os.environ.get(TOKEN_VARIABLE)) if url else _in_process()
 
@@ -107,7 +107,7 @@ def _sent(turn: Turn) -> dict[str, Any]:
 
 
 def _messages_since_last_run(events: Sequence[Mapping[str, Any]]) -> int:
-    """At least one, so that a second run in the same turn gives the same slots."""
+    """How many messages are new. At least one, so that a second run in a turn gives the same slots."""
     newer = takewhile(
         lambda one: (one["event"], one.get("name")) != ("slot", SENTIMENT_SLOT), reversed(events)
     )

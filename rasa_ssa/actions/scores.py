@@ -27,5 +27,5 @@ def latest_escalation(tracker: Tracker) -> Decision | None:
 
 
 def _is_message(event: dict) -> bool:
-    """Not an intent that a program triggered, as a rule's `trigger_intent` does."""
+    """Whether a customer sent it. An intent that a program triggered, such as `trigger_intent`, is not."""
     return event["event"] == "user" and turn_from_event(event) is not None

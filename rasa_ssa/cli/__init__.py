@@ -53,7 +53,7 @@ class _OneLineErrors(click.Group):
 
 
 def _drop_unwritable_output() -> None:
-    """Or Python would try it again on its way out, and print a second error."""
+    """Close a stdout that cannot be flushed, or Python would try again at exit and print a second error."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -52,7 +52,7 @@ def init(folder: Path, config: Path | None, domain: Path | None, dry_run: bool) 
         )
         click.echo("  SANIC_HOST=127.0.0.1 rasa run actions &\n  rasa run --interface 127.0.0.1")
     elif edits := monitoring_edits(project):
-        advice = handoff_advice(project)  # first, so that a broken file that it meets changes nothing
+        advice = handoff_advice(project)  # before any write, so that an error here leaves the files unchanged
         if not dry_run:
             apply_edits(edits)
         for edit in edits:

@@ -57,7 +57,10 @@ def score(
         click.echo(json.dumps(scored.to_dict()) if as_json else _table(scored))
         verdicts[scored.satisfaction.label] += 1
         shadows = {decision.shadow for decision in scored.escalations if decision}
-        escalated, watched = escalated + (False in shadows), watched + (shadows == {True})
+        if False in shadows:
+            escalated += 1
+        elif shadows:
+            watched += 1
     if not as_json:
         counts = ", ".join(f"{count} {label}" for label, count in verdicts.most_common())
         in_shadow = f" In shadow mode only: {watched}." if watched else ""
@@ -100,6 +103,6 @@ def _cell(label: str, probability: float, width: int) -> str:
 
 
 def _one_line(text: str, width: int) -> str:
-    """Short, and free of control characters, with which a customer could rewrite the terminal."""
+    """Shorten a text, and remove the control characters that could rewrite the terminal."""
     shown = "".join(character if character.isprintable() else " " for character in text[:width])
-    return shown + "…" * (len(text) > width)
+    return f"{shown}…" if len(text) > width else shown

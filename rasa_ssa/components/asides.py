@@ -61,7 +61,7 @@ def reverted_in(turn: Sequence[Event]) -> Sequence[Event]:
 
 
 def _is_done(action: str, turn: Sequence[Event]) -> bool:
-    """Whether an action ran aside in this turn, and the bot has not yet been credited with it."""
+    """Whether an action ran aside in this turn, and the bot has not chosen it since."""
     for event in reversed(turn):
         if type(event) is ActionExecuted and event.action_name == action:
             return False

@@ -94,7 +94,8 @@ class EscalationPolicy(Policy):
             actions = [index for index, event in enumerate(turn) if type(event) is ActionExecuted]
             if turn and not actions:
                 return self._decide(tracker, domain, turn)
-            # By the actions that ran, not by a slot: `rasa test` does not apply a policy's events.
+            # Decided by the actions that ran. A slot will not do: `rasa test` does not apply a policy's
+            # events.
             if actions and turn[actions[0]].policy == type(self).__name__ and not asides.reverted_in(turn):
                 return self._go_on(tracker, domain, turn, actions[0])
         except Exception:  # anything raised here would lose the customer's turn
@@ -148,7 +149,7 @@ class EscalationPolicy(Policy):
     def _is_worth_repeating(self, request: Decision, message: UserUttered, offer: Offer | None) -> bool:
         """The cooldown must not keep a customer from a person who could take the chat now."""
         handling = self._escalator.handling_of(request.reason)
-        # What the bot understands stays with it: a "yes" within its own handoff must not start that again.
+        # Leave a message that the bot understands to the bot, or a "yes" in its handoff would restart it.
         needs_us = message.intent_name == DEFAULT_NLU_FALLBACK_INTENT_NAME or payload_intent(message.text)
         if needs_us and (handling.interrupt or handling.trigger_intent):
             return True
@@ -228,6 +229,6 @@ def _record(decision: Decision, message_id: str) -> SlotSet:
 
 def _announce(decision: Decision, sender: str) -> None:
     DECISIONS.labels(decision.reason, str(decision.shadow).lower()).inc()
-    # Not the explanation: a user's own rule may quote the customer there.
+    # The explanation is not logged, because a user's own rule may quote the customer in it.
     verb = "would escalate" if decision.shadow else "escalates"
     logger.info("Conversation %r %s: %s", sender, verb, decision.reason)

@@ -71,7 +71,7 @@ class SentimentScorer(GraphComponent):
         self, settings: ScorerSettings, storage: ModelStorage, resource: Resource, model: Model | None = None
     ) -> None:
         self._settings, self._storage, self._resource, self._model = settings, storage, resource, model
-        # By sender. Only ever a shortcut: the tracker has all that is needed to make one again.
+        # A cache by sender. A missing entry is rebuilt from the tracker.
         self._followed: OrderedDict[str, _Followed] = OrderedDict()
 
     @classmethod
@@ -96,7 +96,7 @@ class SentimentScorer(GraphComponent):
     ) -> "SentimentScorer":
         with as_config_error(), model_storage.read_from(resource) as folder:
             model = Model(folder)
-            Monitor(model).customer("Hello")  # fails now, if ever, and spares the first customer the wait
+            Monitor(model).customer("Hello")  # warms the model up, so that a broken one fails at start-up
             scorer = cls(ScorerSettings.parse(config), model_storage, resource, model)
         _scorers[execution_context.model_id] = scorer
         return scorer
@@ -161,7 +161,7 @@ class SentimentScorer(GraphComponent):
         return Scored(score, text, latest_turn(tracker), time.perf_counter() - start)
 
     def _safe_to_featurize(self, text: str) -> str:
-        """What later components read. Rasa's stall on a huge message, and some raise on an empty one."""
+        """The text for later components. Some of Rasa's stall on a huge message, or raise on an empty one."""
         return text if payload_intent(text) else text[: self._settings.max_characters] or _BLANK
 
     def _score(self, text: str, message_id: str | None, tracker: DialogueStateTracker) -> Score:

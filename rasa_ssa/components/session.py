@@ -1,4 +1,4 @@
-"""Reads the current session from a live tracker. What a session is, is in `dialogues.events`."""
+"""Reads the current session from a live tracker. `dialogues.events` defines a session."""
 
 from __future__ import annotations
 

@@ -30,7 +30,7 @@ RESUME = "resume"  # whether the cooldown starts again
 
 
 class Step(NamedTuple):
-    """The little of an event that a session needs."""
+    """The parts of an event that a session needs."""
 
     kind: str
     timestamp: float | None

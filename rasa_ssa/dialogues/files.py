@@ -36,7 +36,7 @@ def read_dialogues(
     Args:
         paths: Dialogue files, exports, Rasa tracker dumps, and the files or URLs of a SQL tracker store or of
             the desk's database. Files of labels or ratings among them join the others' chats.
-        options: Columns, roles and formats, for files that do not speak for themselves.
+        options: Columns, roles and formats, for files in which they cannot be detected.
         keep_repeats: Also yield a chat that an earlier source gave. Otherwise a warning counts them.
 
     Raises:
@@ -105,11 +105,11 @@ def _rows(path: Path, options: ReadOptions) -> Iterator[Row]:
 
 
 def _first_rows(source: Path | str, options: ReadOptions) -> list[Row]:
-    """A look into a file that may hold labels. Empty for any other source."""
+    """The first rows of a file that may hold labels. Empty for any other source."""
     path = Path(source)
     # Looking into a pipe would use up its first rows, and a JSON array would be parsed twice for nothing.
     if not is_database(source) and (options.has_other_files or not _is_json(path)):
-        with suppress(SsaError, OSError):  # the file's turn to be read will come, and name the cause
+        with suppress(SsaError, OSError):  # the error is reported later, when the file is read in full
             return list(islice(_rows(path, options), _SAMPLED_ROWS)) if path.is_file() else []
     return []
 

@@ -37,7 +37,7 @@ BUILT_IN_RULES = {rule.reason: rule for rule in _RULE_CLASSES}
 
 @dataclass(frozen=True)
 class Handling:
-    """What every rule takes besides its own settings. The policy's values are the defaults."""
+    """Settings that every rule accepts. A rule that omits one gets the policy's value."""
 
     shadow: bool = False
     """Only record the escalation, and change nothing else."""
@@ -52,7 +52,7 @@ class Handling:
     exempt_intents: tuple[str, ...] = ()
     """A message with one of these intents cannot escalate, nor count towards a later escalation."""
     exempt_slots: tuple[str, ...] = ()
-    """The same for what the customer types while the bot asks for one of these slots."""
+    """What is typed while the bot asks for one of these slots cannot escalate, nor count later."""
 
     def exempts(self, exchange: Exchange) -> bool:
         button = payload_intent(exchange.turn.text)
@@ -130,7 +130,7 @@ class Escalator:
             for name in names
             if changes.get(name) is not False
         )
-        # A rule in shadow mode must never take a turn from a live one.
+        # Live rules go first, so that a rule in shadow mode cannot fire in place of one.
         self.rules = sorted(configured, key=lambda rule: rule.handling.shadow)
 
     def handling_of(self, reason: str | None) -> Handling:
@@ -163,7 +163,7 @@ class Escalator:
         return None
 
     def _turns_since_covered(self, rule: ConfiguredRule, history: History) -> int | None:
-        """Customer turns since the last escalation that did all that this rule would do."""
+        """Customer turns since the last escalation that already did everything this rule would do."""
         return min(
             (turns for past, turns in history.turns_since.items() if self._covers(past, rule)), default=None
         )

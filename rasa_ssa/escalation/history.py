@@ -34,7 +34,7 @@ class Exchange:
 
 class PastEscalation(NamedTuple):
     reason: str | None
-    """None where no rule is to blame, as when a customer gave up waiting for an agent."""
+    """None if no rule started the cooldown, as when a customer gave up waiting for an agent."""
     shadow: bool
 
 

@@ -92,7 +92,7 @@ class SustainedNegative(ThresholdRule):
     turns: Turns = 2
     """How many messages count: this one, and the worst of the others. Each must score 0.5 or more."""
     within: Turns = 3
-    """How many of the latest messages they are chosen from."""
+    """The number of latest messages from which those are chosen."""
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
         *before, now = (exchange.negative for exchange in exchanges[-max(self.within, self.turns) :])
@@ -136,7 +136,7 @@ class FallingSatisfaction(ThresholdRule):
     threshold: Probability = 0.6
     """How far satisfaction must fall, on a scale from 0 to 1."""
     within: Turns = 4
-    """Over how many messages."""
+    """The number of latest messages within which it must fall."""
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
         levels = [one.score.satisfaction.level for one in exchanges[-self.within :] if one.score]

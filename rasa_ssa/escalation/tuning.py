@@ -38,7 +38,7 @@ class Setting:
 
 
 def is_upset(dialogue: Dialogue) -> bool | None:
-    """By turn labels, where there are any, else by rating. None where they do not settle it."""
+    """Whether a chat is upset, by its turn labels or else its rating. None if they do not show it."""
     labels = [turn.sentiment for turn in dialogue.customer_turns if turn.sentiment]
     negative = labels.count("negative")
     if dialogue.satisfaction == "unsatisfied" or negative >= 2:
@@ -52,7 +52,7 @@ class Peaks:
     def __init__(self, chats: Iterable[ScoredChat], escalator: Escalator) -> None:
         self._tuned = [(one, one.rule) for one in escalator.rules if isinstance(one.rule, ThresholdRule)]
         self.usual = {one.name: rule.threshold for one, rule in self._tuned}
-        # A request for a person is never a false alarm, and is no credit to the thresholds.
+        # A request for a person counts neither as a false alarm nor as a catch.
         self._fixed = [one for one in escalator.rules if not isinstance(one.rule, ThresholdRule | Requested)]
         self.strengths = np.array([*map(self._of, chats)]).reshape(-1, len(self._tuned) + 1)
         """A row for each chat: the strengths of the rules in `usual`, then 1 if any other rule fired."""
@@ -135,7 +135,7 @@ class Tuner:
             moves = [move for move in moves if move.caught > best.caught and move.false_alarms <= budget]
             if not moves:
                 return self._relaxed(best)
-            # One imagined false alarm, so that a move that happens to be free is not infinitely good.
+            # One is added to the false alarms, so that a move that adds none does not divide by zero.
             caught, alarms = best.caught, best.false_alarms - 1 / self.calm_chats
             best = max(moves, key=lambda move: (move.caught - caught) / (move.false_alarms - alarms))
 

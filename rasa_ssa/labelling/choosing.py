@@ -136,7 +136,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _varied(candidates: Sequence[tuple[float, Choice]], wanted: int) -> list[Choice]:
-    """Take the worthiest, again and again. A turn is worth less once its words or its chat are taken."""
+    """Pick the most useful turns one by one. A turn's value drops once its words or its chat are picked."""
     words = [_words(one.dialogue.turns[one.position].text) for _, one in candidates]
     seen: Counter[str] = Counter()
     chats: Counter[int] = Counter()
@@ -151,7 +151,7 @@ def _varied(candidates: Sequence[tuple[float, Choice]], wanted: int) -> list[Cho
     chosen: list[Choice] = []
     while queue and len(chosen) < wanted:
         _, number = heapq.heappop(queue)
-        # Values only fall, so one that still leads after it is brought up to date is the best.
+        # Values only fall, so a turn that still leads after its value is recomputed is the best.
         if queue and (entry := (-value(number), number)) > queue[0]:
             heapq.heappush(queue, entry)
             continue

@@ -187,7 +187,7 @@ class Judge:
 
 
 def _advice(status: int, message: str) -> str:
-    if status in (401, 403):  # not with the server's own words, which may quote the key
+    if status in (401, 403):  # the server's message is left out, because it may quote the key
         return f"Put a valid key in {KEY_VARIABLE}."
     if status == 404:
         return "Check `--llm-model`, and the address, which mostly ends in /v1."

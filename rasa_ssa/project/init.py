@@ -77,7 +77,7 @@ def _config_entries(project: Project) -> dict[str, Any]:
 
 
 def rasa_defaults(section: str) -> list[Any]:
-    """Rasa fills in an empty section by itself. Once ours is in it, the defaults must be spelled out."""
+    """Rasa fills an empty section with defaults. Once it has our component, they must be written out."""
     defaults: list[Any] = read_yaml(_DATA / "rasa_defaults.yml")[section]
     return defaults
 
@@ -87,7 +87,7 @@ def responses_by_language() -> dict[str, dict[str, str]]:
 
 
 def _domain_file(project: Project) -> Path:
-    """Where our slots leave the order of the assistant's own as it is."""
+    """The domain file to add our slots to, without changing the order of the assistant's own."""
     if not project.domain_path.is_dir():
         return project.domain_path
     # Rasa merges a folder's files in no fixed order, so only slots within one file have an order to keep.

@@ -110,7 +110,7 @@ class Project:
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Explain the error that comes of a file whose YAML is valid, but has not the shape that Rasa needs."""
+    """Give a clear error for a file that is valid YAML, but is not laid out as Rasa expects."""
     try:
         yield
     except (AttributeError, TypeError) as error:

@@ -24,17 +24,17 @@ class ScorerSettings:
     """The settings of SentimentScorer."""
 
     model: str | None = None
-    """A model folder, in place of the bundled one. It travels in Rasa's archive."""
+    """A model folder, in place of the bundled one. It is copied into Rasa's archive."""
     train_from: tuple[str, ...] | str | None = None
     """One or more sources of rated chats, from which `rasa train` trains the model."""
     encoder: Literal["pretrained", "words", "lstm"] = "pretrained"
-    """The kind of model that `train_from` trains."""
+    """The kind of model that `train_from` trains: `pretrained`, `words` or `lstm`."""
     entities: bool = False
     """Also emit the sentiment and satisfaction as entities, so that Rasa's rules can use them."""
     cached_chats: Count = 2000
     """How many chats' states stay in memory. Any other is rebuilt from its tracker."""
     max_characters: Annotated[int, "a whole number, 100 or more", lambda value: value >= 100] = 5000
-    """Later components see only this much of a message, so that a huge one cannot stall them."""
+    """Later components see only this many characters of a message, so a huge one cannot stall them."""
 
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> ScorerSettings:

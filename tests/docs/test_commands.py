@@ -45,7 +45,7 @@ def test_a_command_line_is_accepted(words, monkeypatch):
 def test_a_command_in_a_sentence_exists_with_its_options(page):
     for code in (token.content for token in inline(page) if token.type == "code_inline"):
         if re.match("rasa-ssa [a-z]", code):
-            command, arguments = command_and_arguments(code.split()[1:])
+            command, arguments = command_and_arguments(code.removesuffix("…").split()[1:])
             known = {flag for one in command.params for flag in (*one.opts, *one.secondary_opts)}
             assert {word for word in arguments if word.startswith("--")} <= {*known, "--help"}, code
 

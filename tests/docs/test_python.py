@@ -33,11 +33,11 @@ def prepare_training(request, monkeypatch):
         shutil.copy(save(make(30, seed=seed, labelled=True)), name)
 
 
-def does_something(action):
+def returns_events(action):
     message = {"text": QUESTION, "intent": {}, "entities": []}
     events = [{"event": "user", "text": QUESTION, "parse_data": message}]
-    dispatcher = CollectingDispatcher()
-    result = action.run(dispatcher, Tracker("ada", {}, message, events, False, None, {}, None), {})
+    tracker = Tracker("ada", {}, message, events, False, None, {}, None)
+    result = action.run(CollectingDispatcher(), tracker, {})
     return bool(asyncio.run(result) if inspect.isawaitable(result) else result)
 
 
@@ -47,7 +47,7 @@ def run_blocks(page):
         (script := Path(f"line_{block.line}.py")).write_text(block.text, encoding="utf-8")
         classes = filter(inspect.isclass, runpy.run_path(str(script), run_name="manual").values())
         actions += [one for one in classes if one.__module__ == "manual" and issubclass(one, Action)]
-    assert [action for action in actions if not does_something(action())] == []
+    assert [action for action in actions if not returns_events(action())] == []
 
 
 @pytest.mark.parametrize(

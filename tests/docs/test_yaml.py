@@ -44,7 +44,7 @@ def check_names_for_rasa_pro(text):
 @pytest.mark.parametrize("block", blocks("yaml"), ids=str)
 def test_a_yaml_block_is_accepted(block, tmp_path, monkeypatch):
     for variable in re.findall(r"\$\{(\w+)\}", block.text):
-        monkeypatch.setenv(variable, "whsec_" + "abcd" * 10)
+        monkeypatch.setenv(variable, "https://example.com" if "URL" in variable else "whsec_" + "abcd" * 10)
     (path := tmp_path / "block.yml").write_text(textwrap.dedent(block.text), encoding="utf-8")
     data = read_yaml(path)
 

@@ -112,7 +112,7 @@ def cards(text: str, previous: str) -> Iterator[Span]:
             return False
         label = _last_label(_before(text, start), ("order", "card"))[0]
         label = label or _last_label(previous[-QUESTION_CHARACTERS:], ("order", "card"))[0]
-        if not is_valid:  # one wrong digit leaves the rest of a card number to be read
+        if not is_valid:  # a mistyped card number still reveals most of the real one
             return label == "card" and (sizes == [4] * 4 or (len(sizes) in (1, 3) and len(number) >= 15))
         is_whole = (start, end) == run.span()
         if label == "card":

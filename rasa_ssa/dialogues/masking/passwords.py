@@ -75,7 +75,7 @@ def _is_unmistakable(token: _Token, shortest: int = 4) -> bool:
 
 
 def _is_unusual(token: _Token) -> bool:
-    """A Latin word that is not what people say about a password."""
+    """Whether it is a word in Latin letters, other than a usual remark such as "wrong"."""
     if not _is_candidate(token, 3) or not _LATIN.match(value := _value(token)):
         return False
     parts = re.findall(r"[^\W\d_]+(?:'[^\W\d_]+)?", value.lower().replace("’", "'"))

@@ -120,7 +120,7 @@ def find_columns(
     messages, exchanges = _SHAPES
     attempts = [(by_values, messages), (MATCHER, exchanges), (MATCHER, messages)]
     if "role" in chosen or {"role", "speaker", "author"} & set(columns_in(sample)):
-        del attempts[1]  # its "response" is the name of one
+        del attempts[1]  # in this file, "response" holds a response's name and not its text
     if not chosen.keys().isdisjoint(exchanges):
         attempts = [(MATCHER, exchanges)]
     is_own = "labelled_by" in columns_in(sample)

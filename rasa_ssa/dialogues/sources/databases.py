@@ -72,7 +72,7 @@ def _desk(source: Path | str) -> Iterator[Dialogue]:
 
 
 def _with_agents_labels(turn: Turn) -> Turn:
-    """A false alarm says that what its rule saw was not there. An agent's own correction counts for more."""
+    """Turn a false alarm into a label against its rule. An agent's correction takes precedence."""
     if FALSE_ALARM in turn.tags and turn.grade is None:
         if turn.escalation == "requested":
             turn = replace(turn, request=False)

@@ -159,7 +159,7 @@ class _Export:
         return speaker, side
 
     def _chat_key(self, row: Row, cells: dict[str, str]) -> str:
-        """The chat's name, after what tells it from other chats of that name."""
+        """A key for the chat: a prefix that separates chats of the same name, a NUL, and the name."""
         if "conversation" not in cells:
             return f"\0{row.path.name}:{row.line}" if "server" in cells else f"\0{row.path.name}"
         name = chat_name(cells["conversation"], self._columns["conversation"], row.place)
@@ -215,7 +215,7 @@ class _Export:
             yield key.partition("\0")[2], rows
 
     def _is_newest_first(self, chats: Iterable[list[Placed]]) -> bool:
-        """Which way the file runs, by its first chats. That settles a chat that took less than a minute."""
+        """Whether the file's first chats run newest first. This orders a chat whose times are all equal."""
         sample, turns = [], 0
         for chat in chats:
             if len(chat) > 1:
@@ -276,7 +276,7 @@ class _Export:
 
 
 def _repeated_lines(rows: Sequence[_Message]) -> list[int]:
-    """Without a time or an id, the same words twice are only a customer or a bot repeating themselves."""
+    """The lines that duplicate a row. One with no time or id may be a real repeat, and is not counted."""
     first: dict[tuple[object, ...], int] = {}
     marked = (row for row in rows if row.side and (row.time or row.id))
     return [row.line for row in marked if first.setdefault(row[1:], row.line) != row.line]

@@ -83,7 +83,7 @@ def holds_labels(sample: Sequence[Row], options: ReadOptions) -> bool:
         return False
     if "turn" in columns and not columns.keys().isdisjoint(("grade", "sentiment", "anger", "request")):
         return True
-    # Messages under an unknown name still show themselves, by the many rows that each chat has.
+    # Many rows for each chat mean that the rows are messages, even if no text column was recognised.
     chats = values_in(records, columns["conversation"])
     has_messages = "text" in columns or len(chats) > 2 * len(set(chats))
     is_rated = "rating" in columns or "satisfaction" in columns
@@ -227,7 +227,7 @@ class Labels:
             for turn, masked in zip(turns, mask_dialogue(dialogue).turns, strict=True)
         ]
         for row in rows:
-            # By its words, since another source may count the turns differently.
+            # Matched by its text, since another source may number the turns differently.
             fitting = [
                 index
                 for index, turn in enumerate(turns)
@@ -289,5 +289,5 @@ def _opening(dialogue: Dialogue) -> list[str]:
 
 
 def _letters(text: str) -> str:
-    """What survives a spreadsheet, which rewrites numbers, dates and spaces."""
+    """A text's letters alone, because a spreadsheet rewrites numbers, dates and spaces."""
     return "".join(filter(str.isalpha, text[:1000].casefold()))[:_COMPARED_LETTERS]

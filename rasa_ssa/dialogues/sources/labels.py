@@ -97,7 +97,7 @@ def _is_yes(cell: str, name: str, place: str) -> bool:
 
 
 def checked_clues(turns: Sequence[Turn]) -> tuple[Turn, ...]:
-    """The turns, less any clue that is not an earlier turn of the server's."""
+    """The turns, with each `clue` removed that does not point to an earlier server turn."""
     return tuple(
         turn
         if turn.clue is None or (0 <= turn.clue < index and turns[turn.clue].role == SERVER)

@@ -1,4 +1,4 @@
-"""What a user can say about files that do not speak for themselves."""
+"""Options for files whose columns, roles or formats cannot be detected."""
 
 from __future__ import annotations
 

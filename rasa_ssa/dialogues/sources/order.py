@@ -32,7 +32,7 @@ def is_newest_first(chats: Sequence[Sequence[Placed]], clues: Iterable[str]) -> 
 
 
 def in_order(chat: Sequence[Placed], newest_first: bool) -> tuple[Turn, ...]:
-    """By number, then time. Ties run as the rest of the chat does or, failing that, by `newest_first`."""
+    """Sort by number, then time. Ties follow the chat's direction or, if it has none, `newest_first`."""
     falls, rises = (is_newest_first([rows], ("number", "time")) for rows in (chat, chat[::-1]))
     if falls or (newest_first and not rises):
         chat = chat[::-1]

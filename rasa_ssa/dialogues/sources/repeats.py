@@ -16,7 +16,7 @@ _SAME_TIME_SECONDS = 1  # exports drop the fraction
 
 
 class Repeats:
-    """Two chats are one if they share a sender and a first message, and either its time or all later ones."""
+    """Chats are the same if the sender and first message match, and so do its time or all later messages."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database, self._sources = database, 0

@@ -104,8 +104,9 @@ def _steps(events: Iterable[SentEvent]) -> Iterator[tuple[str, Step]]:
         try:
             if step := _step(event, place):
                 if step.timestamp:
-                    if sender == last_sender:  # the chats themselves may be in any order
-                        forwards += (step.timestamp > last_time) - (step.timestamp < last_time)
+                    # Compared within one chat, because the chats themselves may be in any order.
+                    if sender == last_sender and step.timestamp != last_time:
+                        forwards += 1 if step.timestamp > last_time else -1
                     last_sender, last_time = sender, step.timestamp
                 yield sender, step
         except SsaError as error:  # a customer typed it, and nobody can correct a tracker
@@ -132,7 +133,7 @@ def _once_each(steps: Iterable[Step]) -> Iterator[Step]:
     """Brokers deliver some events twice, and a file may hold a tracker as it was at several times."""
     seen: set[int] = set()
     for step in steps:
-        # Only a time with a fraction, as Rasa writes it, tells a copy from a repeated message.
+        # Two real messages can share a whole second, so only a time with a fraction marks a duplicate.
         if step.timestamp and step.timestamp % 1:
             if hash(step) in seen:
                 continue
