@@ -53,9 +53,9 @@ def _parse(cls: type[Any], options: Any, place: str) -> Any:
 @dataclass(frozen=True, repr=False)
 class WebhookSettings:
     url: Private = None
-    """Where each event is posted."""
+    """Required. Where each event is posted."""
     secret: Private = None
-    """The signing key: whsec_ and then 24 to 64 random bytes in base64."""
+    """Required. The signing key: whsec_ and then 24 to 64 random bytes in base64."""
 
     def __post_init__(self) -> None:
         _require_url(self.url, "url", f"{_PLACE}, webhooks")
@@ -83,9 +83,9 @@ class ChatwootSettings:
     account_id: Limit
     """The number of your Chatwoot account."""
     url: Private = None
-    """Chatwoot's address."""
+    """Required. Chatwoot's address."""
     access_token: Private = None
-    """The agent bot's access token."""
+    """Required. The agent bot's access token."""
     secret: Private = None
     """The agent bot's webhook secret, with which Chatwoot signs its events."""
     url_token: Private = None
@@ -128,13 +128,13 @@ class DeskSettings:
     wait_limit_seconds: Positive = 300
     """How long a customer waits in the queue before the case becomes a follow-up."""
     agent_timeout_seconds: Annotated[float, "a number, 5 or more", lambda value: value >= 5] = 45
-    """How long after an agent's last page has closed their claims lapse."""
+    """An agent's chats return to the queue once all their desk pages have been closed for this long."""
     max_message_characters: Annotated[int, "from 1 to 10000", lambda value: 1 <= value <= 10_000] = 4000
     """The longest message on the chat page and the desk."""
     messages_per_minute: Limit = 30
-    """For one chat on the page, in each process. One address gets 20 times as many."""
+    """The most messages from one chat on the page, in each process. An address may send 20 times as many."""
     new_chats_per_minute: Limit | None = None
-    """For one address, in each process. Unset, it is the same as `messages_per_minute`."""
+    """The most new chats from one address, in each process. Unset, it equals `messages_per_minute`."""
     cases_per_hour: Limit | None = None
     """Unclaimed cases that one address may queue. Unset, it is half of `new_chats_per_minute`."""
     custom_channels: tuple[str, ...] = ()

@@ -32,7 +32,7 @@ _NO_SUCH_CHAT = "There is no such chat. It may have been erased."
 
 
 def add_routes(blueprint: Blueprint) -> None:
-    """A further page or API for agents is one more line in these two tables."""
+    """Register the agents' routes. To add a page or an API call, add a line to one of the two tables."""
     pages = {"/desk/": "desk.html", "/desk/report/": "report.html", "/desk/label/": "label.html"}
     api: dict[tuple[str, str], Handler] = {
         ("GET", "me"): _me,

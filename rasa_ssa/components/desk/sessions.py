@@ -65,7 +65,7 @@ async def sign_in(request: Request, desk: Desk) -> HTTPResponse:
         refusal = "This link has been used or has expired. Sign in with a password, or ask for a new link."
     else:
         given = (field(data, "name", str), field(data, "password", str), web.address_of(request))
-        # Slow by design, so not on the desk's threads.
+        # Password hashing is slow on purpose, so it stays off the desk's threads.
         token = await asyncio.to_thread(accounts.sign_in, *given, request.cookies.get(_DEVICE_COOKIE, ""))
         refusal = "That name and password don't match."
     agent = await desk.read(accounts.signed_in, token) if token else None

@@ -29,7 +29,7 @@ from rasa_ssa.desk.store.schema import (
 from rasa_ssa.desk.store.transcripts import Line
 
 _DAY = 86_400
-_ANSWER_DAYS = 7  # a message that comes later than this after a follow-up's reply is a new matter
+_ANSWER_DAYS = 7  # after this long, a message no longer counts as an answer to a follow-up
 
 
 class Casework:

@@ -21,7 +21,7 @@ from rasa_ssa.desk.store.schema import CLOSED, OWNED, agents, cases, chats, esca
 from rasa_ssa.desk.store.transcripts import Entry, Line, storable
 from rasa_ssa.dialogues.turns import payload_intent
 
-# An urgent case goes ahead of others as if it had waited this much longer, so nobody starves.
+# An urgent case goes ahead of others as if it had waited this much longer. The others still get their turn.
 _HEAD_START_SECONDS = 180
 _CROWDED_DELAY_SECONDS = 10 * 365 * 86_400  # behind every other case
 _LONGEST_EXPLANATION = 500
@@ -188,7 +188,7 @@ class Edit:
         return " ".join(settings.wording.text(name, language, shown or agent, **blanks) for name in names)
 
     def _language(self) -> str | None:
-        """That of the customer's last message, or of their last few together, or else their page's."""
+        """The language of the customer's last message, or last few together, or else of their page."""
         theirs = (messages.c.sender == self.sender, messages.c.role == schema.CUSTOMER)
         query = sa.select(messages.c.text).where(*theirs).order_by(messages.c.at.desc())
         said = self.connection.scalars(query.limit(_LANGUAGE_SAMPLE))

@@ -58,7 +58,7 @@ class ChatStatus:
     """How a chat stands as a customer's message arrives."""
 
     state: str | None = None
-    """Of its open case."""
+    """The state of the chat's open case."""
     unmirrored: bool = False
     is_repeat: bool = False
     obstacle: str | None = "unavailable"
@@ -167,7 +167,7 @@ class Lifecycle:
             edit.connection.execute(change.values(delivery=schema.DELIVERED))
 
     def sweep(self) -> list[str]:
-        """End claims whose agent has gone, and waits that cannot end well. Returns the chats changed."""
+        """End claims whose agent has gone, and waits that nobody will answer. Returns the chats changed."""
         with self._database.read() as connection:
             present = connection.execute(sa.select(agents).where(_PRESENT), {"cutoff": self._cutoff()}).all()
             unconfirmed = sa.and_(cases.c.state == EXTERNAL, cases.c.marker.is_(None))
@@ -247,7 +247,7 @@ class Lifecycle:
 
 
 def let_go(edit: Edit) -> None:
-    """Its agent no longer has the chat. A customer who is there waits for another."""
+    """Take a case from its agent. If the customer is still there, it returns to the queue."""
     agent = edit.case["agent"]
     if not edit.case["away"]:
         edit.move(WAITING)

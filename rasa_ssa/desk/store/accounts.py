@@ -220,7 +220,7 @@ class Accounts:
 
 
 def link_url(base_url: str, token: str) -> str:
-    """The token is in the fragment, which no server logs and no link preview spends."""
+    """A sign-in link. Its token is in the URL's fragment, which servers and link previews never get."""
     return f"{base_url.rstrip('/')}/desk/login#link={token}"
 
 

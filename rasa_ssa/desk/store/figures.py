@@ -19,7 +19,7 @@ _FACTS = ("id", "reason", "state", "outcome", "agent", "opened_at", "rating", "w
 
 def case_figures(connection: Any, since: float) -> dict[str, Any]:
     """Counts and times for the cases opened since a time. A time runs from its case's opening."""
-    # A follow-up that was closed without a word was tidied away, which says nothing of the team's speed.
+    # A follow-up that was closed without a reply is left out: it says nothing of the team's speed.
     was_resolved = sa.and_(
         cases.c.outcome == schema.RESOLVED, sa.or_(cases.c.first_reply_at.is_not(None), ~cases.c.away)
     )
