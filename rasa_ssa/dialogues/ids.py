@@ -14,6 +14,7 @@ from platformdirs import user_config_path
 from rasa_ssa.common.atomic import draft_of
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.masking import find
+from rasa_ssa.dialogues.masking.numbers import is_international
 
 KEY_VARIABLE = "RASA_SSA_ALIAS_KEY"
 
@@ -21,6 +22,8 @@ _SHORTEST_KEY = 32
 _ALIAS = re.compile(r"chat-[0-9a-f]{16}")
 # Sources number a sender's sessions differently, because not all of them keep every session.
 _SESSION_NUMBER = re.compile(r"#\d+$")
+# WhatsApp's ids are phone numbers with a country code and no "+".
+_NUMBER_WITHOUT_PLUS = re.compile(r"\D*([0-9]{10,15})\D*")
 # Excel rounds a long number, and drops a leading zero.
 _SPOILED_BY_EXCEL = re.compile(r"\d{12,}|0\d+")
 
@@ -78,9 +81,14 @@ def alias_advice(chat_id: str) -> str:
 
 def shareable_id(chat_id: str) -> str:
     """The id, or its alias if it is a phone number or an address, or if Excel would spoil it."""
-    sender = sender_of(chat_id)
-    is_personal = any(
+    needs_alias = _SPOILED_BY_EXCEL.fullmatch(chat_id) or _is_personal(sender_of(chat_id))
+    return alias(chat_id) if needs_alias else chat_id
+
+
+def _is_personal(sender: str) -> bool:
+    if (number := _NUMBER_WITHOUT_PLUS.fullmatch(sender)) and is_international(number[1], strictly=True):
+        return True
+    return any(
         one.kind == "email" or not re.search(r"\d", sender[: one.start] + sender[one.end :])
         for one in find(sender)
     )
-    return alias(chat_id) if is_personal or _SPOILED_BY_EXCEL.fullmatch(chat_id) else chat_id

@@ -68,7 +68,7 @@ class DialogueScorer:
     """Safe to share between threads. Its cache is keyed by content alone, so it never changes an answer."""
 
     def __init__(self, monitoring: Monitoring, *, cache_bytes: int = _CACHE_BYTES) -> None:
-        monitoring.chat().customer("Hello")  # fails now, if ever, and spares the first request the wait
+        monitoring.chat().customer("Hello")  # warms the model up, so that a broken one fails at start-up
         self._monitoring, self._room = monitoring, cache_bytes
         self._cache: OrderedDict[bytes, _Progress] = OrderedDict()
         self._lock = threading.Lock()

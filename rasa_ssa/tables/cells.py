@@ -50,7 +50,7 @@ _RESPELLINGS = [
         (r"\b(jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)[a-z]+", r"\1"),  # as in "Januar"
     )
 ]
-# Left unread beside a date and a clock, these would have changed the time.
+# If dateutil skips one of these, the time that it returns is wrong.
 _PART_OF_A_TIME = re.compile(r"[\d午晨晚夜点半刻十]|오후|noon|evening|night|\bp\.? ?m\b")
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _SOME_DAY = datetime(2000, 1, 1, tzinfo=timezone.utc)
@@ -59,7 +59,7 @@ _MOST_CHARACTERS = 200
 
 
 def _text(value: Any) -> str:
-    """A longer cell is no rating or date, and the patterns would take quadratic time over its spaces."""
+    """A cell in lower case. Empty if it is too long for a rating or date: the patterns would be slow."""
     text = str(value).strip()
     if len(text) > _MOST_CHARACTERS:
         return ""
@@ -93,7 +93,7 @@ def _numeric_date(text: str) -> re.Match[str] | None:
 
 
 def date_order(value: Any) -> str | None:
-    """What a cell shows of the order of day and month: one of the two, "" if it needs one, else None."""
+    """DAY_FIRST or MONTH_FIRST if the cell shows it, "" if it is ambiguous, None if order is irrelevant."""
     match = _numeric_date(_text(value))
     if not match or int(match[1]) == int(match[3]):
         return None
@@ -155,7 +155,7 @@ def read_date(value: Any, order: str | None) -> str | None:
 def read_moment(value: Any, order: str | None) -> float | None:
     """Unix time for a date and its time of day, or None if a part is unread. With no offset, it is UTC."""
     text = _text(value)
-    # dateutil is slow, and no two times in a file are the same. Its days and its minutes do repeat.
+    # dateutil is slow, so the day and the minute are parsed apart: those repeat, and can be cached.
     if usual := _USUAL_MOMENT.fullmatch(text):
         day, clock = _unix_time(usual["day"], order), _seconds_into_day(usual["minute"] + usual["suffix"])
         if day is not None and clock is not None:

@@ -73,7 +73,7 @@ def _encoding_of(sample: bytes) -> str:
         return "utf-8"
     from charset_normalizer import from_bytes
 
-    # No threshold: UTF-8 that is full of emoji and symbols counts as chaotic, and is UTF-8 all the same.
+    # No threshold, or charset-normalizer would reject valid UTF-8 that is full of emoji and symbols.
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
     ranked = [
         (

@@ -32,7 +32,7 @@ def workbook_rows(path: Path, binary: IO[bytes], known: frozenset[str]) -> Itera
 
 
 def _data_sheet(path: Path, sheets: list[Any], known: frozenset[str]) -> Any:
-    """The sheet with the best header. A second one like it holds data too, and must not be lost silently."""
+    """The sheet with the best header. A second such sheet is refused, so that its data is not lost."""
     headers = {sheet: find_header(limits.filled(path, _cells(sheet)), known)[1] for sheet in sheets}
     best = max(sheets, key=lambda sheet: header_rank(headers[sheet], known))
     keys = known.intersection(map(column_key, headers.pop(best)))

@@ -44,6 +44,21 @@ def test_only_the_holder_of_the_key_can_tell_whose_alias_it_is(become, chat_id):
     assert shareable_id(chat_id) == shown
 
 
+@pytest.mark.parametrize(
+    "chat_id", ["447911123456#1", "5511987654321#2", "wa_919876543210#1", "4155552671#1"]
+)
+def test_a_phone_number_without_its_plus_gets_an_alias(become, chat_id):
+    become("ann")
+    assert shareable_id(chat_id).startswith("chat-")
+
+
+@pytest.mark.parametrize(
+    "chat_id", ["1001#1", "ticket-12345678", "999000111222#1", "a1b2c3d4447911123456e5#1"]
+)
+def test_other_ids_stay_as_they_are(chat_id):
+    assert shareable_id(chat_id) == chat_id
+
+
 def test_labels_join_under_the_same_key_and_name_the_key_under_another(become, tmp_path):
     key_file = become("ann")
     shown = shareable_id(PHONE)

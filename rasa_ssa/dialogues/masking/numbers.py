@@ -140,7 +140,7 @@ def phones(text: str, previous: str) -> Iterator[Span]:
             return False
         if "+" in written or "＋" in written:
             is_a_version = text[max(0, start - 1) : start].isdecimal()  # as in 0.9+20100226
-            return _is_international(number, strictly=is_a_version or end < run.end())
+            return is_international(number, strictly=is_a_version or end < run.end())
         grouping = tuple(map(len, _DIGITS.findall(written)))
         is_whole = (start, end) == run.span()
         gaps = _gaps(text, run.span(), start, end)
@@ -182,7 +182,8 @@ def _asked_for(previous: str) -> str | None:
     return _last_label(previous[-QUESTION_CHARACTERS:], ("order", "phone"))[0]
 
 
-def _is_international(number: str, *, strictly: bool) -> bool:
+def is_international(number: str, *, strictly: bool) -> bool:
+    """Whether digits are a phone number that begins with its country code."""
     import phonenumbers
 
     try:
@@ -201,7 +202,7 @@ def _is_dialled(number: str, grouping: tuple[int, ...], *, is_named: bool) -> bo
     import phonenumbers
 
     if number.startswith("00") or (is_named and len(number) > 11):
-        return _is_international(number.removeprefix("00"), strictly=True)
+        return is_international(number.removeprefix("00"), strictly=True)
     if not 9 <= len(number) <= 12:
         return False
     for region in _REGIONS:
