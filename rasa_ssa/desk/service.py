@@ -137,7 +137,8 @@ class Desk:
         def read() -> tuple[ChatStatus, Position]:
             return self.lifecycle.status(sender, route, key), self.journal.position(sender, latest_line)
 
-        if self.database.is_sqlite:  # its reads never wait, and these take less than a hop to a thread
+        # SQLite's reads never wait, and these are quicker than switching to a thread.
+        if self.database.is_sqlite:
             return read()
         return await asyncio.wait_for(self.read(read), _STATUS_SECONDS)
 
@@ -155,7 +156,7 @@ class Desk:
         is_news: Callable[[_Result], bool],
         seconds: float,
     ) -> _Result:
-        """What `look` reads, as soon as it is news or the time is up. With no sender, any chat may matter."""
+        """Wait until `look` returns news, or the time is up. With no sender, any chat may matter."""
         deadline = time.monotonic() + seconds
         with self.changes.watching(sender) as changed:
             while True:

@@ -55,7 +55,7 @@ class Hooks:
             partial(self._when_ready, self._upkeep.mirror_changes), _TICK_SECONDS, on_change=True
         )
         self._desk.repeat(partial(self._when_ready, self._upkeep.repair), _TICK_SECONDS)
-        # Apart, so that neither store's outage stops the other's renewal.
+        # Separate jobs, so that an outage of one store does not stop renewals in the other.
         self._desk.repeat(self._renew_locks, _TICK_SECONDS)
         self._desk.repeat(self._renew_running_turns, _TICK_SECONDS)
 

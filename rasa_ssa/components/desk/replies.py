@@ -47,7 +47,7 @@ class OwnOutput(OutputChannel):
 
 
 def route_of(message: UserMessage, custom_channels: Collection[str]) -> Route:
-    """By the output channel, because a REST caller can claim any `input_channel`."""
+    """The message's route, from its output channel: a REST caller can claim any `input_channel`."""
     output = message.output_channel
     if isinstance(output, OwnOutput):
         return output.route
@@ -90,7 +90,7 @@ class Replies:
         self.destination = Destination(self._deliver, _PATIENCE_SECONDS, _CHATS_AT_ONCE, self._is_connected)
 
     def _is_connected(self, row: Any) -> bool:
-        """A socket lives on one replica."""
+        """Whether this replica can send it. A customer's socket is connected to only one replica."""
         if row.payload["route"]["channel"] != "socketio" or "socketio" not in self._channels:
             return True
         return bool(self._channels["socketio"].sio.manager.rooms.get("/", {}).get(row.sender))
@@ -144,7 +144,7 @@ class Replies:
 
 
 async def _call_back(channel: InputChannel, message: dict[str, Any]) -> None:
-    """Not through Rasa's CallbackOutput, which hides an error."""
+    """Post to the callback URL directly, because Rasa's CallbackOutput hides errors."""
     try:
         await channel.callback_endpoint.request("post", json=message)
     except ClientResponseError as error:

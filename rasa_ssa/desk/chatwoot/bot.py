@@ -98,7 +98,7 @@ class ChatwootBot:
                 return chatwoot.clicked(edit, event.text) if is_the_bots else event.text
             if not edit.has(event.key):
                 edit.add(Line(schema.CUSTOMER, event.text, event.key, data={"to_agent": True}))
-                if status != "resolved" and is_the_bots:  # a form would take any stand-in for an answer
+                if status != "resolved" and is_the_bots:  # a form would accept placeholder text as its answer
                     edit.tell("text_only")
         return None
 

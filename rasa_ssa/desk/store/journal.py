@@ -123,7 +123,10 @@ class Journal:
             connection.execute(turns.delete().where(turns.c.sender == sender))
 
     def tidy(self) -> None:
-        """Forget the chats that are idle and saved. Each goes whole, as a part would replay wrongly."""
+        """Forget the chats that are idle and saved.
+
+        A chat goes whole, since part of one would replay wrongly.
+        """
         is_needed = sa.or_(turns.c.state != SAVED, turns.c.at > time.time() - KEPT_SECONDS)
         idle = sa.select(turns.c.sender).group_by(turns.c.sender)
         idle = idle.having(sa.func.max(sa.case((is_needed, 1), else_=0)) == 0)

@@ -25,7 +25,7 @@ from rasa_ssa.desk.store.schema import (
     meta,
     outbox,
 )
-from rasa_ssa.dialogues.ids import alias, sender_of
+from rasa_ssa.dialogues.ids import alias, alias_advice, sender_of
 
 _DAY = 86_400
 
@@ -92,7 +92,8 @@ def erase(database: Database, chat_id: str, erase_tracker: Callable[[str], bool]
     if sender is None:  # a purge may have left only the tracker
         if any(map(erase_tracker, senders)):
             return Erased(0, 0, [])
-        raise SsaError(f"The desk has no chat with the sender id {chat_id!r}. A case's page shows the id.")
+        unknown = f"The desk has no chat with the sender id {chat_id!r}. A case's page shows the id."
+        raise SsaError(unknown + alias_advice(chat_id))
     remaining = [_erase_tracker(database, sender, erase_tracker)]
     if not _until(lambda: scrub(database), _READERS_SECONDS):
         remaining.append(
@@ -172,7 +173,10 @@ def tidy(database: Database) -> None:
 
 
 def _senders_meant(database: Database, chat_id: str) -> list[str]:
-    """The likeliest first. Reports number a sender's sessions, and give a phone number an alias."""
+    """The senders that an id may mean, likeliest first.
+
+    A report's id has a session number, or is an alias.
+    """
     meant = list(dict.fromkeys((chat_id, sender_of(chat_id))))
     if meant[-1].startswith("chat-"):
         with database.read() as connection:

@@ -109,7 +109,7 @@ class Writer:
 
 
 def _is_only_copy(entry: Entry) -> bool:
-    """Waiting for the disk takes as long as a whole turn. Lines that a tracker can give back need not."""
+    """Syncing to disk takes as long as a turn, so it is skipped for lines that a tracker can restore."""
     is_running = bool(entry.record and entry.record.action)
     is_owed = any(line.via or line.unmirrored for line in entry.lines)
     return is_running or is_owed or channels.reserved_route(entry.sender) is not None

@@ -59,7 +59,7 @@ class Chat:
 
     @property
     def new_events(self) -> list[Event]:
-        """Those that the desk has not been given."""
+        """The tracker's events that the desk does not have yet."""
         return events.since(self.tracker, self._recorded)
 
     @property

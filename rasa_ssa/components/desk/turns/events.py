@@ -48,7 +48,7 @@ def has_event_at(tracker: DialogueStateTracker, timestamp: float) -> bool:
 
 
 def missing_from(tracker: DialogueStateTracker, timestamps: Iterable[float]) -> set[float]:
-    """Those for which `has_event_at` is false, without a search of the whole chat for each."""
+    """The timestamps for which `has_event_at` is false, found in one pass over the chat."""
     present = {event.timestamp for event in tracker.events}
     return {one for one in timestamps if one not in present and not has_event_at(tracker, one)}
 
@@ -92,7 +92,10 @@ def rewind(tracker: DialogueStateTracker) -> None:
 
 
 def start_afresh(tracker: DialogueStateTracker) -> None:
-    """Drop any form or half-run rule: a new session, with the same slots. A rewind would undo any less."""
+    """Drop any form or half-run rule: a new session, with the same slots.
+
+    A rewind could undo a smaller reset.
+    """
     slots = [slot for slot in tracker.slots.values() if slot.has_been_set and slot.name != REQUESTED_SLOT]
     carried = [SlotSet(slot.name, slot.value) for slot in slots]
     start = (ActionExecuted(ACTION_SESSION_START_NAME), SessionStarted(metadata={KEY: "desk"}))

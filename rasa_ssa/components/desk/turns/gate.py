@@ -44,7 +44,7 @@ class Gate:
         self._desk, self._locks = desk, locks
         self.tasks: set[asyncio.Task[Any]] = set()
         self.chats: set[Chat] = set()
-        """Those in which a turn is under way."""
+        """The chats in which a turn is under way."""
         self._scorers = ThreadPoolExecutor(_SCORING_THREADS, "ssa-scorer")
 
     async def handle_message(self, trackers: Trackers, message: UserMessage) -> Any:
@@ -166,7 +166,7 @@ class Gate:
     def _forget(self, task: asyncio.Task[None]) -> None:
         self.tasks.discard(task)
         if not task.cancelled():
-            task.exception()  # or asyncio would log it, words and all, when the client has left
+            task.exception()  # or asyncio would log it, with the customer's words, once the client has left
 
 
 def is_storable(sender: str) -> bool:

@@ -74,7 +74,7 @@ class Turn:
             ):  # the tracker has it, but it is not to be acknowledged before the desk does
                 raise Unavailable("The desk's database is unavailable. Try again shortly.")
             return
-        # The model frees the interpreter, so other chats go on meanwhile.
+        # The model releases the GIL, so other chats go on meanwhile.
         message = (self._message.text, self._message.message_id)
         scoring = self._threads.submit(score_ahead, chat.agent.model_id, *message, chat.tracker)
         offer = Offer(

@@ -39,14 +39,14 @@ def latest_key(tracker: DialogueStateTracker) -> str:
 
 
 def cause_in(events: Sequence[Event]) -> Cause | None:
-    """Why the last of the messages among these events to escalate in earnest did so."""
+    """The cause of the last escalation among these events, ignoring those in shadow mode."""
     messages = {event.message_id: event for event in events if type(event) is UserUttered}
     for event in filter(is_escalation, reversed(events)):
         record = event.metadata[PARSE_DATA_KEY]
         # A new session repeats old slot events, but not their messages.
         if (message := messages.get(record["message_id"])) and not record["shadow"]:
             score, reason = Score.from_parse_data(message.parse_data), record["reason"]
-            # A team writes a rule of its own for what matters most to it.
+            # A team's own rule is urgent, since teams write rules for what matters most to them.
             is_grave = reason == StrongNegative.reason or reason not in BUILT_IN_RULES
             urgent = is_grave or bool(score and score.anger >= _ANGRY)
             return Cause(reason, mask_secrets(record["explanation"]), _key(message), urgent)
