@@ -18,7 +18,7 @@ from recipes.model.curriculum import Curriculum, for_teacher
 from recipes.model.student import Student
 from recipes.model.teacher import Teacher
 
-_RATE = 2e-4
+_ROUNDS = ((3, 2e-4), (2, 1.2e-4))  # the student's epochs and learning rate
 
 
 @click.command()
@@ -29,11 +29,10 @@ _RATE = 2e-4
 @click.option(
     "--work", type=click.Path(path_type=Path), default="build/model", help="Finished stages are kept here."
 )
-@click.option("--epochs", default=3, show_default=True)
 @click.option(
     "--share", default=1.0, show_default=True, help="Of the chats. A small one tries every stage quickly."
 )
-def main(data: Path, out: Path, work: Path, epochs: int, share: float) -> None:
+def main(data: Path, out: Path, work: Path, share: float) -> None:
     """Train the model from the open sets under DATA/dialogues/open. A stage that is in --work is skipped."""
     torch.manual_seed(0)
     work.mkdir(parents=True, exist_ok=True)
@@ -42,9 +41,7 @@ def main(data: Path, out: Path, work: Path, epochs: int, share: float) -> None:
         return chats if share >= 1 else random.Random(0).sample(chats, round(share * len(chats)) + 1)
 
     curriculum = Curriculum(data)
-    taught, labels, learned = (
-        work / name for name in ("teacher.safetensors", "labels.npz", "student.safetensors")
-    )
+    taught, labels = work / "teacher.safetensors", work / "labels.npz"
     if not labels.exists():
         teacher = Teacher()
         if not taught.exists():
@@ -65,15 +62,15 @@ def main(data: Path, out: Path, work: Path, epochs: int, share: float) -> None:
 
     chats = (chat for chats in curriculum.by_language().values() for chat in chats)
     network = base_network(line.text for chat in chats for line in chat.lines)
-    if not learned.exists():
-
-        def epoch(number: int) -> list:
-            safetensors.torch.save_model(network, str(work / "checkpoint.safetensors"))
-            return some(curriculum.epoch(number))
-
-        Student(network).learn(epoch, epochs, _RATE, some(curriculum.dev))
-        safetensors.torch.save_model(network, str(learned))
-    safetensors.torch.load_model(network, learned)
+    for number, (passes, rate) in enumerate(_ROUNDS):
+        learned = work / f"student-{number + 1}.safetensors"
+        if number:
+            curriculum.begin_second_round()
+        if not learned.exists():
+            student = Student(network)
+            student.learn(lambda: some(curriculum.epoch()), passes, rate, some(curriculum.dev))
+            safetensors.torch.save_model(network, str(learned))
+        safetensors.torch.load_model(network, learned)
 
     calibrate(network)
     card = (BUNDLED / CARD).read_text(encoding="utf-8")

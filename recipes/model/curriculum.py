@@ -45,6 +45,7 @@ _UNGRADED = {
     "goemotions": 12_000,
     "taskmaster": 400,
 }
+_OUR_FAULT = 0.25
 _TEACHERS_SHARE = 0.5  # of a graded turn's target. It evens out the graders' noise.
 
 
@@ -72,6 +73,7 @@ class Curriculum:
         self._chinese = read_open(data, "crosswoz")[:100]
         for line in (line for chat in self._chinese for line in chat.customers):
             line.negative = line.positive = line.anger = line.request = 0.0  # calm throughout
+        self._epochs = 0
         self.written = [chat for chat in read_written() if not is_held_out(chat)]
 
     def teach(self, labels: Mapping[str, np.ndarray]) -> None:
@@ -85,6 +87,18 @@ class Curriculum:
                 )
                 line.anger, line.hints = _mixed(line.anger, anger), row[3:]
 
+    def begin_second_round(self) -> None:
+        """Add text for the kinds of mistake that the first round left, and sharpen what negative means.
+
+        A grade does not tell a calm report of a problem from a correction of our mistake. Only the second
+        is unhappiness with the service, and it is the one that has a server turn as its cause.
+        """
+        self.written += [chat for chat in read_written("second-round/*") if not is_held_out(chat)]
+        for chat in (*self.english, *self.written):
+            for line in chat.customers:
+                if line.cause is not None:
+                    line.negative += _OUR_FAULT * (1 - line.negative - line.positive)
+
     def by_language(self) -> dict[str, list[Chat]]:
         languages = defaultdict(list, en=list(self.english), zh=list(self._chinese))
         for chat in read_translations(self._originals):
@@ -93,9 +107,10 @@ class Curriculum:
             languages[chat.id.removeprefix("written/").partition("-")[0]].append(chat)
         return languages
 
-    def epoch(self, number: int) -> list[Chat]:
+    def epoch(self) -> list[Chat]:
         """Every chat with something to learn from, a share of the calm ones, and each varied anew."""
-        chance, chosen = random.Random(number), []
+        chance, chosen = random.Random(self._epochs), []
+        self._epochs += 1
         for chats in self.by_language().values():
             variations = Variations(chats, chance)
             times = (int(_share(chat) + chance.random()) for chat in chats)
@@ -116,7 +131,7 @@ def _share(chat: Chat) -> float:
     source = chat.id.partition("-")[0]
     if chat.id.startswith(("written/zh-chats", "written/zh-messages", "crosswoz")):
         return 0.45
-    if chat.id.startswith(("written/en-answers", "written/en-context", "written/en-emoji")):
+    if "-kinds" in chat.id or chat.id.startswith(("written/en-answers", "written/en-context", "written/en-emoji")):
         return 3.0  # real chats have almost nothing of these kinds
     if chat.id.startswith("written/") and ("-support" in chat.id or "-causes" in chat.id):
         return 1.5

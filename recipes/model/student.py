@@ -74,9 +74,9 @@ class Student(nn.Module):
         return (guesses - hints[known]).square().sum() / HINTS / known.sum().clamp(min=1)
 
     def learn(
-        self, epoch: Callable[[int], list[Chat]], epochs: int, rate: float, dev: Sequence[Chat]
+        self, epoch: Callable[[], list[Chat]], epochs: int, rate: float, dev: Sequence[Chat]
     ) -> None:
-        """`epoch(number)` gives that pass's chats."""
+        """`epoch()` gives the next pass's chats."""
         shuffler, held_out = random.Random(0), self._steps(dev, None)
         encoder = self.network.encoder
         layers = [*encoder.layers, *encoder.customer.layers]
@@ -105,7 +105,7 @@ class Student(nn.Module):
             self,
             torch.optim.AdamW(rates, weight_decay=0.02, fused=True),
             epochs=epochs,
-            groups=lambda number: self._steps(epoch(number), shuffler),
+            groups=lambda _: self._steps(epoch(), shuffler),
             loss=self.loss,
             validate=validate,
             patience=None,
