@@ -4,7 +4,7 @@ UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .tools/bin/uv)
 BIN := .venv/bin
 ARGS ?=
 
-.PHONY: demo test lint test-without-rasa research pins
+.PHONY: demo test lint test-without-rasa reference research pins
 
 demo: .venv/.base
 	@$(BIN)/rasa-ssa demo $(ARGS)
@@ -21,6 +21,10 @@ lint: .venv/.dev
 # Everything but Rasa and training, on a current Python.
 test-without-rasa: .venv-3.12/.dev
 	.venv-3.12/bin/pytest $(ARGS)
+
+# docs/reference.md, from the commands' help and the settings classes.
+reference: .venv/.base
+	$(BIN)/python -m docs.write_reference
 
 # What recipes/ and benchmarks/ need.
 research: .venv/.dev

@@ -4,6 +4,8 @@ import os
 from hypothesis import HealthCheck, settings
 
 os.environ["RASA_TELEMETRY_ENABLED"] = "false"
+# Or the tests would write a key into the home folder.
+os.environ["RASA_SSA_ALIAS_KEY"] = "the-key-of-the-tests-and-of-nothing-else"
 os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
 
 settings.register_profile(

@@ -6,7 +6,7 @@ class SsaError(Exception):
 
 
 def database_advice(cause: str, otherwise: str = "Check that it is reachable and readable.") -> str:
-    """The fix for a database's error. Nobody should restore a backup because of a lock or a full disk."""
+    """The advice for a database's error. A lock or a full disk must not be reported as damage."""
     if "is locked" in cause:
         return "Another program is using it. Try again when that has finished."
     if any(sign in cause for sign in ("disk is full", "disk I/O error", "No space left")):

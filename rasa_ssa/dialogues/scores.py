@@ -56,7 +56,7 @@ class Score:
     request: float = 0.0
     """The probability that the turn asks for a person."""
     read: bool = True
-    """False for an empty turn, a button's payload or an unknown script: neutral, and of no weight."""
+    """False for an empty turn, a button's payload or an unknown script. It is neutral and has no weight."""
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -40,7 +40,7 @@ class ModelConfig:
     signals: bool = False
     """Whether the model learned `SIGNALS`. If not, the bundled model supplies anger and request."""
     causes: bool = False
-    """Whether the model learned which server turn set a customer off. If not, its attention is no clue."""
+    """Whether the model learned which server turn set a customer off. If not, no clue is reported."""
     customer_tokens: int = 128
     server_tokens: int = 48
     prior: tuple[float, float, float] = (0.25, 0.5, 0.25)

@@ -1,4 +1,4 @@
-"""What the network is fed. Training and serving both use this, so they cannot drift apart."""
+"""The network's inputs. Training and serving both use this, so they cannot drift apart."""
 
 from __future__ import annotations
 

@@ -61,7 +61,7 @@ class Monitor:
         self._state = self.model.initial_state
         self._last_customer, self._last_words = -1, ""
         self._servers: deque[_ServerTurn] = deque(maxlen=self.model.span)
-        # Ratings teach neither anger nor requests for a person.
+        # A model that learned from ratings cannot score anger or requests, so the bundled one does.
         self._signal_source = Monitor() if signals and not self.model.config.signals else None
 
     def add(self, turn: Turn) -> Score | None:

@@ -183,7 +183,7 @@ class Outputs(NamedTuple):
     satisfaction: Tensor  # [B, T, 3] logits, after each turn
     weight: Tensor  # [B, T] each turn's share of its own satisfaction
     signals: Tensor  # [B, T, signals] logits
-    attention: Tensor  # [B, T, N]. What a row lacks of 1 is the chance that no server turn is the clue.
+    attention: Tensor  # [B, T, N]. One minus a row's sum is the chance that no server turn is the clue.
     state: Tensor  # [B, state_size], after the last turn
 
 
@@ -294,7 +294,7 @@ class Camil(nn.Module):
         # Sentiment, then signals. They also see the turn itself, so the LSTM learns only what the chat adds.
         self.heads = nn.Linear(hidden + width, 3 + len(SIGNALS))
         self.mil = RunningMil(hidden)
-        # One negative turn in five makes a poor chat, so the mean sentiment is mapped, not read off.
+        # One negative turn in five makes a poor chat, so a layer maps the mean sentiment to satisfaction.
         self.verdict = nn.Linear(6, 3)
         with torch.no_grad():
             self.verdict.weight.copy_(torch.cat([torch.eye(3), torch.eye(3) / 2], 1))
