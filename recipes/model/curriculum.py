@@ -131,7 +131,9 @@ def _share(chat: Chat) -> float:
     source = chat.id.partition("-")[0]
     if chat.id.startswith(("written/zh-chats", "written/zh-messages", "crosswoz")):
         return 0.45
-    if "-kinds" in chat.id or chat.id.startswith(("written/en-answers", "written/en-context", "written/en-emoji")):
+    if "-kinds" in chat.id or chat.id.startswith(
+        ("written/en-answers", "written/en-context", "written/en-emoji")
+    ):
         return 3.0  # real chats have almost nothing of these kinds
     if chat.id.startswith("written/") and ("-support" in chat.id or "-causes" in chat.id):
         return 1.5

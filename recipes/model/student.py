@@ -73,9 +73,7 @@ class Student(nn.Module):
         guesses = self.hint_head(vectors[known][:, : self.hint_head.in_features])
         return (guesses - hints[known]).square().sum() / HINTS / known.sum().clamp(min=1)
 
-    def learn(
-        self, epoch: Callable[[], list[Chat]], epochs: int, rate: float, dev: Sequence[Chat]
-    ) -> None:
+    def learn(self, epoch: Callable[[], list[Chat]], epochs: int, rate: float, dev: Sequence[Chat]) -> None:
         """`epoch()` gives the next pass's chats."""
         shuffler, held_out = random.Random(0), self._steps(dev, None)
         encoder = self.network.encoder
