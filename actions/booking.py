@@ -28,6 +28,7 @@ _QUESTION = re.compile(r"^(?:is|are|does|do they|how|what|which|why|where|when|t
 # A question such as "how about Friday?" or "is 8pm ok?" is an answer.
 _PROPOSAL = re.compile(
     r"^(?:how|what) about\b|\binstead\b|\b(?:ok|okay|possible|available|work|free)\W*$|[订改]|可以|行吗"
+    r"|^(?:can|could|may) (?:\w+ ){1,2}(?:do|come|go|have|make|move|change|switch|book|reserve)\b"
 )
 _CORRECTION = re.compile(r"\b(?:actually|instead|change|switch|rather|make it|meant|book|table)\b|[改换]")
 _YES = re.compile(
@@ -86,12 +87,11 @@ def _latest_text(tracker: Tracker) -> str:
     return "" if text.startswith("/") else text
 
 
-def _is_a_question(text: str, intent: str, details: Details) -> bool:
+def _is_a_question(text: str, details: Details) -> bool:
     """The Friday in "can I bring my dog on Friday?" is not the day to book."""
-    if intent == "book_table" or _PROPOSAL.search(text):
+    if _PROPOSAL.search(text) or (_CORRECTION.search(text) and not details.is_empty):
         return False
-    asks_the_guide = intent == "ask_guide" and text.endswith("?") and len(details.rest.split()) > 4
-    return bool(_QUESTION.search(text) or (asks_the_guide and not _CORRECTION.search(text)))
+    return bool(_QUESTION.search(text) or (text.endswith("?") and len(details.rest.split()) > 4))
 
 
 class ValidateBookingForm(Action):
@@ -110,7 +110,7 @@ class ValidateBookingForm(Action):
         if _CANCEL.search(text) or (intent in ("cancel", "goodbye") and details.is_empty):
             dispatcher.utter_message(response="utter_cancelled")
             return self._finish(tracker)
-        if asked and _is_a_question(text, intent, details):
+        if asked and _is_a_question(text, details):
             return before.slots(tracker) + await self._aside(before, intent, dispatcher, tracker)
 
         booking = replace(before)
@@ -171,7 +171,7 @@ class ValidateBookingForm(Action):
                 self._hint("guests", dispatcher, tracker)
         if details.day or details.has_unreadable_day:
             is_open = details.day and timedelta() <= details.day - now.date() <= timedelta(MOST_DAYS_AHEAD)
-            booking.day = details.day.isoformat() if is_open else None
+            booking.day = str(details.day) if is_open else None
             if not is_open:
                 self._hint("day", dispatcher, tracker)
         if details.time:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 import dateparser
 
@@ -81,9 +82,11 @@ def read_details(message: str, now: datetime, *, asked: str | None, guests: int 
         return matches[-1] if matches else None
 
     clock, written, weekday = take(_CLOCK), take(_DATE), take(_WEEKDAY)
-    if written or weekday:
-        details.day = _date(written, now) if written else _weekday(weekday, now)
+    if written:
+        details.day = _date(written, now)
         details.has_unreadable_day = details.day is None
+    elif weekday:
+        details.day = _weekday(weekday, now)
     if clock:
         hour, half = clock["hour"] or clock["bare_hour"], clock["half"] or clock["bare_half"]
         details.time = _time(hour, clock["minute"], half, whole)
@@ -104,7 +107,7 @@ def read_details(message: str, now: datetime, *, asked: str | None, guests: int 
 
 
 def _date(written: re.Match[str], now: datetime) -> date | None:
-    settings = {"RELATIVE_BASE": datetime.combine(now, time()), "PREFER_DATES_FROM": "future"}
+    settings: dict[str, Any] = {"RELATIVE_BASE": datetime.combine(now, time()), "PREFER_DATES_FROM": "future"}
     if written["of_the_month"]:
         days = (now.date() + timedelta(ahead) for ahead in range(62))
         return next((day for day in days if day.day == int(written[0][:-2])), None)

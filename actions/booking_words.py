@@ -1,6 +1,9 @@
 """Rewrites the English and Chinese ways to say a party, a day or a time into the few that are read."""
 
 import re
+from collections.abc import Callable
+
+Rewrites = list[tuple[str, str | Callable[[re.Match[str]], str]]]
 
 _ENGLISH_NUMBERS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -25,7 +28,7 @@ def _chinese_weekday(match: re.Match[str]) -> str:
 
 
 # In order: a later pattern sees what the earlier ones wrote.
-_CHINESE = [
+_CHINESE: Rewrites = [
     (r"(下个?)?(?:周|週|星期|礼拜)([一二三四五六日天])", _chinese_weekday),
     (r"一[下张桌起共些]|一个(?=[位桌座包])|[0-9一两]个(?=小时|钟)", " "),
     (r"[二三四五]?十[一二三四五六七八九]?|[零一二两兩俩三四五六七八九]", _chinese_number),
@@ -56,7 +59,7 @@ _CHINESE = [
     (r"[、。]", ","),
     (r"[\u4e00-\u9fff]+", " "),
 ]
-_ENGLISH = [
+_ENGLISH: Rewrites = [
     (rf"\b({'|'.join(_NUMBERS)})\b", lambda match: str(_NUMBERS[match[1]])),
     (r"\b([2-5])0[ -]([1-9])\b(?! ?[ap]m|:)", r"\1\2"),
     (r"\b(?:the )?day after tomorrow\b", "in 2 days"),

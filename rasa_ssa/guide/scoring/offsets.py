@@ -158,8 +158,8 @@ class Scores:
             response = responses[polarity(prior)] if _is_clear(prior) else Response()
             # Dividing by the slope also magnifies the noise, so each appearance counts for less.
             weight = response.slope**2
-            count = weight * plain[word].total()
-            score = min(5.0, max(1.0, shrunk(prior, response.score(mean) * count, count)))
+            evidence = weight * plain[word].total()
+            score = min(5.0, max(1.0, shrunk(prior, response.score(mean) * evidence, evidence)))
             if word not in words and abs(score - MIDDLE) < MIN_NEW_WORD_DISTANCE:
                 continue
             words[word] = score

@@ -94,7 +94,7 @@ class Judge:
     def analyze(self, passages: Iterable[Passage]) -> Analysis:
         opinions: list[Opinion] = []
         scores = defaultdict(list)
-        marks = defaultdict(list)
+        marks: dict[str, list[Opinion]] = defaultdict(list)
         for passage in passages:
             ruled, spare = self._ruled(passage.phrases)
             verdicts = {verdict.aspect: verdict for verdict in passage.verdicts or ()}
