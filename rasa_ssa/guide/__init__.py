@@ -1,4 +1,4 @@
-"""A restaurant guide mined from reviews: read > filter > extract > cluster > score > store > answer."""
+"""A restaurant guide mined from reviews: importing > mining > scoring > store > asking."""
 
 from rasa_ssa.guide.api import Guide
 from rasa_ssa.guide.asking.answer import Answer

@@ -154,7 +154,7 @@ class Answerer:
         return self._report(state)
 
     def _settle_names(self, question: Question, last: State) -> None:
-        """A word that only might be an unknown restaurant is more often a subject, or just talk."""
+        """Handle a word that may be an unknown restaurant. More often it is a subject, or small talk."""
         known = sum(name.is_known for name in question.names)
         has_places = known >= (2 if question.kind == kinds.COMPARE else 1)
         is_search = question.kind in (kinds.SEARCH, kinds.MORE)
@@ -196,7 +196,7 @@ class Answerer:
                 question.names.append(Name(branches or there))
 
     def _aside(self, question: Question, last: State, places: list[str]) -> Answer | None:
-        """The answer to what is no question for the reviews. It leaves the conversation where it was."""
+        """Answer a message that the reviews cannot answer, and leave the conversation's state unchanged."""
         kept = State(places=places) if places else last
         if question.kind in self._say.declined:
             return Answer(self._say.declined[question.kind], context=asdict(kept))

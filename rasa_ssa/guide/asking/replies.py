@@ -246,7 +246,7 @@ class Reporter:
         return self._say.dishes_to_avoid(place, dishes) if worst else self._say.dishes(place, dishes)
 
     def _trend(self, place: str, subject: Subject) -> str:
-        """Stars measure the whole experience where most reviews have them. A topic goes by its aspect."""
+        """The overall trend uses stars, if most reviews have them. A topic uses the trend of its aspect."""
         key = self._store.ids[place]
         index = self._store.sentences(key)
         overall, stars = index.history(key, OVERALL), index.history(key, RATING)

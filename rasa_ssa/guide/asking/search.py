@@ -1,4 +1,4 @@
-"""Rank restaurants by several wishes at once. Every wish is an array with a place for each restaurant."""
+"""Rank restaurants by several wishes at once. Each wish is an array with an entry for each restaurant."""
 
 from __future__ import annotations
 
@@ -120,7 +120,7 @@ class Searcher:
             return self._scored(*summary_key(wish))
         kind = self._reporter.kind_of(wish)
         ranks, reviews = self._mentioned(self._reporter.query(wish), kind)
-        # That no review reports a trouble is evidence too, and the more so the more reviews there are.
+        # A trouble that no review reports counts in a place's favour, more so if it has many reviews.
         if kind == TROUBLE and not wish.is_bad:
             return _Scores(standing(kind, reviews + 1, 0, 0, self._totals), self._totals)
         return _Scores(ranks, reviews)

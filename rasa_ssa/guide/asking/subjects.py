@@ -14,7 +14,7 @@ from rasa_ssa.guide.asking.words import ARTICLES, VERDICTS
 from rasa_ssa.guide.english.forms import base_form, folded, singular
 from rasa_ssa.guide.store import Store
 
-# How sure the reader must be of a meaning. It takes more if no word is among the theme's own.
+# How sure the reader must be of a meaning. It must be surer if none of the theme's own words is used.
 _SURE, _SURE_OF_STRAY_WORDS = 0.6, 0.85
 
 
@@ -125,7 +125,7 @@ class Vocabulary:
         return replace(subject, word=word, is_bad=is_bad or subject.is_bad)
 
     def distinct(self, subjects: list[Subject]) -> list[Subject]:
-        """Each subject once. Beside a real one, everyday words such as "my wife" only set the scene."""
+        """Drop repeated subjects, and everyday words such as "my wife" if there is a real subject too."""
         merged: dict[str, Subject] = {}
         for subject in subjects:
             first = merged.setdefault(subject.key, subject)
