@@ -152,10 +152,10 @@ def _shown_value(name: str, value: Any) -> str:
 
 
 async def _search(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
-    texts = (storable(request.args.get(name, "")) for name in ("q", "reason"))
-    numbers = (web.number(request, name) for name in ("since", "until", "before"))
+    text, reason = (storable(request.args.get(name, "")) for name in ("q", "reason"))
+    since, until, before = (web.number(request, name) for name in ("since", "until", "before"))
     await desk.run(search.index_some, desk.database)  # so that what was said a moment ago is found
-    return await desk.read(search.find, desk.database, search.Query(*texts, *numbers))
+    return await desk.read(search.find, desk.database, search.Query(text, reason, since, until, before))
 
 
 async def _reasons(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:

@@ -135,7 +135,8 @@ def _renewed_rows(connection: Any, senders: Sequence[str]) -> list[dict[str, Any
         .outerjoin(search, search.c.sender == messages.c.sender)
         .where(_of(messages, senders), messages.c.id > sa.func.coalesce(search.c.up_to, 0))
     )
-    said, labels = defaultdict(list), defaultdict(list)
+    said: dict[str, list[Any]] = defaultdict(list)
+    labels: dict[str, list[str]] = defaultdict(list)
     for message in connection.execute(new):
         said[message.sender].append(message)
     for table, number in ((cases, cases.c.id), (escalations, escalations.c.case_id)):
