@@ -42,9 +42,11 @@ def _reader(runs: Runs) -> Iterator[Reader]:
     if path.exists():
         reader.readings = pickle.loads(path.read_bytes())
     known = len(reader.readings)
-    yield reader
-    if len(reader.readings) > known:
-        path.write_bytes(pickle.dumps(reader.readings))
+    try:
+        yield reader
+    finally:
+        if len(reader.readings) > known:
+            path.write_bytes(pickle.dumps(reader.readings))
 
 
 def _parts(runs: Runs, name: str, seed: int) -> tuple[list[Dialogue], list[Dialogue]]:
