@@ -72,5 +72,5 @@ def _outcome(answers: list[Turn], reaction: Mood | None) -> int:
         return SOURED if reaction.label == "negative" else CALM
     if not answers:
         return LEFT
-    # Were button presses left out, a reply with buttons would be judged only by those who refused them.
+    # A button press counts as calm, or a reply with buttons would be judged only by those who typed.
     return CALM if any(payload_intent(turn.text) for turn in answers) else UNREAD

@@ -103,7 +103,7 @@ class Ranking:
         """The two rankings, worst first, and the counts that they are measured against. Call it once."""
         database = self._database
         database.execute(_BANDS)
-        # A reply that is put together anew each time is judged by those of its sentences that recur.
+        # A reply whose text varies each time is judged by those of its sentences that recur.
         database.execute(f"CREATE TABLE rare AS {_RARE_TEXTS}")
         for number, text in database.execute("SELECT * FROM rare"):
             self._suspect([(number, _RESPONSE, _SENTENCE, _text_key(part), part) for part in sentences(text)])

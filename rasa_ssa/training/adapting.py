@@ -2,7 +2,7 @@
 
 Only two small layers change: the one that gives a turn's sentiment, and the one that turns the running mean
 into satisfaction. So anger, requests, clues and languages stay as they were, each chat is read once however
-many models are fitted, and a hundred labels cannot wear away what the model knew.
+many models are fitted, and a hundred labels cannot undo what the model knew.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ _IMPOSSIBLE = -1e4
 
 
 class Reading(NamedTuple):
-    """What the bundled model made of a chat."""
+    """The bundled model's scores and features for one chat."""
 
     scores: list[Score | None]
     positions: list[int]

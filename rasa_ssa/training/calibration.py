@@ -61,7 +61,7 @@ def offsets_from_ratings(logits: Tensor, ratings: Tensor) -> Offsets:
         margins, agreeing = logits[:, _NEUTRAL] - logits[:, extreme], ratings == extreme
         if agreeing.any() and not agreeing.all():
             usual = margins[agreeing].quantile(share)
-            # If more turns than that stand clear of all other chats, the line goes through the gap.
+            # If more turns than that score beyond every turn of the other chats, cut at that gap instead.
             offsets[extreme] = usual + (margins[~agreeing].quantile(_STRAY_SHARE) - usual).relu() / 2
     return _rounded(offsets)
 

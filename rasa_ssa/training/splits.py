@@ -91,12 +91,11 @@ def is_fairly_labelled(turn: Turn) -> bool:
 
 
 def for_judging_escalation(chat: Dialogue) -> Dialogue:
-    """A chat keeps its turn labels only if most turns have one. One calm turn does not make a calm chat."""
+    """Without its turn labels, if only a few turns were picked out for one. The rest may be upset."""
     written = _written(chat)
-    labelled = sum(bool(turn.sentiment) and turn.labelled_by != DESK_AGENTS for turn in written)
-    if 2 * labelled > len(written):
-        return chat
-    return without_turn_labels(chat)
+    labelled = [turn for turn in written if turn.sentiment and turn.labelled_by != DESK_AGENTS]
+    read_whole = any(turn.at_random is None for turn in labelled)
+    return chat if read_whole or 2 * len(labelled) > len(written) else without_turn_labels(chat)
 
 
 def without_turn_labels(chat: Dialogue) -> Dialogue:

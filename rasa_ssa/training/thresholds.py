@@ -20,6 +20,7 @@ from rasa_ssa.training.validation import Logits
 FEWEST_OF_EACH = 15
 """Upset chats, and calm ones."""
 
+_SPARE_ALARMS = 2
 _LIFT, _MOST_LIFTS = 0.25, 12
 
 
@@ -99,7 +100,7 @@ def with_thresholds(
         "bundled, tuned": _tuned_on_the_others(bundled, budget),
         "new, tuned": _tuned_on_the_others(new, budget),
     }
-    thresholds = {**usual, **new.best(budget).thresholds}
+    thresholds = {**usual, **_within(new, budget)}
     return replace(config, thresholds=thresholds), Escalations(upset, escalated, budget)
 
 
@@ -131,10 +132,13 @@ def _matched(before: Peaks, after: Peaks) -> dict[str, float]:
     return thresholds
 
 
+def _within(tuner: Tuner, budget: float) -> dict[str, float]:
+    """Tuned thresholds sit just above the calm chats that were seen, so new chats bring more false alarms."""
+    return tuner.best(max(budget - _SPARE_ALARMS / tuner.calm_chats, 0)).thresholds
+
+
 def _tuned_on_the_others(tuner: Tuner, budget: float) -> np.ndarray:
     """Whether each chat escalates under thresholds that were chosen without it."""
     folds = np.argsort(np.argsort(tuner.upset, kind="stable")) % FOLDS
-    by_fold = [
-        tuner.peaks.escalated(tuner.without(folds == one).best(budget).thresholds) for one in range(FOLDS)
-    ]
+    by_fold = [tuner.peaks.escalated(_within(tuner.without(folds == one), budget)) for one in range(FOLDS)]
     return np.asarray(np.choose(folds, by_fold))

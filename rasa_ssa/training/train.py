@@ -69,7 +69,7 @@ def train_model(
         seed: The same seed, chats and machine give the same model.
         full_context: The paper's CAMIL-full, for `lstm` only. It reads later turns, so it cannot run live.
         budget: The share of calm chats that may escalate. By default, as many as with the bundled model.
-        reading: Columns, roles and formats, for files that do not speak for themselves.
+        reading: Columns, roles and formats, for files in which they cannot be detected.
 
     Raises:
         SsaError: An argument or a chat is bad, or there are too few labels.

@@ -124,9 +124,10 @@ def test_turns_chosen_as_hard_are_left_out_of_the_figures():
     assert comparison.contests == ()
 
 
-def test_one_calm_turn_does_not_make_a_calm_chat():
-    calm, unknown = Turn(CUSTOMER, "fine", "neutral"), Turn(CUSTOMER, "who knows")
-    for turns, kept in (((calm, unknown, unknown), 0), ((calm, calm, unknown), 2)):
+def test_one_picked_calm_turn_does_not_make_a_calm_chat():
+    calm, unknown = Turn(CUSTOMER, "fine", "neutral", at_random=True), Turn(CUSTOMER, "who knows")
+    whole = (replace(calm, at_random=None), unknown, unknown)
+    for turns, kept in (((calm, unknown, unknown), 0), ((calm, calm, unknown), 2), (whole, 1)):
         assert sum(turn.is_labelled for turn in for_judging_escalation(Dialogue("", turns)).turns) == kept
 
 

@@ -134,7 +134,7 @@ class Themes:
 
 
 def _messages(chat: ScoredDialogue) -> Iterator[tuple[str, str, str, str, str | None]]:
-    """Each typed message's kind and text, what the customer asked before, and the reply that matters.
+    """Each typed message's kind and text, what the customer asked before, and the related reply.
 
     That is the reply before an unhappy message, and the reply to an unanswered one.
     """
