@@ -66,7 +66,7 @@ class Reader(Model):
             self.readings[key] = Reading(scores, positions, features)
         return self.readings[key]
 
-    def step(self, customer: np.ndarray, *others: Any) -> tuple[list[float], np.ndarray, np.ndarray]:  # type: ignore[override]
+    def step(self, customer: np.ndarray, *others: Any) -> tuple[list[float], np.ndarray, np.ndarray]:
         scores, attention, state = super().step(customer, *others)
         self._rows.append(np.concatenate([state[0, : self.sizes.hidden], customer[: self.sizes.width]]))
         return scores, attention, state

@@ -105,17 +105,14 @@ def compare(
     """
     ratings, turns = [], []
     for number, (new, bundled) in enumerate(pairs):
-        scored = [
-            (turn, *scores)
-            for turn, *scores in zip(new.dialogue.turns, new.scores, bundled.scores, strict=True)
-        ]
-        scored = [row for row in scored if row[1]]
+        rows = zip(new.dialogue.turns, new.scores, bundled.scores, strict=True)
+        scored = [(turn, ours, theirs) for turn, ours, theirs in rows if ours and theirs]
         if new.dialogue.satisfaction and scored:
-            rating = SATISFACTIONS.index(new.dialogue.satisfaction)
-            ratings.append((number, rating, *(score.satisfaction for score in scored[-1][1:] if score)))
+            rating, (_, ours, theirs) = SATISFACTIONS.index(new.dialogue.satisfaction), scored[-1]
+            ratings.append((number, rating, ours.satisfaction, theirs.satisfaction))
         turns += [
-            (number, SENTIMENTS.index(turn.sentiment), *(score.sentiment for score in scores if score))
-            for turn, *scores in scored
+            (number, SENTIMENTS.index(turn.sentiment), ours.sentiment, theirs.sentiment)
+            for turn, ours, theirs in scored
             if turn.sentiment and is_fairly_labelled(turn)
         ]
     contests = []
