@@ -94,8 +94,7 @@ class EscalationPolicy(Policy):
             actions = [index for index, event in enumerate(turn) if type(event) is ActionExecuted]
             if turn and not actions:
                 return self._decide(tracker, domain, turn)
-            # Decided by the actions that ran. A slot will not do: `rasa test` does not apply a policy's
-            # events.
+            # Decided by the actions that ran, not a slot: `rasa test` does not apply a policy's events.
             if actions and turn[actions[0]].policy == type(self).__name__ and not asides.reverted_in(turn):
                 return self._go_on(tracker, domain, turn, actions[0])
         except Exception:  # anything raised here would lose the customer's turn

@@ -31,7 +31,7 @@ def clean_text(value: Any) -> str:
 def guess_scale(numbers: Counter[float]) -> int | None:
     """The top of the scale that a column's ratings are on, or None if they leave it open."""
     above = Counter({number: count for number, count in numbers.items() if 5 < number <= 100})
-    if above.total() <= max(numbers.total() > 2, 0.02 * numbers.total()):
+    if above.total() <= max(1 if numbers.total() > 2 else 0, 0.02 * numbers.total()):
         return 5  # a stray 7 or 99 is junk
     if above.total() < 0.25 * numbers.total():
         return None

@@ -52,7 +52,9 @@ def map_columns(
 
 
 def repeats(sample: Records, column: str) -> bool:
-    """A restaurant's name recurs from review to review; a reviewer's or a headline hardly does."""
+    """Judge by repeats: a restaurant's name recurs between reviews, and a reviewer's or a headline seldom
+    does.
+    """
     values = values_in(sample, column)
     return len(values) > 1 and len(set(values)) <= len(values) / 2
 

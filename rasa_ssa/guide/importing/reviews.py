@@ -31,7 +31,7 @@ _SERVES_FOOD = re.compile(r"restaurant|food|\bbars?\b|caf[eé]|\bpubs?\b|coffee|
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """What to do where a file does not speak for itself. Each applies to every file of reviews."""
+    """Options for what cannot be detected in a file. Each applies to every file of reviews."""
 
     columns: Mapping[str, str] = field(default_factory=dict)
     """The column for a role, such as {"text": "Remarks"}."""

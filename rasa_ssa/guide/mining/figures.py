@@ -97,7 +97,7 @@ def _score(match: re.Match[str]) -> float | None:
     else:
         number, top = float((match["number"] or match["bare"]).replace(",", ".")), int(match["top"] or 5)
     # "11/10" is praise. "7 stars" and "12/5" are on some other scale, or are dates.
-    return min(5.0, max(1.0, 5 * number / top)) if number <= top + (top == 10) else None
+    return min(5.0, max(1.0, 5 * number / top)) if number <= (11 if top == 10 else top) else None
 
 
 def _topics_before(text: str, start: int, end: int, lexicon: Lexicon) -> list[tuple[str, int, int]]:

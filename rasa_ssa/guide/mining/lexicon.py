@@ -16,7 +16,7 @@ from rasa_ssa.guide.english.forms import base_form
 
 BUNDLED_TABLES = DATA / "lexicon.json"
 MIN_RESPELLED_LETTERS = 7
-# A word this long that is one letter from a listed one is a slip, however many people make it.
+# A word this long that differs from a listed one by a letter is taken for a typo, even if it is common.
 SURELY_RESPELLED_LETTERS = 11
 
 
@@ -37,7 +37,7 @@ class Lexicon:
         self.adverbs = frozenset(tables["adverbs"])
         self.common = frozenset(tables["common"])
         self.adjectives = frozenset(tables["scores"]) - self.verbs - self.nouns
-        # "Cold" is an opinion of soup, and none of beer-garden weather.
+        # "Cold" is an opinion when said of soup, but not when said of the weather.
         self.sense_words = frozenset(word for senses in aspects.senses.values() for word in senses)
         self.opinion_words = self.adjectives | self.sense_words
         self.idioms = by_first_word(self.opinion_words)

@@ -77,7 +77,7 @@ class Miner:
         return results
 
     def _is_worth_parsing(self, sentence: Sentence, verdicts: list[Verdict] | None) -> bool:
-        """Not "we had a great time": neither a topic nor the model could give its phrase an aspect."""
+        """Whether a sentence could give an opinion with an aspect. "We had a great time" could not."""
         own = [verdict for verdict in verdicts or () if verdict.sentence_span[0] == sentence.start]
         if any(verdict.is_named and verdict.is_likely for verdict in own):
             return True

@@ -52,7 +52,7 @@ class Encoder:
         """Set each doc's tensor, which the parser reads, and return them all as one array."""
         width, gap = self._width, len(self._layers)
         lengths = [len(doc) for doc in docs]
-        # Rows of zeros between sentences keep each out of the others' sight.
+        # Rows of zeros between sentences stop the convolutions from mixing them.
         places = np.arange(sum(lengths)) + np.repeat(gap * np.arange(1, len(docs) + 1), lengths)
         padded = np.zeros((places[-1] + gap + 3, width), np.float32)
         states = padded[1:-1]

@@ -27,7 +27,7 @@ class Weights(NamedTuple):
 
 
 # Chosen on dev data. Nearly all of the model's training reviews judge the food, so it finds food too readily.
-# It saw few people's labels for price, portion and place, so those need the rules' support. It hears noise in
+# It saw few people's labels for price, portion and place, so those need the rules' support. It finds noise in
 # any mention of conversation, so noise needs a word about sound.
 PRESENCE = {
     "food": Weights(-3.3, 4.5, 1.8),
@@ -148,13 +148,17 @@ def _is_present(
 ) -> bool:
     weights = PRESENCE[aspect]
     chance = min(verdict.negative + verdict.positive, 0.9999) if verdict else MIN_PRESENCE / 2
-    evidence = weights.if_rules_agree * bool(found) + weights.if_named * bool(verdict and verdict.is_named)
-    evidence += SURE_PRESENCE * any(map(_is_sure, found))
+    evidence = weights.if_rules_agree if found else 0.0
+    if verdict and verdict.is_named:
+        evidence += weights.if_named
+    if any(map(_is_sure, found)):
+        evidence += SURE_PRESENCE
     if verdict and not found:
         evidence -= IF_TORN * 2 * min(verdict.positive, verdict.negative) / chance
     if verdict and not (found or verdict.is_named) and aspect in ("food", "price", "portion"):
         # "We waited an hour for the bill" is explained by the rules, and says nothing of the price.
-        evidence -= SURE_PRESENCE * any(_is_in(verdict, o) for others in ruled.values() for o in others)
+        is_explained = any(_is_in(verdict, other) for others in ruled.values() for other in others)
+        evidence -= SURE_PRESENCE if is_explained else 0.0
     return math.log(chance / (1 - chance)) + weights.always + evidence > 0
 
 

@@ -63,7 +63,10 @@ class _Side:
 def _weighed(
     sentence: str, opinions: list[Opinion], rating: float | None, aspects: Aspects
 ) -> Iterator[_Said]:
-    """The opinions of one sentence, with their merit as a quote. Mining errs, so signs should agree."""
+    """The opinions of one sentence, with their merit as a quote.
+
+    Mining makes mistakes, so the signs should agree.
+    """
     words = set(re.findall(r"[a-z]{3,}", sentence.lower()))
     named = {aspects.topics.get(w) or aspects.implies.get(w) or aspects.topics.get(w[:-1]) for w in words}
     shared = readability(sentence) + (1 if len(words - VAGUE) > 4 else 0)
