@@ -53,7 +53,7 @@ def test_a_command_in_a_sentence_exists_with_its_options(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_scripts_and_make_targets_exist(page):
     text = page.read_text(encoding="utf-8")
-    for module in re.findall(r"-m ((?:benchmarks|recipes|docs)[\w.]*\w)", text):
+    for module in re.findall(r"-m ((?:benchmarks|recipes|docs)[\w.]*\w)[\s`]", text):
         path = ROOT / module.replace(".", "/")
         assert path.with_suffix(".py").exists() or (path / "__main__.py").exists(), module
     targets = re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(encoding="utf-8"), re.MULTILINE)
