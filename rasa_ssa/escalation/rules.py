@@ -91,7 +91,7 @@ class SustainedNegative(ThresholdRule):
     """What the mean negative score of those messages must reach."""
     turns: Turns = 2
     """How many messages count: this one, and the worst of the others. Each must score 0.5 or more."""
-    within: Turns = 3
+    within: Turns = WINDOW
     """The number of latest messages from which those are chosen."""
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:

@@ -111,7 +111,9 @@ class Monitor:
             message, [self._last_words for _ in earlier], [said[one] for one in answers]
         )
         # The graph needs a server turn; one at the customer's own position is masked.
-        positions, _, vectors = zip(*self._clues() or [(position, "", model.blank_vector)], strict=True)
+        positions, _, vectors = zip(
+            *self._clues() or [_ServerTurn(position, "", model.blank_vector)], strict=True
+        )
         values, attention, state = model.step(
             vector,
             np.array(vectors),

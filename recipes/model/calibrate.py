@@ -8,19 +8,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import torch
-
 from rasa_ssa.training.trainable import Network
 
-_SHARPENING = 1.0
-_OFFSETS = (0.0, 0.0, 0.0)  # negative, neutral, positive
-_THRESHOLDS: dict[str, float] = {}
+_OFFSETS = (0.4, 0.0, 0.9)  # added to the logits of negative, neutral and positive
+_THRESHOLDS = {
+    "requested": 0.25,
+    "strong_negative": 0.3,
+    "sustained_negative": 0.56,
+    "low_satisfaction": 0.9,
+    "falling_satisfaction": 0.7,
+}
 
 
 def calibrate(network: Network) -> None:
-    heads = network.camil.heads
-    with torch.no_grad():
-        heads.weight[:3] *= _SHARPENING
-        heads.bias[:3] *= _SHARPENING
-    offsets = {"sentiment_offsets": _OFFSETS}
-    network.config = replace(network.config, thresholds=_THRESHOLDS, **offsets)
+    network.config = replace(network.config, sentiment_offsets=_OFFSETS, thresholds=_THRESHOLDS)
