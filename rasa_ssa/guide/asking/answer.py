@@ -16,16 +16,19 @@ from rasa_ssa.guide.asking.names import Name
 from rasa_ssa.guide.asking.question import Question, Reader
 from rasa_ssa.guide.asking.replies import Reporter
 from rasa_ssa.guide.asking.search import Searcher
+from rasa_ssa.guide.asking.subjects import Subject
 from rasa_ssa.guide.asking.wording import Wording
-from rasa_ssa.guide.asking.words import FUNCTION_WORDS
+from rasa_ssa.guide.asking.words import FUNCTION_WORDS, KINDS_OF_PLACE, has_cue
 from rasa_ssa.guide.english.forms import folded_words
 from rasa_ssa.guide.store import Restaurant, Store
 
 MAX_CHOICES, MAX_COMPARED, MAX_SUGGESTIONS = 5, 4, 3
+# A word that a smaller share of a place's reviews use is not something that the place is known to have.
+_SELDOM = 0.01
 # A suggestion's key is a restaurant's id and a position in this list.
 _SUGGESTED = [kinds.DESCRIBE, kinds.WHY, kinds.COMPLAINTS, kinds.DISHES, kinds.TREND]
 _ORDINALS = {"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "latter": 1, "third": 2, "3rd": 2}
-_ORDINALS |= {"fourth": 3, "fifth": 4, "last": -1}
+_ORDINALS |= {"fourth": 3, "fifth": 4, "top": 0, "last": -1}
 _PICK = re.compile(rf"\b({'|'.join(_ORDINALS)})(?: one\b| place\b| option\b|$)|(?:^|number |option )([1-5])$")
 
 
@@ -77,6 +80,8 @@ class Answerer:
             if last.waiting:
                 return self._resume(last, picked)
             question.names = [Name(frozenset([self._store.ids[picked]]))]
+            if question.kind in (kinds.UNSURE, kinds.SEARCH):
+                question.kind = kinds.FOLLOW
         answer = self._reply(question, last)
         guesses = [
             self._say.taken_for(name.typed, label)
@@ -84,6 +89,11 @@ class Answerer:
             for label in self._labels(name.candidates)
             if name.is_guess and label in answer.restaurants
         ]
+        unnamed = [s for s in question.subjects if self._reader.vocabulary.is_guess(s, question.words)]
+        if unnamed and answer.restaurants:
+            guesses.append(self._say.taken_as([self._reporter.about(subject) for subject in unnamed]))
+        if question.where and question.names and not self._reader.names.knows_locations:
+            guesses += [self._say.no_locations(question.where)] if answer.restaurants else []
         return replace(answer, text="\n".join([answer.text, *dict.fromkeys(guesses)]))
 
     def named(self, name: str) -> list[Restaurant]:
@@ -106,12 +116,16 @@ class Answerer:
         return self._report(State(kind, last.subjects if kind == kinds.WHY else [], [place.label]))
 
     def _picked(self, question: Question, last: State) -> str | None:
-        """The place that "the second one", "2", "yes", "Leeds" or "the Thai one" picks."""
-        options = last.offered or last.places
+        """The place that "the second one", "go back", "2", "yes", "Leeds" or "the Thai one" picks."""
+        options, is_named = last.offered or last.shown, any(name.is_known for name in question.names)
         if (pick := _PICK.search(" ".join(question.words))) and (last.offered or len(options) > 1):
             position = _ORDINALS[pick[1]] if pick[1] else int(pick[2]) - 1
-            if position < len(options) and not any(name.is_known for name in question.names):
+            if position < len(options) and not is_named:
                 return options[position]
+        if has_cue(question.words, "going_back") and not is_named and question.kind != kinds.COMPARE:
+            others = [place for place in last.listed if place not in last.places]
+            if before := others if len(others) == 1 else last.earlier:
+                return before[-1]
         if not last.waiting:
             return None
         if question.kind == kinds.YES and len(last.offered) == 1:
@@ -127,6 +141,7 @@ class Answerer:
         return self._report(replace(last, kind=last.kind if last.waiting else kinds.DESCRIBE, places=places))
 
     def _reply(self, question: Question, last: State) -> Answer:
+        self._settle_partial_names(question, last)
         self._settle_names(question, last)
         self._settle_branch(question, last)
         known = [name for name in question.names if name.is_known]
@@ -147,23 +162,58 @@ class Answerer:
             offered = self._labels(keys, 10)
             return self._answer(self._say.known(offered, len(keys)), State(offered=offered[:MAX_CHOICES]))
         if state.kind == kinds.SEARCH:
+            if has_cue(question.words, "alike") and not any(state.subjects):
+                state.subjects = self._cuisine_of(places or left_out or last.places)
             text, found = self._searcher.search(
                 state.subjects, state.where, state.unwanted, state.passed_over
             )
             return self._answer(text, replace(state, places=found), found)
         return self._report(state)
 
+    def _cuisine_of(self, places: list[str]) -> list[Subject]:
+        """The rarest cuisine that the first place shares with another, for "anything similar?"."""
+        known = self._reader.vocabulary
+        keys = {self._store.ids[place] for place in places[:1]}
+        shared = [(len(ids), name) for name, ids in known.cuisines.items() if keys and keys < ids]
+        return [known.subject(min(shared)[1].split())] if shared else []
+
+    def _settle_partial_names(self, question: Question, last: State) -> None:
+        """A word from the middle of a name must not leave the answer to be about the place before."""
+        names = self._reader.names
+        if not question.names and question.kind not in (kinds.SEARCH, kinds.MORE):
+            for subject in [s for s in question.subjects if s.topic and not s.theme]:
+                words = subject.typed.split()
+                found = [self._reporter.mentions(place, subject) for place in last.places]
+                is_reviewed = any(each.reviews > _SELDOM * each.total for each in found)
+                is_a_thing = any(
+                    f"{word} {subject.typed}" in " ".join(question.words) for word in ("a", "an", "any")
+                )
+                if is_reviewed or is_a_thing or self._reader.vocabulary.is_listed(subject.typed):
+                    continue
+                if keys := names.partly_named(words):
+                    question.names.append(names.whole(words) or Name(keys, False, True, typed=subject.typed))
+                    question.subjects.remove(subject)
+        recent = {self._store.ids[place] for place in last.earlier + last.listed + last.places}
+        for index, name in enumerate(question.names):
+            if not name.is_known and (keys := names.partly_named(folded_words(name.typed)) & recent):
+                question.names[index] = name._replace(candidates=keys, is_known=True)
+
     def _settle_names(self, question: Question, last: State) -> None:
         """Handle a word that may be an unknown restaurant. More often it is a subject, or small talk."""
-        known = sum(name.is_known for name in question.names)
+        vocabulary, known = self._reader.vocabulary, sum(name.is_known for name in question.names)
         has_places = known >= (2 if question.kind == kinds.COMPARE else 1)
         is_search = question.kind in (kinds.SEARCH, kinds.MORE)
         for name in [name for name in question.names if not (name.is_known or name.is_cued)]:
-            subject = self._reader.vocabulary.subject(folded_words(name.typed))
+            subject = vocabulary.subject(folded_words(name.typed))
             is_reviewed = any(self._reporter.mentions(place, subject).reviews for place in last.places)
-            if has_places or is_search or (is_reviewed and question.kind in (kinds.FOLLOW, kinds.DESCRIBE)):
+            is_reviewed = is_reviewed and question.kind in (kinds.FOLLOW, kinds.DESCRIBE)
+            # "The fish" is a dish, and so is "the sea bass" beside a restaurant's name.
+            is_plain = vocabulary.is_listed(subject.typed) and not name.candidates
+            is_thing = vocabulary.is_cuisine(subject) or (vocabulary.is_clear(subject) if known else is_plain)
+            if has_places or is_search or is_reviewed or is_thing:
                 question.names.remove(name)
-                question.subjects += [subject] if is_search or not question.subjects else []
+                is_wanted = is_search or (is_thing and not has_places) or not question.subjects
+                question.subjects += [subject] if is_wanted and subject.typed not in KINDS_OF_PLACE else []
         if question.kind == kinds.FOLLOW and last.kind != kinds.SEARCH and not question.names:
             # "What about the red lion?" may be another place, if this one's reviews have no red lion.
             for subject in [s for s in question.subjects if " " in s.topic and not (s.aspect or s.theme)]:
@@ -202,12 +252,15 @@ class Answerer:
             return Answer(self._say.declined[question.kind], context=asdict(kept))
         if question.kind in (kinds.YES, kinds.NO) and last.waiting:
             return self._ask_which(last)
-        if question.kind == kinds.UNSURE or (question.kind == kinds.NO and not places):
+        is_clear = any(map(self._reader.vocabulary.is_clear, question.subjects))
+        is_lost = question.kind == kinds.UNSURE and not is_clear
+        if is_lost or (question.kind == kinds.NO and not places):
             suggestions = self._suggestions(State(kinds.UNSURE, places=kept.places[:1]))
             text = self._say.unsure(kept.places[0] if len(kept.places) == 1 else "")
             return Answer(text, context=asdict(kept), understood=bool(places), suggestions=suggestions)
         if question.kind in kinds.SMALL_TALK and not places:
-            text = self._say.help if question.kind == kinds.CHAT else self._say.welcome
+            is_remark = last.places and len(question.words) < 3 and not has_cue(question.words, "greeting")
+            text = self._say.help if question.kind == kinds.CHAT and not is_remark else self._say.welcome
             return Answer(text, context=asdict(last), understood=False)
         return None
 
@@ -254,9 +307,10 @@ class Answerer:
                 name.is_likely and len(question.words) > 2 and question.kind != kinds.FOLLOW
             )
             state.places = [] if is_another else last.places
-        answer = self._answer(
-            self._say.unknown(name.typed, offered), replace(state, offered=offered, waiting=True)
-        )
+        text = self._say.unknown(name.typed, offered)
+        if len(state.places) == 1 and state.kind != kinds.COMPARE and not offered:
+            text = f"{text} {self._say.staying_with(state.places[0])}"
+        answer = self._answer(text, replace(state, offered=offered, waiting=True))
         return replace(answer, understood=name.is_cued or last.waiting or any(state.subjects))
 
     def _report(self, state: State) -> Answer:

@@ -10,8 +10,9 @@ from rasa_ssa.guide.asking import question as kinds
 from rasa_ssa.guide.asking.question import COMPARE, DESCRIBE, FOLLOW, MORE, SEARCH, TREND, WHY, Question
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
 from rasa_ssa.guide.asking.themes import load_themes
+from rasa_ssa.guide.asking.words import has_cue
 
-MAX_SUBJECTS, MAX_PASSED_OVER = 5, 30
+MAX_SUBJECTS, MAX_PASSED_OVER, MAX_EARLIER = 5, 30, 5
 
 
 @dataclass
@@ -20,7 +21,8 @@ class State:
 
     The guide is in one of three states. It has reported on `places`; or it has found them by a search,
     leaving out those `passed_over`; or it is `waiting` for a name, perhaps one of those `offered`.
-    `earlier` is the place before, for "which of the two?".
+    `earlier` has the places before, oldest first, for "which of the two?" and "go back". `listed` has those
+    of the last search or comparison, for "and the third one?".
     """
 
     kind: str = DESCRIBE
@@ -32,13 +34,19 @@ class State:
     offered: list[str] = field(default_factory=list)
     waiting: bool = False
     earlier: list[str] = field(default_factory=list)
+    listed: list[str] = field(default_factory=list)
+
+    @property
+    def shown(self) -> list[str]:
+        """The places that "the first one" counts among."""
+        return self.places if self.places[1:] else self.listed or self.earlier + self.places
 
     @classmethod
     def restored(cls, context: Any, labels: Container[str], aspects: list[str]) -> State:
         """The context comes back from a slot, perhaps from an earlier build or release, so it is checked."""
         try:
             state = cls(**{name: context[name] for name in vars(cls()) if name in context})
-            for name in ("places", "passed_over", "offered", "earlier"):
+            for name in ("places", "passed_over", "offered", "earlier", "listed"):
                 setattr(state, name, [label for label in getattr(state, name) if label in labels])
             for name in ("subjects", "unwanted"):
                 setattr(state, name, [Subject(**fields) for fields in getattr(state, name)])
@@ -55,15 +63,21 @@ def next_state(
 ) -> State:
     """The request that a question makes. It names `places`, and rules out those `left_out`."""
     subjects, words = question.subjects[:MAX_SUBJECTS], set(question.words)
-    asked = State(question.kind, subjects, places, question.where, question.unwanted, left_out)
-    opening = question.words[:2]
-    if asked.kind == last.kind == SEARCH and (words & {"one", "those", "them"} or opening == ["which", "is"]):
-        asked.kind = MORE  # "which is cheapest?" is about the places just found
+    asked = State(_in_context(question, last), subjects, places, question.where, question.unwanted, left_out)
+    if asked.kind in (kinds.COMPLAINTS, kinds.PRAISE) and "ones" in words and not subjects:
+        asked.subjects = last.subjects  # "what do the bad ones say?"
+    if not question.names and (several := _several(question.words, last)):
+        asked = replace(asked, kind=COMPARE, places=several, subjects=subjects or last.subjects)
+        return _about_places(asked, len(several), last, known)
     if question.names:
         if asked.kind in (SEARCH, MORE) and words & {"than", "like"}:  # "somewhere cheaper than Rosa"
             return replace(asked, kind=SEARCH, passed_over=places)
-    elif asked.kind == MORE and (last.kind == SEARCH or subjects or any("where" in word for word in words)):
-        return _searched_again(asked, last if last.kind == SEARCH else State(places=last.places))
+    elif asked.kind == MORE and last.kind == SEARCH:
+        return _searched_again(asked, last)
+    elif asked.kind == MORE and (subjects or question.kind == SEARCH or has_cue(question.words, "searching")):
+        # With no wish of its own, it is a search for what was last asked about.
+        wishes = [] if any(subjects) else [replace(s, is_bad=False, word="") for s in last.subjects if s]
+        return _searched_again(replace(asked, subjects=wishes or subjects), State(places=last.places))
     elif asked.kind == FOLLOW and last.kind == SEARCH and not words & {"the", "their", "there", "it"}:
         # "Best sushi", and then "and pasta?" or "and in York?"
         return replace(
@@ -71,11 +85,44 @@ def next_state(
         )
     elif asked.kind == SEARCH:
         return asked
-    elif (
-        asked.kind != kinds.LIST and not last.places and (asked.where or any(map(known.is_cuisine, subjects)))
-    ):
-        return replace(asked, kind=SEARCH)
+    elif asked.kind != kinds.LIST and not last.places:
+        is_wish_list = (len(subjects) > 2 or has_cue(question.words, "seeking")) and not has_cue(
+            question.words, "the_place"
+        )
+        if asked.where or is_wish_list or any(map(known.is_cuisine, subjects)):
+            return replace(asked, kind=SEARCH)
     return _about_places(asked, len(question.names), last, known)
+
+
+def _in_context(question: Question, last: State) -> str:
+    """A question's kind, given what came before it, which the reader does not see."""
+    kind, subjects, words = question.kind, question.subjects, set(question.words)
+    if kind == kinds.UNSURE:  # its subjects are clear, though its kind is not
+        return DESCRIBE if question.names else FOLLOW if last.places else SEARCH
+    if kind == last.kind == SEARCH and (
+        words & {"one", "those", "them"} or question.words[:2] == ["which", "is"]
+    ):
+        return MORE  # "which is cheapest?" is about the places just found
+    if question.names:
+        return kind
+    if kind == SEARCH and has_cue(question.words, "elsewhere") and not any(subjects):
+        return MORE  # "who else does a good one?"
+    if kind == SEARCH != last.kind and last.places and len(words) == 1 and any(s.is_bad for s in subjects):
+        return FOLLOW  # "expensive?"
+    if kind == COMPARE and not last.shown[1:] and words & {"who", "where"}:
+        return MORE  # "who does it better?"
+    if kind == FOLLOW and last.kind == SEARCH and any(s.word.endswith("er") for s in subjects):
+        return MORE  # "and cheaper?"
+    return kind
+
+
+def _several(words: list[str], last: State) -> list[str]:
+    """The places meant by "the other two" or "which of the three?"."""
+    if has_cue(words, "the_rest"):
+        places = [place for place in last.listed if place not in last.places]
+    else:
+        places = last.shown if has_cue(words, "all_of_them") else []
+    return places if places[1:] else []
 
 
 def _about_places(asked: State, names: int, last: State, known: Vocabulary) -> State:
@@ -99,14 +146,19 @@ def _about_places(asked: State, names: int, last: State, known: Vocabulary) -> S
         kind = DESCRIBE
 
     if kind == COMPARE and names < 2:
-        before = last.places[:1] if names else last.places if last.places[1:] else last.earlier + last.places
+        pair = last.places if last.places[1:] else last.earlier[-1:] + last.places
+        before = last.places[:1] if names else pair
         places = list(dict.fromkeys(before + places))
         if len(places) == 1 and len(subjects) > 1:  # "is the food better than the service?"
             kind = DESCRIBE
     elif not names:
         places = last.places[:1] if last.kind == SEARCH else last.places
-    earlier = last.earlier if last.places[:1] in ([], places[:1]) else last.places[:1]
-    return replace(asked, kind=kind, subjects=subjects, places=places, earlier=earlier)
+    earlier = [place for place in dict.fromkeys(last.earlier + last.places[:1]) if place not in places[:1]]
+    listed = last.places if last.places[1:] else last.listed
+    listed = listed if set(places) <= set(listed) else []
+    return replace(
+        asked, kind=kind, subjects=subjects, places=places, earlier=earlier[-MAX_EARLIER:], listed=listed
+    )
 
 
 def _searched_again(asked: State, last: State) -> State:

@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from rasa_ssa.guide.asking.model import Word
-from rasa_ssa.guide.asking.words import ARTICLES, FUNCTION_WORDS, KINDS_OF_PLACE
+from rasa_ssa.guide.asking.words import ARTICLES, FUNCTION_WORDS, KINDS_OF_PLACE, PARTICLES
 from rasa_ssa.guide.store import Restaurant
 
 _JOINING = ARTICLES | {",", "in", "n"}
@@ -21,7 +21,7 @@ _MAX_NAME_WORDS = 10
 # How sure the reader must be that words are a name: a restaurant's whole name that is no everyday phrase,
 # the unusual start of a name, and anything else. Among few restaurants, fewer words match one by chance.
 _WHOLE_NAME, _UNUSUAL_START, _ANY_NAME, _LIKELY = 0.001, 0.1, 0.5, 0.9
-_MANY_RESTAURANTS = 5_000
+_FEW_RESTAURANTS, _MANY_RESTAURANTS = 500, 5_000
 # Points of likeness, out of 100, within which a name is suggested along with the likeliest.
 _ABOUT_AS_LIKE = 10
 
@@ -90,6 +90,8 @@ class Names:
             self._whole[_stem("".join(words))].add(key)
             for start in accumulate(words[:-1]):
                 self._starts[_stem(start)].add(key)
+            if words[0] in PARTICLES and words[1:]:  # "Fiamma" is short for La Fiamma
+                self._starts[_stem("".join(words[1:]))].add(key)
             for word in words:
                 self._by_word[word].add(key)
             for word in restaurant.branch_words.split():
@@ -130,13 +132,22 @@ class Names:
             run = list(group)
             inside = [name for name in names if name.start <= run[-1] and run[0] < name.end]
             taken = [index for name in inside for index in range(name.start, name.end)]
-            if is_name and any(self._changes_name(words[i], bool(inside)) for i in run if i not in taken):
+            # "The mixed grill Yaprak does" is still about Yaprak.
+            extra = [
+                i
+                for i in run
+                if i not in taken and not (taken and i < taken[0] and texts[i] in KINDS_OF_PLACE)
+            ]
+            if is_name and any(self._changes_name(words[i], bool(inside)) for i in extra):
                 start, end = min(run + taken), max(run + taken) + 1
                 if texts[end - 1] in ARTICLES and end < len(texts) and all(n.start != end for n in names):
                     end += 1  # Duck and Waffle
                 names = [name for name in names if name not in inside]
                 closest = self._closest(texts[start:end])._replace(start=start, end=end)
                 stop = min((name.start for name in names if name.start >= end), default=len(texts))
+                if not closest.is_known and end < stop and texts[end] not in FUNCTION_WORDS | {","}:
+                    longer = self._closest(texts[start : end + 1])  # the reader may have stopped a word short
+                    closest = longer._replace(start=start, end=end + 1) if longer.is_known else closest
                 names.append(self._with_branch(texts[:stop], closest))
         names = [_described(name, words, chances) for name in sorted(names, key=lambda name: name.start)]
         # In "the khachapuri at Madison", Khachapuri House is not meant.
@@ -148,8 +159,16 @@ class Names:
     def whole(self, texts: list[str]) -> Name | None:
         return self._lookup(texts, _key(texts)) if _key(texts) in self._whole else None
 
+    def partly_named(self, texts: list[str]) -> frozenset[int]:
+        """The restaurants whose names have all these words. Among many, any word would be in some name."""
+        if not texts or len(self._restaurants) > _FEW_RESTAURANTS:
+            return frozenset()
+        if all(map(self._is_subject, texts)):
+            return frozenset(self._whole.get(_key(texts), ()))
+        return frozenset(set.intersection(*(self._by_word.get(word, set()) for word in _essential(texts))))
+
     def _changes_name(self, word: Word, follows_a_name: bool) -> bool:
-        if word.text in FUNCTION_WORDS or word.text == ",":
+        if word.text in FUNCTION_WORDS or word.text == "," or (follows_a_name and word.text.isdigit()):
             return False
         return word.typed.istitle() or not (follows_a_name and self._is_subject(word.text))
 
@@ -222,9 +241,10 @@ class Names:
             return Name(name.candidates.union(*tied), is_known, is_guess=True)
         if there := self.located(texts):
             return Name(frozenset(there), is_guess=True)
-        sharing = [self._by_word[word] for word in _essential(texts) if word in self._by_word]
+        telling = [word for word in _essential(texts) if word not in FUNCTION_WORDS]
+        sharing = [self._by_word[word] for word in telling if word in self._by_word]
         ids = (set.intersection(*sharing) or min(sharing, key=len)) if sharing else set()
-        is_most_of_one = len(sharing) == len(_essential(texts)) > 1 and bool(set.intersection(*sharing))
+        is_most_of_one = len(sharing) == len(telling) > 1 and bool(set.intersection(*sharing))
         likeness = {i: fuzz.ratio(" ".join(texts), self._restaurants[i].name_words) for i in ids}
         least = 0 if is_most_of_one else max(likeness.values(), default=0) - _ABOUT_AS_LIKE
         return Name(frozenset(i for i in ids if likeness[i] >= least), is_most_of_one, is_guess=True)

@@ -15,7 +15,7 @@ from rasa_ssa.guide.asking.wording import EXCELLENT, GOOD, MIDDLING, Wording
 from rasa_ssa.guide.asking.words import HIGH_PRAISE, VAGUE, VERDICTS
 from rasa_ssa.guide.english.forms import folded_words
 from rasa_ssa.guide.sentences import RATING, Tone
-from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, Store, Summary
+from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, Quote, Store, Summary
 
 MAX_LISTED = 3
 # Ranks closer than this are a tie.
@@ -98,7 +98,15 @@ class Reporter:
             return bool(agreeing >= max(2, len(tones) * 2 / 3))
 
         praised = [phrase for phrase in summary.praised if is_telling(phrase, True)]
-        return summary._replace(praised=praised, blamed=[p for p in summary.blamed if is_telling(p, False)])
+        blamed = [phrase for phrase in summary.blamed if is_telling(phrase, False)]
+        praising, blaming = (self._on_subject(summary, side) for side in (summary.praising, summary.blaming))
+        return summary._replace(praised=praised, blamed=blamed, praising=praising, blaming=blaming)
+
+    def _on_subject(self, summary: Summary, quotes: list[Quote]) -> list[Quote]:
+        """Mining sometimes gives a sentence the wrong aspect, so a quote must have a word for it."""
+        if summary.kind != ASPECT or summary.subject == OVERALL:
+            return quotes
+        return [q for q in quotes if summary.subject in self._vocabulary.aspects_named(folded_words(q.text))]
 
     def has_more(self, kind: str, place: str, subjects: list[Subject]) -> bool:
         """Whether a question of this kind is worth suggesting."""
@@ -116,6 +124,8 @@ class Reporter:
         subjects = self._merged(subjects) or [Subject()]
         if kind == kinds.COMPARE:
             parts = [self._compare(places, subject) for subject in subjects]
+        elif kind == kinds.COMPLAINTS and not any(subjects):
+            parts = [self._complaints(place, unwanted) for place in places]
         else:
             parts = [self._tell(kind, place, subject) for place in places for subject in subjects]
         cautions = [self._themes[subject.theme].caution for subject in subjects if subject.theme]
@@ -176,13 +186,10 @@ class Reporter:
             return say.mentions(place, about, found, is_yes_or_no=is_yes_or_no, at_length=kind == kinds.WHY)
         if kind == kinds.WHY and not (subject.is_bad and not subject):
             return say.quotes(place, about, found)
+        if kind == kinds.PRAISE and not subject:
+            return say.strengths(place, found, self._aspects(place))
         if kind in (kinds.COMPLAINTS, kinds.PRAISE, kinds.WHY):
-            if subject or kind == kinds.WHY:
-                return say.one_side(place, about, found, kind != kinds.PRAISE)
-            if kind == kinds.PRAISE:
-                return say.strengths(place, found, self._aspects(place))
-            troubles = [(self._themes[t].about, self.mentions(place, Subject(theme=t))) for t in _SERIOUS]
-            return say.complaints(place, found, self._aspects(place), troubles)
+            return say.one_side(place, about, found, kind != kinds.PRAISE)
         if kind == kinds.PROS_CONS and not subject:
             return say.pros_and_cons(place, found, self._aspects(place))
         told = (
@@ -190,6 +197,15 @@ class Reporter:
         )
         is_yes_or_no = bool(subject.word) and (kind == kinds.CHECK or not subject)
         return f"{say.yes_or_no(_verdict(subject, found), subject.word, 0)} {told}" if is_yes_or_no else told
+
+    def _complaints(self, place: str, unwanted: list[Subject]) -> str:
+        if not (overall := self._summary(place, Subject())):
+            return self._unmentioned(place, Subject())
+        left_out = {subject.key for subject in unwanted}
+        aspects = [summary for summary in self._aspects(place) if summary.subject not in left_out]
+        themes = [theme for theme in _SERIOUS if left_out.isdisjoint([theme, self._themes[theme].aspect])]
+        troubles = [(self._themes[t].about, self.mentions(place, Subject(theme=t))) for t in themes]
+        return self._say.complaints(place, overall, aspects, troubles)
 
     def _aspects(self, place: str) -> list[Summary]:
         return [

@@ -15,6 +15,7 @@ from rasa_ssa.guide.asking.replies import Reporter, summary_key
 from rasa_ssa.guide.asking.subjects import Subject
 from rasa_ssa.guide.asking.themes import TROUBLE
 from rasa_ssa.guide.asking.wording import Wording, shortfalls
+from rasa_ssa.guide.asking.words import CUISINES
 from rasa_ssa.guide.store import ENOUGH_MENTIONS, Store, Summary
 
 MAX_RANKED = 3
@@ -44,9 +45,15 @@ class Searcher:
         filters = [
             self._vocabulary.serving(subject) for subject in subjects if self._vocabulary.is_cuisine(subject)
         ]
+        filters = [set.union(*filters)] if filters and self._is_a_choice(subjects) else filters
         if where and self._names.knows_locations:
             filters.append(self._names.located(where.split()))
         return set.intersection(*filters) if filters else self._store.restaurants.keys()
+
+    @staticmethod
+    def _is_a_choice(subjects: list[Subject]) -> bool:
+        """ "Thai or Greek" offers a choice, but "Thai pub" does not."""
+        return sum(subject.typed in CUISINES for subject in subjects) > 1
 
     def search(
         self, subjects: list[Subject], where: str, unwanted: list[Subject], passed_over: list[str]
@@ -59,7 +66,10 @@ class Searcher:
         for subject in unwanted:
             allowed &= ~self._having(subject)
         notes = [say.no_locations(where)] if where and not self._names.knows_locations else []
-        cuisine = " ".join(subject.typed for subject in subjects if self._vocabulary.is_cuisine(subject))
+        cuisines = (
+            s.topic if s.topic in CUISINES else s.typed for s in subjects if self._vocabulary.is_cuisine(s)
+        )
+        cuisine = (" or " if self._is_a_choice(subjects) else " ").join(cuisines)
         left_out = [s.typed for s in unwanted if s.typed] + passed_over
         scope = ", ".join(
             filter(None, [say.scope(cuisine, "" if notes else where), say.leaving_out(left_out)])

@@ -12,8 +12,8 @@ from rasa_ssa.guide.asking.trend import Period, Trend
 from rasa_ssa.guide.store import MAX_QUOTE_CHARACTERS, OVERALL, TOPIC, Quote, Summary
 
 YES, NO, BETWEEN, MIXED, SOME, UNSAID = "yes", "no", "between", "mixed", "some", "unsaid"
-# The lowest score that earns each grade.
-EXCELLENT, GOOD, FAIR, MIDDLING = 4.2, 3.7, 3.2, 2.7
+# The lowest score that earns each grade. Places that score 4.3 average about 4.8 stars, and 3.7 about 3.9.
+EXCELLENT, GOOD, FAIR, MIDDLING = 4.3, 3.7, 3.3, 2.8
 # A trouble that fewer than this share of the reviews report is called rare.
 RARE = 0.03
 _MAX_LISTED = 3
@@ -41,6 +41,10 @@ def _months(*days: str | None) -> str:
     return " to ".join(dict.fromkeys(_month(day) for day in days if day))
 
 
+def _titled(words: str) -> str:
+    return words.title().replace(" Or ", " or ")
+
+
 def _joined(*parts: str, by: str = " ") -> str:
     return by.join(filter(None, parts))
 
@@ -55,7 +59,7 @@ def _quoted(phrases: Sequence[str]) -> str:
 
 
 def _is_praised(summary: Summary) -> bool:
-    return summary.praise >= summary.blame and summary.score > MIDDLING
+    return summary.praise >= summary.blame and summary.score >= MIDDLING
 
 
 def _first_quote(evidence: Evidence) -> list[Quote]:
@@ -96,7 +100,7 @@ class Wording:
         "language": "Sorry, I can only read questions about restaurants in English.",
     }
     help = (
-        "I can tell you what reviews say about a restaurant. "
+        "I'm a bot, and I can tell you what reviews say about a restaurant. "
         'Try "how is the food at ...?" or "who has the best service?"'
     )
     suggestions: ClassVar[dict[str, str]] = {
@@ -106,7 +110,7 @@ class Wording:
         "dishes": "What should I order?",
         "trend": "Has it changed lately?",
     }
-    welcome = "Glad to help. Is there anything else that you'd like to know?"
+    welcome = "All right. Is there anything else that you'd like to know?"
     which_restaurant = "Which restaurant do you mean?"
     compare_with = "Which restaurant should I compare it with?"
 
@@ -184,7 +188,9 @@ class Wording:
 
     def _lead(self, found: Mentions, is_yes_or_no: bool) -> str:
         if found.kind == TROUBLE:
-            return "Rarely." if found.reviews < RARE * found.total else "Yes." if is_yes_or_no else ""
+            return (
+                "Reports are rare." if found.reviews < RARE * found.total else "Yes." if is_yes_or_no else ""
+            )
         if found.kind == FACT:
             return ""
         if found.is_thin:
@@ -396,11 +402,18 @@ class Wording:
 
     def scope(self, cuisine: str, city: str) -> str:
         return " ".join(
-            filter(None, [cuisine and f"among {cuisine.title()} places", city and f"in {city.title()}"])
+            filter(None, [cuisine and f"among {_titled(cuisine)} places", city and f"in {city.title()}"])
         )
 
     def nothing_ranked(self, about: str, scope: str) -> str:
-        return f"I have no reviews of {about or 'any place'} {scope}".strip() + "."
+        found = (
+            f"{about} {scope}"
+            if about
+            else scope.removeprefix("among ")
+            if scope.startswith("among")
+            else f"any place {scope}"
+        )
+        return f"I have no reviews of {found.strip()}."
 
     def quotes(self, place: str, about: str, summary: Summary) -> str:
         head = (
@@ -425,8 +438,14 @@ class Wording:
             f" Did you mean {listed(similar, 'or')}?" if similar else ""
         )
 
+    def staying_with(self, place: str) -> str:
+        return f"I'll keep to {place} until you name another place."
+
     def taken_for(self, name: str, place: str) -> str:
         return f'I took "{name}" to mean {place}.'
+
+    def taken_as(self, abouts: Sequence[str]) -> str:
+        return f"I took that to be a question about {listed(abouts)}."
 
     def known(self, places: Sequence[str], total: int) -> str:
         if not total:

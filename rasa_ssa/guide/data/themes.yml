@@ -14,7 +14,7 @@
 children:
   kind: occasion
   find: kid+, child, children, childrens, toddler+, infant+, little one+, family friendly, for families, young family/families, highchair+, high chair+, pram+, pushchair+, stroller+, buggy, our/my baby, babies, play area, playground, grandchildren, grandkids, 2/3/4/5/6/7/8/9/10 year_old+ son/daughter
-  skip: like a child/kid, as a child/kid, like children/kids, child size/sized
+  skip: like a child/kid, as a child/kid, like children/kids, mother/father of my/our, felt/feel/feels like, child size/sized
 family:
   about: family meals
   kind: occasion
@@ -52,7 +52,7 @@ access:
   about: disabled access
   kind: occasion
   find: wheelchair+, wheel chair+, disabled, disability, handicap, handicapped, step free, mobility, crutches, ramp, accessibility, walking stick/frame
-elderly: {about: older guests, kind: occasion, find: "elderly, grandma, grandmother, grandad, grandpa, grandfather, grandparents, pensioner+, seniors, senior citizen+"}
+elderly: {about: older guests, kind: occasion, find: "elderly, my/our nan/nana/gran, granny, grandma, grandmother, grandad, grandpa, grandfather, grandparents, pensioner+, seniors, senior citizen+"}
 tourists: {kind: fact, find: "tourist+, touristy"}
 
 # What a place has
@@ -78,7 +78,7 @@ spacing:
   about: the space between tables
   aspect: atmosphere
   find: cramped, crammed, squashed, spacious, elbow room, close together, tight squeeze/space/fit, tightly packed, table+ ~ spaced/apart/spacing, table+ & too_close/so_close/very_close/quite_close, packed in
-seating: {about: the seating, aspect: atmosphere, find: "seating, seats, chair+, booth+, sofa+, stool+, bench+"}
+seating: {about: the seating, aspect: atmosphere, find: "seating, seats, communal/shared/sharing table+, share a table, chair+, booth+, sofa+, stool+, bench+"}
 decor: {about: the decor, aspect: atmosphere, find: "decor, decorated, decoration+, interior+, furnishings, instagrammable, instagram"}
 lighting: {about: the lighting, aspect: atmosphere, find: "lighting, dimly, dim light+, too/very/so/quite/bit dark, well lit, too bright"}
 smoking: {kind: fact, find: "smoking, smoker+, cigarette+, cigar+, shisha, vape, vaping", skip: "smoking hot"}
@@ -121,7 +121,8 @@ wrong orders:
   about: wrong or missing orders
   kind: trouble
   aspect: service
-  find: wrong/incorrect ~ order+/dish/dishes/food/drink+/item+/meal+, missing ~ order+/item+, forgot/forgotten ~ order+/drink+/dish/starter+/side+/appetizer+, messed/mixed/screwed up ~ order+, never arrived, not what i/we ordered
+  find: wrong/incorrect order+/dish/dishes/food/drink+/item+/meal+/main+/starter+/wine, order+ ~ wrong/incorrect, missing ~ order+/item+, forgot/forgotten ~ order+/drink+/dish/starter+/side+/appetizer+, messed/mixed/screwed up ~ order+, never arrived, not what i/we ordered
+  skip: go wrong, wrong with, me wrong
 overcharging:
   about: mistakes on the bill
   kind: trouble
@@ -154,7 +155,7 @@ freshness: {aspect: food, find: "fresh, freshly, freshness, freshest, stale, mic
 choice: {about: the choice on the menu, aspect: food, find: "variety, varied, limited/extensive/small/large/big/huge/short menu, menu ~ limited/extensive, good/great/wide/limited/little/much/of choice+, something for everyone"}
 presentation: {about: the presentation, aspect: food, find: "presentation, presented ~ beautifully/well/nicely/poorly, plating, plated"}
 sharing: {about: sharing dishes, aspect: food, find: "sharing, to share, family style, small plates"}
-breakfast: {aspect: food, find: "breakfast+, full english"}
+breakfast: {aspect: food, find: "breakfast+, full english, fry up+"}
 brunch: {aspect: food, find: "brunch+, bottomless"}
 lunch: {aspect: food, find: "lunch, lunches, lunchtime"}
 roast: {about: the Sunday roast, aspect: food, find: "sunday roast+/lunch/dinner, roast dinner+, roasts, the roast, carvery, yorkshire pudding+"}
