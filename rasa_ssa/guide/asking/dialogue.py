@@ -98,7 +98,7 @@ def _in_context(question: Question, last: State) -> str:
     """A question's kind, given what came before it, which the reader does not see."""
     kind, subjects, words = question.kind, question.subjects, set(question.words)
     if kind == kinds.UNSURE:  # its subjects are clear, though its kind is not
-        return DESCRIBE if question.names else FOLLOW if last.places else SEARCH
+        kind = DESCRIBE if question.names else FOLLOW if last.places else SEARCH
     if kind == last.kind == SEARCH and (
         words & {"one", "those", "them"} or question.words[:2] == ["which", "is"]
     ):
@@ -111,8 +111,11 @@ def _in_context(question: Question, last: State) -> str:
         return FOLLOW  # "expensive?"
     if kind == COMPARE and not last.shown[1:] and words & {"who", "where"}:
         return MORE  # "who does it better?"
-    if kind == FOLLOW and last.kind == SEARCH and any(s.word.endswith("er") for s in subjects):
+    is_comparative = any(s.is_aspect for s in subjects) and any(word.endswith("er") for word in words)
+    if last.kind == SEARCH and is_comparative and (kind == FOLLOW or len(words) == 1):
         return MORE  # "and cheaper?"
+    if kind == FOLLOW and last.kind == kinds.COMPLAINTS and subjects and question.words[0] == "about":
+        return kinds.COMPLAINTS
     return kind
 
 
@@ -121,7 +124,8 @@ def _several(words: list[str], last: State) -> list[str]:
     if has_cue(words, "the_rest"):
         places = [place for place in last.listed if place not in last.places]
     else:
-        places = last.shown if has_cue(words, "all_of_them") else []
+        is_among = last.kind != SEARCH and words[:2] in (["which", "has"], ["which", "does"])
+        places = last.shown if is_among or has_cue(words, "all_of_them") else []
     return places if places[1:] else []
 
 
@@ -136,14 +140,15 @@ def _about_places(asked: State, names: int, last: State, known: Vocabulary) -> S
 
     if kind == MORE:
         kind = kinds.DISHES if asked.unwanted else WHY
-    elif kind == WHY and last.kind == kinds.COMPLAINTS and not subjects:
-        subjects = [Subject(is_bad=True)]
     elif is_bare and (last.kind == TREND or (last.kind == COMPARE and (last.waiting or not names))):
         kind = last.kind
     elif is_bare and names and not any(asked.subjects) and last.kind not in (SEARCH, COMPARE):
         kind = last.kind  # "what about Rosa?" asks the same again
     elif is_bare or kind == SEARCH or (kind == kinds.LIST and names):
         kind = DESCRIBE
+
+    if kind == WHY and last.kind == kinds.COMPLAINTS and not subjects:
+        subjects = [Subject(is_bad=True)]
 
     if kind == COMPARE and names < 2:
         pair = last.places if last.places[1:] else last.earlier[-1:] + last.places

@@ -76,7 +76,9 @@ class Reader:
         if not "".join(folded_words(strange)).isascii() and FUNCTION_WORDS.isdisjoint(set(masked) - {"the"}):
             question.kind = LANGUAGE
 
-        self._fill_in(question, masked, self._believed(masked, reading.spans), places)
+        self._fill_in(
+            question, masked, _question_first(masked, self._believed(masked, reading.spans)), places
+        )
         if text.strip() and not question.words:  # an emoji
             question.kind = THANKS
         plain = [word for word in masked if word != ","]
@@ -174,6 +176,13 @@ class Reader:
         return [known.subject(rest)] if kind == CHECK and len(rest) in (1, 2) else []
 
 
+def _question_first(words: list[str], spans: list[model.Span]) -> list[model.Span]:
+    """In "it's our anniversary, is the service good?", the service is answered first."""
+    clauses = [0, *(index + 1 for index, word in enumerate(words) if word == ",")]
+    start = next((index for index in clauses if has_cue(words[index : index + 1], "asking")), 0)
+    return sorted(spans, key=lambda span: span.start < start)
+
+
 def _corrected(question: Question, words: list[str], has_question_mark: bool, known: Vocabulary) -> str:
     """The kind, after the plain cues that the reader tends to miss."""
     kind, is_about_something = (
@@ -197,6 +206,8 @@ def _corrected(question: Question, words: list[str], has_question_mark: bool, kn
     if kind == COMPARE and sum(name.is_known for name in question.names) == 1:
         is_comparing = has_cue(words, "comparing") or any(word.endswith(("er", "est")) for word in words)
         return COMPARE if is_comparing else DESCRIBE
+    if kind == WHY and question.names and has_cue(words, "disliking"):
+        return COMPLAINTS
     if kind in SMALL_TALK and any(question.subjects) and len(words) <= 2 and has_question_mark:
         return FOLLOW
     return kind

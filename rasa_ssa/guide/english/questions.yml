@@ -45,6 +45,7 @@ going_back: go_back back_to previous one_before other_one earlier_one
 all_of_them: the_three all_three all_four of_them_all all_of_them
 the_rest: other_two the_rest the_others
 comparing: than vs v versus or compare compared compares comparison against worse difference as beat beats between same more less stack
+disliking: low bad badly poor poorly hate hated dislike
 lately: lately recently nowadays these_days anymore any_more than_before used_to
 changing: more less worse better still gone got getting
 disbelieving: u_sure you_sure really says_who source prove_it evidence believe
@@ -69,5 +70,6 @@ slang: >-
   bevs=drinks bevvies=drinks bevvy=drink vino=wine cuppa=tea sarnie=sandwich sarnies=sandwiches spuds=potatoes
   kiddos=kids kiddies=kids sprogs=kids bairns=kids nippers=kids littlies=kids doggo=dog pup=dog pupper=dog
   footy=football footie=football rezzie=reservation resy=reservation ressie=reservation
+  gran=grandma granny=grandma nana=grandma gramps=grandad missus=wife hubby=husband
   powerchair=wheelchair manky=dirty minging=dirty grotty=dirty chocka=crowded naff=bad shite=bad shit=bad
   banging=great peng=delicious lush=great owt=anything nowt=nothing summat=something

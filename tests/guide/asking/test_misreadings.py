@@ -68,6 +68,7 @@ def test_yes_or_no_is_said_only_when_its_direction_is_certain(pubs, question, ha
         ("how is La Fiamma?|anything similar to that", "among Italian places", True),
         ("how is Golden Bee?|ok forget golden bee. best pudding", "pudding", True),
         ("does Golden Bee allow dogs?|where's good for pudding?", "pudding", False),
+        ("best pudding|cheaper?", "the pudding and value for money", False),
         ("thai or italian, either works", "Thai or Italian", False),
         ("best mexican restaurant", "no reviews of Mexican places", False),
     ],
@@ -83,6 +84,8 @@ def test_a_search_keeps_what_the_diner_was_after(pubs, chat, questions, said, le
         ("go back to the first one, is it good value", {SAFFRON}),
         ("is the previous one noisy?", {HOUSE}),
         ("which of the three is cheapest?", {SAFFRON, HOUSE, HERON}),
+        ("which has the best service?", {SAFFRON, HOUSE, HERON}),
+        ("which restaurant has the best sushi?", {KOJI}),
         ("which of the two is cheaper?", {HOUSE, HERON}),
         ("is it good for a first date?", {HERON}),
     ],
@@ -123,6 +126,11 @@ def test_a_sign_off_is_no_question(guide, chat, remark, restaurants):
 def test_an_unknown_word_says_which_place_the_guide_keeps_to(guide, chat):
     assert f"I'll keep to {KOJI}" in chat(guide, "how is Koji Counter?", "what about the red lion?").text
     assert "keep to" not in chat(guide, "how is Koji Counter?", "how is the food at Dishoom?").text
+
+
+def test_the_question_is_answered_before_the_story_that_leads_up_to_it(pubs):
+    first, *rest = pubs.ask("its our anniversary, is Golden Bee expensive?").text.splitlines()
+    assert "value for money" in first and "anniversaries" in rest[0]
 
 
 def test_complaints_leave_out_what_the_diner_rules_out(pubs):
