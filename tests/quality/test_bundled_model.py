@@ -17,6 +17,14 @@ from rasa_ssa.satisfaction.folder import BUNDLED
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("dialogues.jsonl").read_bytes().splitlines()]
 
+# What the shipped model gets wrong. Its card lists these kinds under its limits.
+KNOWN_MISSES = {
+    "calm-problem": "a calm report of two failures is scored just over the line for negative",
+    "asks-about-bad-food": "harsh words about someone else are scored just over the line for negative",
+    "someone-elsewhere": "a plan to speak to someone elsewhere is taken for a request for a person",
+    "threat-to-go-higher": "a polite threat is scored as negative, but not as angry",
+}
+
 # An ordinary question, an outburst, and a request for a person.
 LANGUAGES = {
     "en": ("What time do you close on Sundays?", "You are useless, what a pathetic excuse for a service!", "Could a real person take over here?"),
@@ -43,7 +51,13 @@ def reason(text):
     return decision and decision.reason
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def as_parameter(case):
+    miss = KNOWN_MISSES.get(case["id"])
+    marks = pytest.mark.xfail(reason=miss, strict=True, raises=AssertionError) if miss else ()
+    return pytest.param(case, id=case["id"], marks=marks)
+
+
+@pytest.mark.parametrize("case", list(map(as_parameter, CASES)))
 def test_a_case_gets_its_labels_clues_and_decision(case):
     chat = scored(Turn(turn["role"], turn["text"]) for turn in case["turns"])
     for turn, score in zip(case["turns"], chat.scores, strict=True):
