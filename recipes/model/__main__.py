@@ -18,7 +18,7 @@ from recipes.model.curriculum import Curriculum, for_teacher
 from recipes.model.student import Student
 from recipes.model.teacher import Teacher
 
-_ROUNDS = ((3, 2e-4), (2, 1.2e-4))  # the student's epochs and learning rate
+_ROUNDS = ((3, 2e-4), (2, 1.2e-4), (1, 1e-4))  # the student's epochs and learning rate
 
 
 @click.command()
@@ -64,8 +64,10 @@ def main(data: Path, out: Path, work: Path, share: float) -> None:
     network = base_network(line.text for chat in chats for line in chat.lines)
     for number, (passes, rate) in enumerate(_ROUNDS):
         learned = work / f"student-{number + 1}.safetensors"
-        if number:
+        if number == 1:
             curriculum.begin_second_round()
+        elif number == 2:
+            curriculum.begin_third_round(sorted(network.tokenizer.get_vocab()))
         if not learned.exists():
             student = Student(network)
             student.learn(lambda: some(curriculum.epoch()), passes, rate, some(curriculum.dev))

@@ -16,6 +16,8 @@ from recipes.model.chats import Chat, Line
 _PUNCTUATION = re.compile(r"[.,!?'’，。！？、¿¡]")
 _WORD = re.compile(r"[a-zà-ÿа-я]{4,}")
 _LITTLE_WORD = re.compile(r"\b(?:the|a|an|is|are|am|to|do|have) ")
+# The letters of each script, and its weight among the messages of random words.
+_SCRIPTS = {"[a-zà-ÿ]": 12, "[а-яё]": 2, "[\u0621-\u064a]": 2, "[\u3040-\u9fff]": 3, "[\uac00-\ud7a3]": 1}
 _CALM = 0.13
 _LONGEST_JOINED = 260
 
@@ -107,6 +109,16 @@ class Variations:
         at = self.chance.randrange(word.start() + 1, word.end() - 1)
         one, two = text[at], text[at + 1]
         return text[:at] + self.chance.choice([two + one, two, one, one + one + two]) + text[at + 2 :]
+
+
+def random_words(pieces: Sequence[str], count: int, chance: random.Random) -> list[Chat]:
+    """Messages of a few random words in one script. They mean nothing, so they are neutral."""
+    scripts = [list(filter(re.compile(f"▁?{letters}{{2,}}").fullmatch, pieces)) for letters in _SCRIPTS]
+    chats = []
+    for number, script in enumerate(chance.choices(scripts, list(_SCRIPTS.values()), k=count)):
+        text = "".join(chance.choices(script, k=chance.randint(2, 8))).replace("▁", " ").strip()
+        chats.append(Chat(f"written/random-{number}", [Line(CUSTOMER, text, 0.03, 0.0, 0.0, 0.0)]))
+    return chats
 
 
 def _is_plain(line: Line) -> bool:

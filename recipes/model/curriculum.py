@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 import random
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from recipes.model.augment import Variations
+from recipes.model.augment import Variations, random_words
 from recipes.model.chats import Chat
 from recipes.model.sources import is_held_out, read_open, read_translations, read_written
 
@@ -45,6 +45,7 @@ _UNGRADED = {
     "goemotions": 12_000,
     "taskmaster": 400,
 }
+_RANDOM_MESSAGES = 8000
 _OUR_FAULT = 0.25
 _TEACHERS_SHARE = 0.5  # of a graded turn's target. It evens out the graders' noise.
 
@@ -74,6 +75,7 @@ class Curriculum:
         for line in (line for chat in self._chinese for line in chat.customers):
             line.negative = line.positive = line.anger = line.request = 0.0  # calm throughout
         self._epochs = 0
+        self._english_share = self._translated_times = 1.0
         self.written = [chat for chat in read_written() if not is_held_out(chat)]
 
     def teach(self, labels: Mapping[str, np.ndarray]) -> None:
@@ -99,6 +101,16 @@ class Curriculum:
                 if line.cause is not None:
                     line.negative += _OUR_FAULT * (1 - line.negative - line.positive)
 
+    def begin_third_round(self, pieces: Sequence[str]) -> None:
+        """Shift the balance to the other languages, and to calm text in them. `pieces` is the vocabulary.
+
+        Most of their text so far is unhappy, so the student has learned to take unfamiliar words for anger.
+        Strings of random words undo that for the whole vocabulary.
+        """
+        self.written += [chat for chat in read_written("third-round/*") if not is_held_out(chat)]
+        self.written += random_words(pieces, _RANDOM_MESSAGES, random.Random(0))
+        self._english_share, self._translated_times = 0.4, 2.0
+
     def by_language(self) -> dict[str, list[Chat]]:
         languages = defaultdict(list, en=list(self.english), zh=list(self._chinese))
         for chat in read_translations(self._originals):
@@ -113,11 +125,16 @@ class Curriculum:
         self._epochs += 1
         for chats in self.by_language().values():
             variations = Variations(chats, chance)
-            times = (int(_share(chat) + chance.random()) for chat in chats)
+            times = (int(self._weight(chat) * _share(chat) + chance.random()) for chat in chats)
             chosen += [
                 variations.of(chat) for chat, count in zip(chats, times, strict=True) for _ in range(count)
             ]
         return chosen
+
+    def _weight(self, chat: Chat) -> float:
+        if chat.id.startswith("written/"):
+            return 1.0
+        return self._translated_times if "/" in chat.id else self._english_share
 
 
 def _mixed(graded: float, taught: float) -> float:
@@ -135,6 +152,8 @@ def _share(chat: Chat) -> float:
         ("written/en-answers", "written/en-context", "written/en-emoji")
     ):
         return 3.0  # real chats have almost nothing of these kinds
+    if "-everyday" in chat.id:
+        return 2.0
     if chat.id.startswith("written/") and ("-support" in chat.id or "-causes" in chat.id):
         return 1.5
     if source in ("star", "ubuntu", "multidogo"):
