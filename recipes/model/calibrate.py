@@ -12,9 +12,9 @@ from rasa_ssa.training.trainable import Network
 
 _OFFSETS = (0.4, 0.0, 0.9)  # added to the logits of negative, neutral and positive
 _THRESHOLDS = {
-    "requested": 0.25,
+    "requested": 0.35,
     "strong_negative": 0.3,
-    "sustained_negative": 0.56,
+    "sustained_negative": 0.57,
     "low_satisfaction": 0.9,
     "falling_satisfaction": 0.7,
 }

@@ -19,10 +19,8 @@ CASES = [json.loads(line) for line in Path(__file__).with_name("dialogues.jsonl"
 
 # What the shipped model gets wrong. Its card lists these kinds under its limits.
 KNOWN_MISSES = {
-    "calm-problem": "a calm report of two failures is scored just over the line for negative",
-    "asks-about-bad-food": "harsh words about someone else are scored just over the line for negative",
+    "calm-problem": "a calm report of two failures is scored as mildly negative",
     "someone-elsewhere": "a plan to speak to someone elsewhere is taken for a request for a person",
-    "threat-to-go-higher": "a polite threat is scored as negative, but not as angry",
 }
 
 # An ordinary question, an outburst, and a request for a person.
