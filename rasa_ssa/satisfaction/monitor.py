@@ -60,6 +60,7 @@ class Monitor:
         self.turns_seen = 0
         self._state = self.model.initial_state
         self._last_customer, self._last_words = -1, ""
+        self._just_asked_for_a_person = False
         self._servers: deque[_ServerTurn] = deque(maxlen=self.model.span)
         # A model that learned from ratings cannot score anger or requests, so the bundled one does.
         self._signal_source = Monitor() if signals and not self.model.config.signals else None
@@ -107,6 +108,8 @@ class Monitor:
         model, position = self.model, self.turns_seen
         said = {turn.position: turn.words for turn in self._servers}
         earlier, answers = exchange_before(position, self._last_customer, said, model.span)
+        if self._just_asked_for_a_person:  # or an "ok" after a hand-back would read as asking again
+            earlier, answers = [], []
         vector = model.in_context(
             message, [self._last_words for _ in earlier], [said[one] for one in answers]
         )
@@ -127,6 +130,7 @@ class Monitor:
         elif foreign and foreign[0] > _FOREIGN:
             return None
         self._state, self._last_customer, self._last_words = state, position, message.words
+        self._just_asked_for_a_person = request >= _LIKELY
         sentiment, self.satisfaction = Sentiment(*values[:3]), Satisfaction(*values[3:6])
         clue, clue_weight = None, 0.0
         if model.config.causes and sentiment.negative >= _UNHAPPY and attention.sum() >= _LIKELY:

@@ -92,6 +92,16 @@ def test_the_end_of_a_huge_message_is_read():
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "asks"), [("ok", False), ("Ada Quill", False), ("no, I still want a human", True)]
+)
+def test_a_request_does_not_carry_over_to_the_next_message(text, asks):
+    monitor = Monitor()
+    monitor.customer("Get me a real person")
+    monitor.server("I am passing you to a person.")
+    assert (monitor.customer(text).request >= monitor.model.config.thresholds["requested"]) == asks
+
+
 def test_a_calm_turn_has_no_clue():
     monitor = Monitor()
     monitor.server("Which day would you like?")
