@@ -21,11 +21,11 @@ from rasa_ssa.escalation.tuning import Peaks, is_upset
 from rasa_ssa.labelling.choosing import RANDOM_SHARE, choose_turns
 from rasa_ssa.reports.metrics import area_under_curve
 from rasa_ssa.satisfaction import Model
-from rasa_ssa.training.adapting import Adapted, Reader
-from rasa_ssa.training.splits import split, without_turn_labels
-from rasa_ssa.training.thresholds import Contrast, Scored
+from rasa_ssa.training.judging.splits import split, without_turn_labels
+from rasa_ssa.training.judging.thresholds import Contrast, Scored
+from rasa_ssa.training.judging.validation import Fitted
+from rasa_ssa.training.learners.adapting import Adapted, Reader
 from rasa_ssa.training.train import fit_and_compare
-from rasa_ssa.training.validation import Fitted
 
 SETS = ("emowoz", "uss-jddc", "maia")
 CHATS = (25, 50, 100, 200)

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 
 from rasa_ssa.dialogues import Dialogue
-from rasa_ssa.training.batches import Batch, Example
-from rasa_ssa.training.network import Outputs
-from rasa_ssa.training.trainable import Network
+from rasa_ssa.training.model.batches import Batch, Example
+from rasa_ssa.training.model.network import Outputs
+from rasa_ssa.training.model.trainable import Network
 from rasa_ssa.training.variants.lstm import LstmEncoder
 
 _SIZE = 128

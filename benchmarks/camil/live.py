@@ -23,10 +23,10 @@ from benchmarks.camil.runs import (
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.reports.evaluation import evaluate
 from rasa_ssa.satisfaction import Model
-from rasa_ssa.training.adapting import Reader
-from rasa_ssa.training.splits import Splits, split
+from rasa_ssa.training.judging.splits import Splits, split
+from rasa_ssa.training.judging.validation import cross_validate
+from rasa_ssa.training.learners.adapting import Reader
 from rasa_ssa.training.train import learner_for
-from rasa_ssa.training.validation import cross_validate
 
 USS_SETS = ("uss-mwoz", "uss-sgd")
 CURVE = (100, 300, 1000)

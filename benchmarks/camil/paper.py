@@ -13,10 +13,10 @@ from benchmarks.camil.runs import PAPER_SETS, Figures, Judge, Runs, cell, figure
 from rasa_ssa.dialogues import CUSTOMER, SATISFACTIONS, SENTIMENTS, Dialogue, Turn
 from rasa_ssa.reports.metrics import Confusion
 from rasa_ssa.satisfaction.folder import BOTH, EARLIER, LATER
-from rasa_ssa.training.learning import Predictions, examples_of, learn
-from rasa_ssa.training.recipes import paper_recipe
-from rasa_ssa.training.splits import without_turn_labels
-from rasa_ssa.training.trainable import Network
+from rasa_ssa.training.judging.splits import without_turn_labels
+from rasa_ssa.training.learners.learning import Predictions, examples_of, learn
+from rasa_ssa.training.learners.recipes import paper_recipe
+from rasa_ssa.training.model.trainable import Network
 
 Turns = tuple[Turn, ...]
 

@@ -13,8 +13,8 @@ from sklearn.pipeline import Pipeline, make_pipeline, make_union
 from benchmarks.camil.runs import Figures, Judge, figures
 from rasa_ssa.dialogues import SATISFACTIONS, SENTIMENTS, SERVER, Dialogue, Turn
 from rasa_ssa.reports.metrics import Confusion
-from rasa_ssa.training.calibration import offsets_for_f1
-from rasa_ssa.training.splits import FOLDS
+from rasa_ssa.training.judging.calibration import offsets_for_f1
+from rasa_ssa.training.judging.splits import FOLDS
 
 _Labelled = tuple[Sequence[object], Sequence[str]]
 _Predictor = Callable[..., list[str]]

@@ -47,7 +47,7 @@ def distilbert_pipeline() -> Any:
 def distilbert(texts: Sequence[str]) -> np.ndarray:
     import torch
 
-    from rasa_ssa.training.fitting import reduced_precision
+    from rasa_ssa.training.model.fitting import reduced_precision
 
     ordered = sorted(set(texts), key=len)  # less padding
     with reduced_precision(torch.device("cpu")):  # logits, since its probabilities are nearly all 0 or 1

@@ -54,8 +54,8 @@ def report(
     from rasa_ssa.common.database_urls import public_name
     from rasa_ssa.dialogues.files import read_dialogues
     from rasa_ssa.project.monitoring import Monitoring
+    from rasa_ssa.reports.output.writing import check_outputs, write_report
     from rasa_ssa.reports.scoring import score_dialogues
-    from rasa_ssa.reports.writing import check_outputs, write_report
 
     check_outputs(out, csv, sources)
     used = Monitoring.load(config, model_folder)

@@ -14,15 +14,15 @@ from rasa_ssa.dialogues.masking import mask_dialogue
 from rasa_ssa.dialogues.sources.scratch import scratch_database
 from rasa_ssa.dialogues.turns import ESCALATED, FALSE_ALARM, SHADOW
 from rasa_ssa.reports.metrics import Confusion
-from rasa_ssa.reports.moods import Mood, mood_of
-from rasa_ssa.reports.periods import Periods
-from rasa_ssa.reports.ranking import Ranking
+from rasa_ssa.reports.output.spreadsheet import ranking_csv
 from rasa_ssa.reports.scoring import ScoredDialogue
-from rasa_ssa.reports.spreadsheet import ranking_csv
-from rasa_ssa.reports.themes import Themes
-from rasa_ssa.reports.trend import Trend
-from rasa_ssa.reports.wording import clipped
-from rasa_ssa.reports.worst import WorstChats
+from rasa_ssa.reports.sections.moods import Mood, mood_of
+from rasa_ssa.reports.sections.periods import Periods
+from rasa_ssa.reports.sections.ranking import Ranking
+from rasa_ssa.reports.sections.themes import Themes
+from rasa_ssa.reports.sections.trend import Trend
+from rasa_ssa.reports.sections.wording import clipped
+from rasa_ssa.reports.sections.worst import WorstChats
 from rasa_ssa.satisfaction import Model
 
 REPLAYED = "replayed"

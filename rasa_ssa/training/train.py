@@ -20,14 +20,14 @@ from rasa_ssa.dialogues.files import ReadOptions, read_dialogues
 from rasa_ssa.satisfaction import Model
 from rasa_ssa.satisfaction.folder import BOTH, CARD
 from rasa_ssa.satisfaction.inputs import words_of
-from rasa_ssa.training.adapting import Adapted, Reader
-from rasa_ssa.training.comparison import Comparison, compare
 from rasa_ssa.training.destination import replacing
-from rasa_ssa.training.learning import Learned
-from rasa_ssa.training.recipes import RECIPES, paper_recipe
-from rasa_ssa.training.splits import Splits, is_fairly_labelled, is_labelled, split
-from rasa_ssa.training.thresholds import Contrast, Scored, with_thresholds
-from rasa_ssa.training.validation import Fitted, Learner, Predicted, cross_validate
+from rasa_ssa.training.judging.comparison import Comparison, compare
+from rasa_ssa.training.judging.splits import Splits, is_fairly_labelled, is_labelled, split
+from rasa_ssa.training.judging.thresholds import Contrast, Scored, with_thresholds
+from rasa_ssa.training.judging.validation import Fitted, Learner, Predicted, cross_validate
+from rasa_ssa.training.learners.adapting import Adapted, Reader
+from rasa_ssa.training.learners.learning import Learned
+from rasa_ssa.training.learners.recipes import RECIPES, paper_recipe
 
 Source = str | os.PathLike[str]
 PRETRAINED = "pretrained"

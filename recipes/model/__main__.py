@@ -11,7 +11,7 @@ import safetensors.torch
 import torch
 
 from rasa_ssa.satisfaction.folder import BUNDLED, CARD
-from rasa_ssa.training import export
+from rasa_ssa.training.model import export
 from recipes.model.base import base_network
 from recipes.model.calibrate import calibrate
 from recipes.model.curriculum import Curriculum, for_teacher

@@ -11,8 +11,8 @@ import torch
 from tokenizers import Regex, Tokenizer, normalizers
 from transformers import AutoModel, AutoTokenizer
 
-from rasa_ssa.training.network import CamilConfig, TransformerEncoder
-from rasa_ssa.training.trainable import Network
+from rasa_ssa.training.model.network import CamilConfig, TransformerEncoder
+from rasa_ssa.training.model.trainable import Network
 
 BASE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LAYERS, SERVER_LAYERS = 6, 3

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rasa_ssa.training.trainable import Network
+from rasa_ssa.training.model.trainable import Network
 
 _OFFSETS = (0.4, 0.0, 0.9)  # added to the logits of negative, neutral and positive
 _THRESHOLDS = {

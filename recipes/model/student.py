@@ -12,10 +12,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rasa_ssa.dialogues import CUSTOMER
-from rasa_ssa.training.batches import Batch, Example, group, stacked
-from rasa_ssa.training.fitting import fit, reduced_precision
-from rasa_ssa.training.network import Outputs
-from rasa_ssa.training.trainable import Network, satisfaction_loss, sentiment_loss, signal_loss
+from rasa_ssa.training.model.batches import Batch, Example, group, stacked
+from rasa_ssa.training.model.fitting import fit, reduced_precision
+from rasa_ssa.training.model.network import Outputs
+from rasa_ssa.training.model.trainable import Network, satisfaction_loss, sentiment_loss, signal_loss
 from recipes.model.chats import Chat
 from recipes.model.teacher import HINTS
 

@@ -17,7 +17,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from rasa_ssa.dialogues import CUSTOMER
 from rasa_ssa.satisfaction.inputs import ends
-from rasa_ssa.training.fitting import fit, reduced_precision
+from rasa_ssa.training.model.fitting import fit, reduced_precision
 from recipes.model.chats import Chat, Line
 
 BASE_MODEL = "FacebookAI/roberta-base"

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from rasa_ssa.reports.estimates import Tally, estimates
+from rasa_ssa.reports.sections.estimates import Tally, estimates
 from rasa_ssa.reports.summary import summarise
 from tests.reports.scored import CALM, UNEASY, UPSET, reply, says, scored_chat
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rasa_ssa.escalation import Decision
-from rasa_ssa.reports.document import html_page
-from rasa_ssa.reports.spreadsheet import listed_in
+from rasa_ssa.reports.output.document import html_page
+from rasa_ssa.reports.output.spreadsheet import listed_in
 from rasa_ssa.reports.summary import summarise
 from tests.reports.scored import CALM, GLAD, UPSET, reply, says, scored_chat
 

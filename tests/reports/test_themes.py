@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from rasa_ssa.reports import themes as themes_module
+from rasa_ssa.reports.sections import themes as themes_module
 from rasa_ssa.reports.summary import summarise
 from tests.reports.scored import CALM, UPSET, reply, says, scored_chat
 

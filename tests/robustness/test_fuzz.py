@@ -18,8 +18,8 @@ from rasa_ssa.dialogues.files import read_dialogues
 from rasa_ssa.dialogues.writing import shareable, write_dialogues
 from rasa_ssa.guide.aspects import Aspects
 from rasa_ssa.guide.importing.reviews import ImportOptions, Source, read_reviews
+from rasa_ssa.reports.output.writing import write_report
 from rasa_ssa.reports.scoring import score_dialogues
-from rasa_ssa.reports.writing import write_report
 from rasa_ssa.satisfaction import Model
 
 AWKWARD = [None, True, 0, 5, -1e300, 1e300, 10**400, float("nan"), float("inf"), "", " ", "\ud800", "\0", '"']

@@ -58,9 +58,9 @@ def torch():
 @pytest.fixture(scope="session")
 def tiny_model(torch, tmp_path_factory):
     """A model of the bundled one's kind, with random weights."""
-    from rasa_ssa.training import export
-    from rasa_ssa.training.network import CamilConfig
-    from rasa_ssa.training.trainable import Network
+    from rasa_ssa.training.model import export
+    from rasa_ssa.training.model.network import CamilConfig
+    from rasa_ssa.training.model.trainable import Network
     from rasa_ssa.training.variants.vocabulary import word_tokenizer
 
     torch.manual_seed(0)

@@ -10,8 +10,8 @@ pytest.importorskip("torch")
 from rasa_ssa.dialogues import CUSTOMER, SERVER, Dialogue, Turn
 from rasa_ssa.dialogues.files import read_dialogues
 from rasa_ssa.satisfaction import Model, score_turns
-from rasa_ssa.training.adapting import Adapted, Reader
-from rasa_ssa.training.thresholds import Contrast, Scored
+from rasa_ssa.training.judging.thresholds import Contrast, Scored
+from rasa_ssa.training.learners.adapting import Adapted, Reader
 
 
 def ending_in(text):

@@ -14,9 +14,9 @@ import torch
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import CUSTOMER, SERVER, Dialogue, Turn
 from rasa_ssa.satisfaction import Model, Monitor, score_turns
-from rasa_ssa.training import export
-from rasa_ssa.training.network import CamilConfig, ClueMatching
-from rasa_ssa.training.trainable import Network
+from rasa_ssa.training.model import export
+from rasa_ssa.training.model.network import CamilConfig, ClueMatching
+from rasa_ssa.training.model.trainable import Network
 from rasa_ssa.training.variants.paper import PaperConfig
 from rasa_ssa.training.variants.vocabulary import word_tokenizer
 from rasa_ssa.training.variants.words import WIDE, WideConfig, word_windows

@@ -15,11 +15,11 @@ from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 from rasa_ssa.escalation import Escalator
 from rasa_ssa.reports.scoring import escalations
 from rasa_ssa.satisfaction.folder import ModelConfig
-from rasa_ssa.training.calibration import offsets_for_f1
-from rasa_ssa.training.comparison import Comparison, Contest, compare
-from rasa_ssa.training.splits import for_judging_escalation, split
-from rasa_ssa.training.thresholds import Contrast, Escalations, Scored, with_thresholds
-from rasa_ssa.training.validation import Fitted, Logits, cross_validate
+from rasa_ssa.training.judging.calibration import offsets_for_f1
+from rasa_ssa.training.judging.comparison import Comparison, Contest, compare
+from rasa_ssa.training.judging.splits import for_judging_escalation, split
+from rasa_ssa.training.judging.thresholds import Contrast, Escalations, Scored, with_thresholds
+from rasa_ssa.training.judging.validation import Fitted, Logits, cross_validate
 
 CONFIG = ModelConfig({}, {})
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from rasa_ssa.training.batches import Example, Utterance
+from rasa_ssa.training.model.batches import Example, Utterance
 from rasa_ssa.training.variants.vocabulary import sparse
 from rasa_ssa.training.variants.words import FADINGS, SUMS, WideCamil, WordsEncoder, word_windows
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from rasa_ssa.satisfaction.folder import EARLIER, SIGNALS
-from rasa_ssa.training.network import CamilConfig, ClueMatching, Outputs, RunningMil
+from rasa_ssa.training.model.network import CamilConfig, ClueMatching, Outputs, RunningMil
 
 _NO_FADING = -30.0
 

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rasa_ssa.training.network import Camil, CamilConfig, Outputs
+from rasa_ssa.training.model.network import Camil, CamilConfig, Outputs
 from rasa_ssa.training.variants.vocabulary import GAP, RARE, joined
 
 FADINGS = (0.99, 0.8)

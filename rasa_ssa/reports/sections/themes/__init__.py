@@ -13,10 +13,10 @@ from rasa_ssa.escalation import History
 from rasa_ssa.escalation.history import Exchange
 from rasa_ssa.escalation.loops import BotLoop
 from rasa_ssa.escalation.phrases import is_acknowledgement
-from rasa_ssa.reports.moods import mood_of
 from rasa_ssa.reports.scoring import ScoredDialogue
-from rasa_ssa.reports.themes.grouping import Grouping
-from rasa_ssa.reports.wording import clipped, normalised
+from rasa_ssa.reports.sections.moods import mood_of
+from rasa_ssa.reports.sections.themes.grouping import Grouping
+from rasa_ssa.reports.sections.wording import clipped, normalised
 from rasa_ssa.satisfaction import Model
 from rasa_ssa.satisfaction.inputs import words_of
 

@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from rasa_ssa.satisfaction import folder as files
-from rasa_ssa.training import quantization
-from rasa_ssa.training.network import Camil, TransformerEncoder
-from rasa_ssa.training.trainable import Network, with_offsets
+from rasa_ssa.training.model import quantization
+from rasa_ssa.training.model.network import Camil, TransformerEncoder
+from rasa_ssa.training.model.trainable import Network, with_offsets
 
 _OPSET = 20
 _ANY_LENGTH = {1: "length"}

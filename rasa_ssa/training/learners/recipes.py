@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.satisfaction.folder import EARLIER
-from rasa_ssa.training.network import CamilConfig
-from rasa_ssa.training.splits import LONGEST_CHAT
-from rasa_ssa.training.trainable import Network
+from rasa_ssa.training.judging.splits import LONGEST_CHAT
+from rasa_ssa.training.model.network import CamilConfig
+from rasa_ssa.training.model.trainable import Network
 from rasa_ssa.training.variants.paper import PaperConfig
 from rasa_ssa.training.variants.vocabulary import word_tokenizer
 from rasa_ssa.training.variants.words import WideConfig

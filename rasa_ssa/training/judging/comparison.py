@@ -9,8 +9,8 @@ import numpy as np
 
 from rasa_ssa.dialogues import SATISFACTIONS, SENTIMENTS
 from rasa_ssa.reports.metrics import Confusion, area_under_curve
-from rasa_ssa.training.splits import is_fairly_labelled
-from rasa_ssa.training.thresholds import FEWEST_OF_EACH, Escalations, Scored
+from rasa_ssa.training.judging.splits import is_fairly_labelled
+from rasa_ssa.training.judging.thresholds import FEWEST_OF_EACH, Escalations, Scored
 
 ESCALATION = "escalation"
 

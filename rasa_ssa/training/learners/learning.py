@@ -14,13 +14,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from rasa_ssa.dialogues import SATISFACTIONS, Dialogue
-from rasa_ssa.training import export
-from rasa_ssa.training.batches import UNLABELLED, Example, group_by_length
-from rasa_ssa.training.fitting import fit, reduced_precision
-from rasa_ssa.training.recipes import Recipe
-from rasa_ssa.training.splits import LONGEST_CHAT
-from rasa_ssa.training.trainable import Network, satisfaction_loss, sentiment_loss
-from rasa_ssa.training.validation import Fitted, Logits
+from rasa_ssa.training.judging.splits import LONGEST_CHAT
+from rasa_ssa.training.judging.validation import Fitted, Logits
+from rasa_ssa.training.learners.recipes import Recipe
+from rasa_ssa.training.model import export
+from rasa_ssa.training.model.batches import UNLABELLED, Example, group_by_length
+from rasa_ssa.training.model.fitting import fit, reduced_precision
+from rasa_ssa.training.model.trainable import Network, satisfaction_loss, sentiment_loss
 from rasa_ssa.training.variants.ngrams import fit_wide
 from rasa_ssa.training.variants.vocabulary import word_vectors
 from rasa_ssa.training.variants.words import WideCamil

@@ -14,8 +14,8 @@ from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 from rasa_ssa.escalation import Escalator
 from rasa_ssa.escalation.tuning import THRESHOLDS, Peaks, Tuner, is_upset
 from rasa_ssa.satisfaction.folder import ModelConfig
-from rasa_ssa.training.splits import FOLDS, for_judging_escalation
-from rasa_ssa.training.validation import Logits
+from rasa_ssa.training.judging.splits import FOLDS, for_judging_escalation
+from rasa_ssa.training.judging.validation import Logits
 
 FEWEST_OF_EACH = 15
 """Upset chats, and calm ones."""

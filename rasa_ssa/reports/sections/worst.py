@@ -7,10 +7,10 @@ from typing import Any
 
 from rasa_ssa.dialogues.scores import final_weights
 from rasa_ssa.dialogues.turns import AGENT
-from rasa_ssa.reports.moods import mood_of
 from rasa_ssa.reports.scoring import ScoredDialogue
-from rasa_ssa.reports.trend import plausible
-from rasa_ssa.reports.wording import clipped
+from rasa_ssa.reports.sections.moods import mood_of
+from rasa_ssa.reports.sections.trend import plausible
+from rasa_ssa.reports.sections.wording import clipped
 
 _MOST_CHATS = 25
 _MOST_TURNS = 40

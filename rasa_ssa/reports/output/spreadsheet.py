@@ -7,10 +7,10 @@ import io
 from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
-from rasa_ssa.reports.moods import mood_of
 from rasa_ssa.reports.scoring import ScoredDialogue
-from rasa_ssa.reports.trend import plausible
-from rasa_ssa.reports.wording import clipped
+from rasa_ssa.reports.sections.moods import mood_of
+from rasa_ssa.reports.sections.trend import plausible
+from rasa_ssa.reports.sections.wording import clipped
 from rasa_ssa.tables.writing import inert
 
 _COUNTS = ("sent", "calm", "soured", "already_unhappy", "ended")

@@ -13,9 +13,9 @@ from rasa_ssa.common.atomic import draft_of
 from rasa_ssa.common.database_urls import local_path
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.writing import shareable
-from rasa_ssa.reports.document import html_page
+from rasa_ssa.reports.output.document import html_page
+from rasa_ssa.reports.output.spreadsheet import listed_in
 from rasa_ssa.reports.scoring import ScoredDialogue
-from rasa_ssa.reports.spreadsheet import listed_in
 from rasa_ssa.reports.summary import summarise
 from rasa_ssa.satisfaction import Model
 

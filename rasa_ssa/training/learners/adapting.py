@@ -24,10 +24,10 @@ from rasa_ssa.dialogues.scores import Score, final_weights
 from rasa_ssa.dialogues.turns import DESK_AGENTS
 from rasa_ssa.satisfaction import Model, score_turns
 from rasa_ssa.satisfaction import folder as files
-from rasa_ssa.training import export
-from rasa_ssa.training.network import Camil, CamilConfig
-from rasa_ssa.training.splits import is_labelled
-from rasa_ssa.training.validation import Fitted, Logits
+from rasa_ssa.training.judging.splits import is_labelled
+from rasa_ssa.training.judging.validation import Fitted, Logits
+from rasa_ssa.training.model import export
+from rasa_ssa.training.model.network import Camil, CamilConfig
 
 # The penalties on moving away from the bundled weights. The data's loss is a sum, so more labels move more.
 _WEIGHT_PENALTY, _BIAS_PENALTY, _SCALE_PENALTY, _VERDICT_PENALTY = 2.0, 0.5, 10.0, 2.0

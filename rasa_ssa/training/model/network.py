@@ -23,7 +23,7 @@ from torch.nn import functional
 
 from rasa_ssa.satisfaction.folder import SIGNALS
 from rasa_ssa.satisfaction.inputs import context_tokens
-from rasa_ssa.training.batches import Message, Utterance, packed
+from rasa_ssa.training.model.batches import Message, Utterance, packed
 
 _MASKED = -1e9
 _TINY = 1e-12

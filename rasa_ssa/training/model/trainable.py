@@ -13,8 +13,8 @@ from torch.nn import functional
 
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.satisfaction.folder import ModelConfig
-from rasa_ssa.training.batches import UNLABELLED, Batch, Example, group_by_length
-from rasa_ssa.training.network import Camil, CamilConfig, Outputs, TransformerEncoder
+from rasa_ssa.training.model.batches import UNLABELLED, Batch, Example, group_by_length
+from rasa_ssa.training.model.network import Camil, CamilConfig, Outputs, TransformerEncoder
 from rasa_ssa.training.variants.lstm import LstmEncoder
 from rasa_ssa.training.variants.paper import PaperCamil, PaperConfig
 from rasa_ssa.training.variants.words import WideCamil, WideConfig, WordsEncoder

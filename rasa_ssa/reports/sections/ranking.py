@@ -8,10 +8,10 @@ from bisect import bisect
 from typing import Any
 
 from rasa_ssa.dialogues.turns import payload_intent
-from rasa_ssa.reports.estimates import Estimate, Tally, estimates
-from rasa_ssa.reports.moods import ALREADY_UNHAPPY, CALM, LEFT, SOURED, Exchange, exchanges
 from rasa_ssa.reports.scoring import ScoredDialogue
-from rasa_ssa.reports.wording import clipped, normalised, sentences
+from rasa_ssa.reports.sections.estimates import Estimate, Tally, estimates
+from rasa_ssa.reports.sections.moods import ALREADY_UNHAPPY, CALM, LEFT, SOURED, Exchange, exchanges
+from rasa_ssa.reports.sections.wording import clipped, normalised, sentences
 
 FEWEST_ANSWERS = 3
 _MOST_COMPARED = 5000

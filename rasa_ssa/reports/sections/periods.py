@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime, timezone
 from typing import Any
 
-from rasa_ssa.reports.estimates import changes
-from rasa_ssa.reports.moods import CALM, SOURED
 from rasa_ssa.reports.scoring import ScoredDialogue
-from rasa_ssa.reports.themes import UNANSWERED, UNHAPPY
-from rasa_ssa.reports.trend import plausible
-from rasa_ssa.reports.wording import clipped
+from rasa_ssa.reports.sections.estimates import changes
+from rasa_ssa.reports.sections.moods import CALM, SOURED
+from rasa_ssa.reports.sections.themes import UNANSWERED, UNHAPPY
+from rasa_ssa.reports.sections.trend import plausible
+from rasa_ssa.reports.sections.wording import clipped
 
 _ROWS_OF_A_KIND = 8
 _DAY = 86_400

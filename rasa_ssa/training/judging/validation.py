@@ -13,8 +13,8 @@ from torch import Tensor
 
 from rasa_ssa.dialogues import SATISFACTIONS, SENTIMENTS, Dialogue
 from rasa_ssa.satisfaction.folder import ModelConfig
-from rasa_ssa.training.calibration import Offsets, offsets_for_f1, offsets_from_ratings
-from rasa_ssa.training.splits import Splits, is_fairly_labelled, last_piece
+from rasa_ssa.training.judging.calibration import Offsets, offsets_for_f1, offsets_from_ratings
+from rasa_ssa.training.judging.splits import Splits, is_fairly_labelled, last_piece
 
 _ENOUGH_TURN_LABELS, _ENOUGH_LABELLED_SHARE = 300, 0.2
 _SAMPLED_CHATS = 1000

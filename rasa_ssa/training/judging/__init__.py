@@ -1,0 +1,1 @@
+"""Cross-validation, and what it decides: class offsets, thresholds and the verdict."""

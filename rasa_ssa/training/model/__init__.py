@@ -1,0 +1,1 @@
+"""The network in torch (`network.py`), its batches and training loop, and the ONNX export."""
