@@ -12,9 +12,10 @@ from collections.abc import Callable
 
 import click
 
-from rasa_ssa.desk.store import schema, search
+from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.database import Database, opened
-from rasa_ssa.desk.store.search import Query
+from rasa_ssa.desk.store.pages import search
+from rasa_ssa.desk.store.pages.search import Query
 from recipes.model.sources import read_written
 from tests.support.databases import running_postgres
 

@@ -27,7 +27,7 @@ import sqlalchemy as sa
 
 from rasa_ssa.desk.settings import CHANNEL
 from rasa_ssa.desk.store import bookkeeping, schema
-from rasa_ssa.desk.store.accounts import Accounts
+from rasa_ssa.desk.store.access.accounts import Accounts
 from rasa_ssa.desk.store.database import Database
 from rasa_ssa.project.processes import HOST, free_port, started
 from rasa_ssa.project.yaml_files import dump

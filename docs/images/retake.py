@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from rasa_ssa.desk.store.accounts import Accounts, link_url
+from rasa_ssa.desk.store.access.accounts import Accounts, link_url
 from rasa_ssa.desk.store.database import opened
 from rasa_ssa.project.demo import Demo
 from rasa_ssa.project.processes import free_port

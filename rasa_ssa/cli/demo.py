@@ -31,7 +31,7 @@ def demo(port: int, reviews: Path | None, rest: bool, folder: Path) -> None:
 
     Example: rasa-ssa demo --port 5050
     """
-    from rasa_ssa.desk.store.accounts import link_url
+    from rasa_ssa.desk.store.access.accounts import link_url
     from rasa_ssa.project.demo import Demo
     from rasa_ssa.project.processes import free_port
 

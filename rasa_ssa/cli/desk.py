@@ -69,7 +69,7 @@ def add_agent(database: Database, _: DeskSettings, name: str, password_stdin: bo
 
     Example: rasa-ssa desk add-agent maya.k --display-name Maya --supervisor
     """
-    from rasa_ssa.desk.store.accounts import Accounts
+    from rasa_ssa.desk.store.access.accounts import Accounts
 
     accounts = Accounts(database)
     accounts.add(name, _read_password(password_stdin), **options)
@@ -83,7 +83,7 @@ def add_agent(database: Database, _: DeskSettings, name: str, password_stdin: bo
 @_with_database()
 def set_display_name(database: Database, _: DeskSettings, name: str, display_name: str) -> None:
     """Change the name that customers see. Agents can also do this on the desk."""
-    from rasa_ssa.desk.store.accounts import Accounts
+    from rasa_ssa.desk.store.access.accounts import Accounts
 
     Accounts(database).set_display_name(name, display_name)
     click.echo(f"Customers now see {name} as {display_name.strip() or name}.")
@@ -94,7 +94,7 @@ def set_display_name(database: Database, _: DeskSettings, name: str, display_nam
 @_with_database()
 def remove_agent(database: Database, _: DeskSettings, name: str) -> None:
     """Remove an agent, and end their sessions."""
-    from rasa_ssa.desk.store.accounts import Accounts
+    from rasa_ssa.desk.store.access.accounts import Accounts
 
     Accounts(database).remove(name)
     click.echo(f"Removed {name}. Any chats that they had go back to the queue.")
@@ -106,7 +106,7 @@ def remove_agent(database: Database, _: DeskSettings, name: str) -> None:
 @_with_database()
 def set_password(database: Database, _: DeskSettings, name: str, password_stdin: bool) -> None:
     """Change an agent's password, and end their sessions."""
-    from rasa_ssa.desk.store.accounts import Accounts
+    from rasa_ssa.desk.store.access.accounts import Accounts
 
     Accounts(database).set_password(name, _read_password(password_stdin))
     click.echo(f"Changed the password of {name}.")
@@ -117,7 +117,7 @@ def set_password(database: Database, _: DeskSettings, name: str, password_stdin:
 @_with_database()
 def link(database: Database, settings: DeskSettings, name: str) -> None:
     """Print a link that signs an agent in once, within an hour."""
-    from rasa_ssa.desk.store.accounts import Accounts, link_url
+    from rasa_ssa.desk.store.access.accounts import Accounts, link_url
 
     accounts = Accounts(database)
     url = settings.public_url or accounts.last_url() or "http://127.0.0.1:5005"
@@ -128,7 +128,7 @@ def link(database: Database, settings: DeskSettings, name: str) -> None:
 @_with_database()
 def agents(database: Database, settings: DeskSettings) -> None:
     """List the agents."""
-    from rasa_ssa.desk.store.accounts import Accounts
+    from rasa_ssa.desk.store.access.accounts import Accounts
 
     everyone = Accounts(database).everyone()
     for agent in everyone:
@@ -154,7 +154,7 @@ def erase(database: Database, _: DeskSettings, sender: str, endpoints: Path) -> 
 
     SENDER is a sender id, or the id that a report shows.
     """
-    from rasa_ssa.desk.store import retention
+    from rasa_ssa.desk.store.chats import retention
     from rasa_ssa.project.tracker_stores import erase_by_endpoints
 
     click.echo(retention.erase(database, sender, partial(erase_by_endpoints, endpoints)).summary)
@@ -185,7 +185,7 @@ def purge(database: Database, _: DeskSettings, days: float, follow_ups: bool) ->
 
     Example: rasa-ssa desk purge --older-than 90
     """
-    from rasa_ssa.desk.store import retention
+    from rasa_ssa.desk.store.chats import retention
 
     removed = retention.purge(database, days, follow_ups)
     click.echo(f"Chats erased: {removed.chats}. Messages: {removed.messages}. Cases: {removed.cases}.")

@@ -11,19 +11,19 @@ from typing import Any, TypeVar
 
 from rasa_ssa.desk.cases.casework import Casework
 from rasa_ssa.desk.cases.lifecycle import ChatStatus, Lifecycle
+from rasa_ssa.desk.changes import ANY_CHAT, Changes, wait_for
 from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.delivery.courier import Courier
 from rasa_ssa.desk.delivery.outbox import Outbox
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.settings import DeskSettings
-from rasa_ssa.desk.store import retention
-from rasa_ssa.desk.store.accounts import Accounts
-from rasa_ssa.desk.store.changes import ANY_CHAT, Changes, wait_for
+from rasa_ssa.desk.store.access.accounts import Accounts
+from rasa_ssa.desk.store.chats import retention
+from rasa_ssa.desk.store.chats.journal import Journal, Position
+from rasa_ssa.desk.store.chats.transcripts import Entry
 from rasa_ssa.desk.store.database import Database
-from rasa_ssa.desk.store.journal import Journal, Position
-from rasa_ssa.desk.store.transcripts import Entry
-from rasa_ssa.desk.store.views import Views
-from rasa_ssa.desk.store.writer import Writer
+from rasa_ssa.desk.store.pages.views import Views
+from rasa_ssa.desk.writer import Writer
 from rasa_ssa.dialogues.masking import mask
 
 logger = logging.getLogger(__name__)

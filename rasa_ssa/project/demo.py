@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rasa_ssa.desk.settings import CHANNEL
-from rasa_ssa.desk.store.accounts import SESSION_SECONDS, Accounts
+from rasa_ssa.desk.store.access.accounts import SESSION_SECONDS, Accounts
 from rasa_ssa.desk.store.database import opened
 from rasa_ssa.project.processes import HOST, Process, free_port, require_rasa, started
 from rasa_ssa.project.reference import reference_files, write_files

@@ -17,7 +17,7 @@ import sqlalchemy as sa
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.export import stored_sessions
 from rasa_ssa.desk.store.database import opened
-from rasa_ssa.desk.store.figures import case_figures
+from rasa_ssa.desk.store.pages.figures import case_figures
 from rasa_ssa.desk.store.schema import chats
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.dialogues.scores import Satisfaction, Score

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from rasa_ssa.cli import main
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.export import read_desk
-from rasa_ssa.desk.store.accounts import Accounts
+from rasa_ssa.desk.store.access.accounts import Accounts
 from rasa_ssa.desk.store.database import opened
 from rasa_ssa.project.processes import HOST, free_port
 from tests.support.bots import working_in

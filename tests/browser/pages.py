@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from rasa_ssa.desk.store.chat_tokens import customer_of
+from rasa_ssa.desk.store.access.chat_tokens import customer_of
 
 PATIENCE_MS = 60_000
 

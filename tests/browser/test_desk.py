@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.export import read_desk
-from rasa_ssa.desk.store import views
-from rasa_ssa.desk.store.transcripts import Entry, Line
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
+from rasa_ssa.desk.store.pages import views
 from rasa_ssa.reports import live
 from tests.browser.pages import Screen, name_of
 from tests.support.bots import ASK_DAY

@@ -9,10 +9,10 @@ from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.accounts import Accounts, Agent
+from rasa_ssa.desk.store.access.accounts import Accounts, Agent
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from rasa_ssa.desk.store.database import Database
-from rasa_ssa.desk.store.transcripts import Entry, Line
-from rasa_ssa.desk.store.views import Views
+from rasa_ssa.desk.store.pages.views import Views
 from tests.support.databases import running_postgres
 
 PAGE = channels.Route(channels.PAGE)

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 from rasa_ssa.cli import main
 from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from rasa_ssa.desk.store.database import Database
-from rasa_ssa.desk.store.transcripts import Entry, Line
 from rasa_ssa.project.processes import free_port
 
 

@@ -5,7 +5,7 @@ import pytest
 from rasa_ssa.desk.cases.edits import Cause, Refused
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.transcripts import Entry, Line
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from rasa_ssa.dialogues.files import read_dialogues
 from rasa_ssa.labelling.rubric import read_answer
 from rasa_ssa.labelling.stored import save_labels, turns_to_label

@@ -5,8 +5,8 @@ from datetime import datetime, timezone
 import pytest
 
 from rasa_ssa.desk.languages import LANGUAGES, first_known, language_of, wording_in
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from rasa_ssa.desk.store.schema import CUSTOMER
-from rasa_ssa.desk.store.transcripts import Entry, Line
 
 WRITTEN = {
     "en": "Is the 麻婆豆腐 at Casa Bella La Trattoria any good?",

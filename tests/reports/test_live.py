@@ -12,8 +12,8 @@ from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from rasa_ssa.desk.store.database import opened
-from rasa_ssa.desk.store.transcripts import Entry, Line
 from rasa_ssa.reports import live, recorded
 from rasa_ssa.reports.live import LiveReport
 from tests.reports.scored import CALM, GLAD, UPSET, says

@@ -77,7 +77,7 @@ class PageUser(Collector):
     """A customer on the chat page."""
 
     def __init__(self, url):
-        from rasa_ssa.desk.store.chat_tokens import customer_of
+        from rasa_ssa.desk.store.access.chat_tokens import customer_of
 
         super().__init__(url, new_session().get(f"{url}/chat/api/start", timeout=TIMEOUT).json()["token"])
         self.sender = customer_of(None, self.token).sender

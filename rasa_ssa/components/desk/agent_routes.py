@@ -16,11 +16,11 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.components.desk import label_routes, report_routes, sessions, web
 from rasa_ssa.components.desk.web import Handler, Problem, field
 from rasa_ssa.desk.cases.casework import require_supervisor
+from rasa_ssa.desk.changes import ANY_CHAT
 from rasa_ssa.desk.service import Desk
-from rasa_ssa.desk.store import saved_replies, search, views
-from rasa_ssa.desk.store.accounts import Agent
-from rasa_ssa.desk.store.changes import ANY_CHAT
-from rasa_ssa.desk.store.transcripts import storable
+from rasa_ssa.desk.store.access.accounts import Agent
+from rasa_ssa.desk.store.chats.transcripts import storable
+from rasa_ssa.desk.store.pages import saved_replies, search, views
 from rasa_ssa.dialogues.events import SLOTS
 from rasa_ssa.dialogues.masking import mask_secrets
 from rasa_ssa.dialogues.turns import SENTIMENTS

@@ -23,10 +23,10 @@ from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.languages import first_known, wording_in
 from rasa_ssa.desk.service import Desk, Unavailable
 from rasa_ssa.desk.settings import DeskSettings
-from rasa_ssa.desk.store import chat_tokens
-from rasa_ssa.desk.store.chat_tokens import Customer
-from rasa_ssa.desk.store.transcripts import storable
-from rasa_ssa.desk.store.views import public_message
+from rasa_ssa.desk.store.access import chat_tokens
+from rasa_ssa.desk.store.access.chat_tokens import Customer
+from rasa_ssa.desk.store.chats.transcripts import storable
+from rasa_ssa.desk.store.pages.views import public_message
 
 logger = logging.getLogger(__name__)
 

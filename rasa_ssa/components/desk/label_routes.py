@@ -8,8 +8,8 @@ from sanic.request import Request
 
 from rasa_ssa.components.desk import web
 from rasa_ssa.desk.service import Desk
-from rasa_ssa.desk.store.accounts import Agent
-from rasa_ssa.desk.store.transcripts import storable
+from rasa_ssa.desk.store.access.accounts import Agent
+from rasa_ssa.desk.store.chats.transcripts import storable
 from rasa_ssa.labelling.rubric import RUBRIC, read_answer
 from rasa_ssa.labelling.stored import save_labels, turns_to_label
 

@@ -22,8 +22,8 @@ from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.delivery.courier import TIMEOUT_SECONDS, Destination, Undelivered, is_temporary
 from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.chat_tokens import rest_token
-from rasa_ssa.desk.store.transcripts import Line, outgoing_parts
+from rasa_ssa.desk.store.access.chat_tokens import rest_token
+from rasa_ssa.desk.store.chats.transcripts import Line, outgoing_parts
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from sanic.response import HTTPResponse
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.components.desk import web
 from rasa_ssa.desk.service import Desk
-from rasa_ssa.desk.store.accounts import Agent
+from rasa_ssa.desk.store.access.accounts import Agent
 from rasa_ssa.reports.live import PERIODS_IN_DAYS, LiveReport
 
 logger = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ from sanic.response import HTTPResponse
 from rasa_ssa.components.desk import web
 from rasa_ssa.components.desk.web import Handler, Problem, field
 from rasa_ssa.desk.service import Desk
-from rasa_ssa.desk.store.accounts import DEVICE_SECONDS, Agent
+from rasa_ssa.desk.store.access.accounts import DEVICE_SECONDS, Agent
 
 _SESSION_COOKIE = "ssa_desk"
 _DEVICE_COOKIE = "ssa_desk_device"

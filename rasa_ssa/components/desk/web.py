@@ -17,7 +17,7 @@ from sanic.response import HTTPResponse
 
 from rasa_ssa.desk.cases.edits import Refused
 from rasa_ssa.desk.service import Desk
-from rasa_ssa.desk.store.accounts import TooManyAttempts
+from rasa_ssa.desk.store.access.accounts import TooManyAttempts
 from rasa_ssa.web import MEDIA_TYPES, page_files
 
 logger = logging.getLogger(__name__)

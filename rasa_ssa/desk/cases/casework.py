@@ -13,7 +13,8 @@ from rasa_ssa.desk.cases.lifecycle import let_go
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.accounts import Agent
+from rasa_ssa.desk.store.access.accounts import Agent
+from rasa_ssa.desk.store.chats.transcripts import Line
 from rasa_ssa.desk.store.database import Database
 from rasa_ssa.desk.store.schema import (
     CLAIMED,
@@ -26,7 +27,6 @@ from rasa_ssa.desk.store.schema import (
     escalations,
     messages,
 )
-from rasa_ssa.desk.store.transcripts import Line
 
 _DAY = 86_400
 _ANSWER_DAYS = 7  # after this long, a message no longer counts as an answer to a follow-up

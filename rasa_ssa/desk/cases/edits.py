@@ -15,10 +15,11 @@ from rasa_ssa.desk.delivery import alerts, channels, outbox
 from rasa_ssa.desk.delivery.channels import NOWHERE, Route
 from rasa_ssa.desk.languages import language_of
 from rasa_ssa.desk.settings import DeskSettings
-from rasa_ssa.desk.store import schema, transcripts
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.chats import transcripts
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line, storable
 from rasa_ssa.desk.store.database import Database
 from rasa_ssa.desk.store.schema import CLOSED, OWNED, agents, cases, chats, escalations, messages
-from rasa_ssa.desk.store.transcripts import Entry, Line, storable
 from rasa_ssa.dialogues.turns import payload_intent
 
 # An urgent case goes ahead of others as if it had waited this much longer. The others still get their turn.

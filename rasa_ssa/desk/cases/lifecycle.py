@@ -15,7 +15,9 @@ from rasa_ssa.desk.chatwoot import protocol as chatwoot
 from rasa_ssa.desk.delivery import alerts, channels
 from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.settings import DeskSettings
-from rasa_ssa.desk.store import schema, transcripts
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.chats import transcripts
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from rasa_ssa.desk.store.database import Database
 from rasa_ssa.desk.store.schema import (
     CLAIMED,
@@ -29,7 +31,6 @@ from rasa_ssa.desk.store.schema import (
     chats,
     messages,
 )
-from rasa_ssa.desk.store.transcripts import Entry, Line
 
 _CROWDED = "crowded"
 _HOUR = 3600

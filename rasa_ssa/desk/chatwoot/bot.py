@@ -18,7 +18,7 @@ from rasa_ssa.desk.delivery.outbox import Parcel
 from rasa_ssa.desk.service import Desk, Unavailable
 from rasa_ssa.desk.settings import ChatwootSettings
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.transcripts import Entry, Line
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from rasa_ssa.dialogues.masking import mask_secrets
 
 logger = logging.getLogger(__name__)

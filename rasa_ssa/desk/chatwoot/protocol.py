@@ -19,8 +19,8 @@ from rasa_ssa.desk.delivery.outbox import Parcel
 from rasa_ssa.desk.settings import ChatwootSettings
 from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.bookkeeping import chatwoot_chats
+from rasa_ssa.desk.store.chats.transcripts import Line, storable
 from rasa_ssa.desk.store.schema import messages
-from rasa_ssa.desk.store.transcripts import Line, storable
 
 INBOX = "chatwoot-inbox"
 

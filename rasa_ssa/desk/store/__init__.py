@@ -1,1 +1,1 @@
-"""The desk's database: its tables, and what is read from and written to them."""
+"""The desk's database. The files here open it and define its tables. The folders hold the queries."""

@@ -30,7 +30,7 @@ from rasa.utils.endpoints import EndpointConfig
 from rasa_ssa.components.desk import outputs, replies
 from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.delivery.channels import Route, parts_of
-from rasa_ssa.desk.store.transcripts import Entry
+from rasa_ssa.desk.store.chats.transcripts import Entry
 from tests.support.bots import HANDOFF, load_agent
 from tests.support.desk_clients import PageUser, RestUser, new_session
 from tests.support.desk_servers import Server, desk_bot

@@ -20,7 +20,7 @@ from rasa.shared.utils.io import read_config_file
 
 from rasa_ssa.components.desk.turns import gate, locks
 from rasa_ssa.desk.settings import CHANNEL
-from rasa_ssa.desk.store import retention
+from rasa_ssa.desk.store.chats import retention
 from rasa_ssa.project.processes import HOST, free_port, started
 from rasa_ssa.project.tracker_stores import erase_by_endpoints
 from tests.support.bots import ASK_DAY, ASK_NAME, FALLBACK, HANDOFF, load_agent

@@ -18,7 +18,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa_ssa.components.desk.turns import transcript
 from rasa_ssa.components.rasa_internals import strict_store
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
-from rasa_ssa.desk.store import retention
+from rasa_ssa.desk.store.chats import retention
 from tests.support.bots import ASK_DAY, FALLBACK, load_agent
 from tests.support.desk_clients import PageUser, RestUser, new_session
 from tests.support.desk_servers import URGENT, Server, desk_bot

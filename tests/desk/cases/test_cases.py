@@ -13,8 +13,8 @@ from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.export import read_desk
 from rasa_ssa.desk.service import Desk
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from rasa_ssa.desk.store.schema import BOT, CUSTOMER
-from rasa_ssa.desk.store.transcripts import Entry, Line
 from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 
 

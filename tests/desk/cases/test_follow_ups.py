@@ -9,11 +9,12 @@ import pytest
 from rasa_ssa.desk.cases.edits import Refused
 from rasa_ssa.desk.delivery.outbox import Outbox
 from rasa_ssa.desk.export import read_desk
-from rasa_ssa.desk.store import retention, search
-from rasa_ssa.desk.store.accounts import Agent
-from rasa_ssa.desk.store.figures import case_figures
+from rasa_ssa.desk.store.access.accounts import Agent
+from rasa_ssa.desk.store.chats import retention
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
+from rasa_ssa.desk.store.pages import search
+from rasa_ssa.desk.store.pages.figures import case_figures
 from rasa_ssa.desk.store.schema import CUSTOMER
-from rasa_ssa.desk.store.transcripts import Entry, Line
 from tests.desk.cases.test_cases import scored
 from tests.desk.store.test_migration import RELEASED
 

@@ -18,8 +18,8 @@ from rasa_ssa.desk import service
 from rasa_ssa.desk.delivery import alerts
 from rasa_ssa.desk.delivery.courier import Courier, is_temporary
 from rasa_ssa.desk.delivery.outbox import Outbox
-from rasa_ssa.desk.store import retention
-from rasa_ssa.desk.store.transcripts import Entry, Line
+from rasa_ssa.desk.store.chats import retention
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from tests.support.receivers import WEBHOOK_SECRET, Receiver, eventually
 
 

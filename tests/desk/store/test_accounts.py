@@ -2,8 +2,9 @@ import pytest
 import sqlalchemy as sa
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.desk.store import accounts, schema
-from rasa_ssa.desk.store.accounts import TooManyAttempts
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.access import accounts
+from rasa_ssa.desk.store.access.accounts import TooManyAttempts
 
 PASSWORD = "correct horse 电池"
 

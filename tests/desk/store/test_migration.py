@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.export import read_desk
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.accounts import Agent
+from rasa_ssa.desk.store.access.accounts import Agent
 from rasa_ssa.desk.store.database import Database, parse_url
 
 RELEASED = Path(__file__).parents[2] / "released/desk.sqlite"

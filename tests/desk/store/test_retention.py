@@ -10,9 +10,9 @@ import pytest
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.service import Desk
-from rasa_ssa.desk.store import retention
-from rasa_ssa.desk.store.journal import Journal, Record
-from rasa_ssa.desk.store.transcripts import Entry, Line
+from rasa_ssa.desk.store.chats import retention
+from rasa_ssa.desk.store.chats.journal import Journal, Record
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from rasa_ssa.dialogues.ids import shareable_id
 from rasa_ssa.project import tracker_stores
 from rasa_ssa.project.processes import free_port

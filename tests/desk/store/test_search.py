@@ -2,10 +2,10 @@
 
 import time
 
-from rasa_ssa.desk.store import search
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
+from rasa_ssa.desk.store.pages import search
+from rasa_ssa.desk.store.pages.search import Query
 from rasa_ssa.desk.store.schema import BOT, CUSTOMER
-from rasa_ssa.desk.store.search import Query
-from rasa_ssa.desk.store.transcripts import Entry, Line
 
 DAY = 86_400
 

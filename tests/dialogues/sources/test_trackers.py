@@ -14,9 +14,9 @@ from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.accounts import Accounts
+from rasa_ssa.desk.store.access.accounts import Accounts
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from rasa_ssa.desk.store.database import opened
-from rasa_ssa.desk.store.transcripts import Entry, Line
 from rasa_ssa.dialogues.files import read_dialogues
 from rasa_ssa.dialogues.sources import databases
 from rasa_ssa.project.processes import HOST

@@ -28,10 +28,11 @@ from rasa_ssa.desk.delivery.channels import NOWHERE, Route
 from rasa_ssa.desk.languages import language_of
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Desk, Unavailable
-from rasa_ssa.desk.store import retention, schema
+from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.bookkeeping import RUNNING, SAVED
-from rasa_ssa.desk.store.journal import Position, Record
-from rasa_ssa.desk.store.transcripts import Entry, Line
+from rasa_ssa.desk.store.chats import retention
+from rasa_ssa.desk.store.chats.journal import Position, Record
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 
 logger = logging.getLogger(__name__)
 

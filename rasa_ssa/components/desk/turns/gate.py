@@ -27,7 +27,7 @@ from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.languages import language_of
 from rasa_ssa.desk.service import Desk, Unavailable
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.transcripts import Entry, Line, storable
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line, storable
 from rasa_ssa.dialogues.events import SLOTS
 from rasa_ssa.dialogues.turns import payload_parts
 

@@ -28,7 +28,7 @@ from rasa_ssa.desk.languages import language_of
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Unavailable
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.transcripts import Entry, Line
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 
 logger = logging.getLogger(__name__)
 

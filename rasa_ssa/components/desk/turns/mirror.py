@@ -17,7 +17,7 @@ from rasa_ssa.desk.cases.lifecycle import TrackerUpdate
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Unavailable
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.transcripts import Line
+from rasa_ssa.desk.store.chats.transcripts import Line
 from rasa_ssa.dialogues.events import COOLDOWN_KEY
 
 logger = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from typing import Any
 
 from rasa.shared.core.events import Event, SlotSet, UserUttered
 
-from rasa_ssa.desk.store.transcripts import LONGEST_TEXT
+from rasa_ssa.desk.store.chats.transcripts import LONGEST_TEXT
 from rasa_ssa.dialogues.masking import secrets_in
 
 # These hold a name from the domain or an id. A password that equals one must not change it.

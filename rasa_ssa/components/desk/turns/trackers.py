@@ -24,8 +24,8 @@ from rasa_ssa.components import rasa_internals
 from rasa_ssa.components.desk.turns.events import has_event_at
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Unavailable
+from rasa_ssa.desk.store.chats.journal import KEPT_SECONDS
 from rasa_ssa.desk.store.database import is_refusal
-from rasa_ssa.desk.store.journal import KEPT_SECONDS
 from rasa_ssa.project import tracker_stores
 
 logger = logging.getLogger(__name__)

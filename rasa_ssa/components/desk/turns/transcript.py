@@ -18,7 +18,7 @@ from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.transcripts import LONGEST_TEXT, MEDIA, Line, storable
+from rasa_ssa.desk.store.chats.transcripts import LONGEST_TEXT, MEDIA, Line, storable
 from rasa_ssa.dialogues.masking import mask_secrets
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
 from rasa_ssa.escalation.escalator import BUILT_IN_RULES

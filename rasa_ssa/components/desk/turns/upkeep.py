@@ -13,7 +13,7 @@ from rasa_ssa.components.desk.turns.mirror import mirror
 from rasa_ssa.components.desk.turns.trackers import Trackers
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Desk, Unavailable
-from rasa_ssa.desk.store import retention
+from rasa_ssa.desk.store.chats import retention
 
 logger = logging.getLogger(__name__)
 

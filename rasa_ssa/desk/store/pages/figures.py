@@ -10,8 +10,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.pages.views import dicts
 from rasa_ssa.desk.store.schema import cases, escalations
-from rasa_ssa.desk.store.views import dicts
 
 _LISTED_CASES = 200
 _FACTS = ("id", "reason", "state", "outcome", "agent", "opened_at", "rating", "wait_ending")

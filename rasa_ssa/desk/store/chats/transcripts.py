@@ -13,7 +13,8 @@ import sqlalchemy as sa
 
 from rasa_ssa.desk.delivery import channels, outbox
 from rasa_ssa.desk.delivery.channels import Route
-from rasa_ssa.desk.store import journal, schema
+from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store.chats import journal
 from rasa_ssa.desk.store.database import Database
 from rasa_ssa.desk.store.schema import messages
 from rasa_ssa.dialogues.masking import mask_secrets, secrets_in

@@ -6,10 +6,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from rasa_ssa.desk.store.chats.transcripts import storable
 from rasa_ssa.desk.store.database import Database
+from rasa_ssa.desk.store.pages.views import dicts
 from rasa_ssa.desk.store.schema import saved_replies
-from rasa_ssa.desk.store.transcripts import storable
-from rasa_ssa.desk.store.views import dicts
 
 
 def listed(database: Database) -> list[dict[str, Any]]:

@@ -12,8 +12,8 @@ import sqlalchemy as sa
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.bookkeeping import RUNNING, SAVED, erasures, turns
+from rasa_ssa.desk.store.chats.journal import erasure_digest
 from rasa_ssa.desk.store.database import Database
-from rasa_ssa.desk.store.journal import erasure_digest
 from rasa_ssa.desk.store.schema import (
     DELIVERED,
     FAILED,

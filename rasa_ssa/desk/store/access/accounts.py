@@ -13,9 +13,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from rasa_ssa.common.errors import SsaError
+from rasa_ssa.desk.store.chats.transcripts import storable
 from rasa_ssa.desk.store.database import Database
 from rasa_ssa.desk.store.schema import agents, attempts, meta, tokens
-from rasa_ssa.desk.store.transcripts import storable
 
 SESSION_SECONDS = 12 * 3600
 LINK_SECONDS = 3600

@@ -22,8 +22,8 @@ import sqlalchemy as sa
 
 from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.database import Database
+from rasa_ssa.desk.store.pages.views import dicts
 from rasa_ssa.desk.store.schema import cases, chats, escalations, messages, search
-from rasa_ssa.desk.store.views import dicts
 
 PAGE_SIZE = 25
 CHATS_AT_A_TIME = 100  # short transactions, so that a running desk is not held up

@@ -13,8 +13,8 @@ from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.logs import log_store_failure
+from rasa_ssa.desk.store.chats.transcripts import Entry
 from rasa_ssa.desk.store.database import is_refusal, without_waiting_for_disk
-from rasa_ssa.desk.store.transcripts import Entry
 
 logger = logging.getLogger(__name__)
 

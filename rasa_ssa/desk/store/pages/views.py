@@ -11,7 +11,8 @@ import sqlalchemy as sa
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.accounts import Agent
+from rasa_ssa.desk.store.access.accounts import Agent
+from rasa_ssa.desk.store.chats.transcripts import outgoing_parts, unconfirmed
 from rasa_ssa.desk.store.database import Database
 from rasa_ssa.desk.store.schema import (
     CLAIMED,
@@ -25,7 +26,6 @@ from rasa_ssa.desk.store.schema import (
     escalations,
     messages,
 )
-from rasa_ssa.desk.store.transcripts import outgoing_parts, unconfirmed
 from rasa_ssa.dialogues.scores import Score, final_weights
 
 PAGE_SIZE = 50

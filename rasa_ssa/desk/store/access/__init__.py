@@ -1,0 +1,1 @@
+"""Who may come in: agents' accounts and sessions, and customers' tokens."""

@@ -1,0 +1,1 @@
+"""What the pages read: the queue, a chat, search, saved replies and the team's figures."""
