@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 import numpy as np
-import safetensors.torch
 import torch
 
 from rasa_ssa.satisfaction.folder import BUNDLED, CARD
@@ -35,19 +34,20 @@ _ROUNDS = ((3, 2e-4), (2, 1.2e-4), (1, 1e-4))  # the student's epochs and learni
 def main(data: Path, out: Path, work: Path, share: float) -> None:
     """Train the model from the open sets under DATA/dialogues/open. A stage that is in --work is skipped."""
     torch.manual_seed(0)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
     work.mkdir(parents=True, exist_ok=True)
 
     def some(chats: list) -> list:
         return chats if share >= 1 else random.Random(0).sample(chats, round(share * len(chats)) + 1)
 
     curriculum = Curriculum(data)
-    taught, labels = work / "teacher.safetensors", work / "labels.npz"
+    taught, labels = work / "teacher.pt", work / "labels.npz"
     if not labels.exists():
-        teacher = Teacher()
+        teacher = Teacher().to(device)
         if not taught.exists():
             teacher.learn(*map(some, for_teacher(data)))
-            safetensors.torch.save_model(teacher, str(taught))
-        safetensors.torch.load_model(teacher, taught)
+            torch.save(teacher.state_dict(), taught)
+        teacher.load_state_dict(torch.load(taught, device))
         rows = teacher.label(some(curriculum.english))
         np.savez(
             labels,
@@ -61,9 +61,9 @@ def main(data: Path, out: Path, work: Path, share: float) -> None:
     )
 
     chats = (chat for chats in curriculum.by_language().values() for chat in chats)
-    network = base_network(line.text for chat in chats for line in chat.lines)
+    network = base_network(line.text for chat in chats for line in chat.lines).to(device)
     for number, (passes, rate) in enumerate(_ROUNDS):
-        learned = work / f"student-{number + 1}.safetensors"
+        learned = work / f"student-{number + 1}.pt"
         if number == 1:
             curriculum.begin_second_round()
         elif number == 2:
@@ -71,8 +71,8 @@ def main(data: Path, out: Path, work: Path, share: float) -> None:
         if not learned.exists():
             student = Student(network)
             student.learn(lambda: some(curriculum.epoch()), passes, rate, some(curriculum.dev))
-            safetensors.torch.save_model(network, str(learned))
-        safetensors.torch.load_model(network, learned)
+            torch.save(network.state_dict(), learned)
+        network.load_state_dict(torch.load(learned, device))
 
     calibrate(network)
     card = (BUNDLED / CARD).read_text(encoding="utf-8")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -47,6 +48,15 @@ _UNGRADED = {
 }
 _RANDOM_MESSAGES = 8000
 _OUR_FAULT = 0.25
+# How many times a chat is in an epoch, on average, by the first pattern that its id matches.
+_SHARES = {
+    "written/zh-(chats|messages)|crosswoz": 0.45,
+    "written/(.*-kinds|en-answers|en-context|en-emoji)": 3.0,  # real chats have almost nothing of these kinds
+    "written/.*-everyday": 2.0,
+    "written/.*-(support|causes)": 1.5,
+    "(goemotions|dynasent|banking|clinc|bitext)-": 0.6,
+}
+_MOSTLY_CALM, _CALM_SHARE = ("star-", "ubuntu-", "multidogo-"), 0.3
 _TEACHERS_SHARE = 0.5  # of a graded turn's target. It evens out the graders' noise.
 
 
@@ -145,17 +155,6 @@ def _share(chat: Chat) -> float:
     """How many times a chat is in an epoch, on average."""
     if not is_graded(chat):
         return 0.0
-    source = chat.id.partition("-")[0]
-    if chat.id.startswith(("written/zh-chats", "written/zh-messages", "crosswoz")):
-        return 0.45
-    if "-kinds" in chat.id or chat.id.startswith(
-        ("written/en-answers", "written/en-context", "written/en-emoji")
-    ):
-        return 3.0  # real chats have almost nothing of these kinds
-    if "-everyday" in chat.id:
-        return 2.0
-    if chat.id.startswith("written/") and ("-support" in chat.id or "-causes" in chat.id):
-        return 1.5
-    if source in ("star", "ubuntu", "multidogo"):
-        return 1.0 if chat.worst > _TELLING + 0.1 else 0.3
-    return 0.6 if source in ("goemotions", "dynasent", "banking", "clinc", "bitext") else 1.0
+    if chat.id.startswith(_MOSTLY_CALM) and chat.worst <= _TELLING + 0.1:
+        return _CALM_SHARE
+    return next((share for pattern, share in _SHARES.items() if re.match(pattern, chat.id)), 1.0)

@@ -20,7 +20,6 @@ from recipes.model.chats import Chat
 from recipes.model.teacher import HINTS
 
 _STEP_TOKENS = 1500
-_CPU = torch.device("cpu")
 # Each layer learns this much more slowly than the one above. The lowest hold what the languages share.
 _LAYER_DECAY = 0.75
 
@@ -39,7 +38,7 @@ class Student(nn.Module):
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
-        self.hint_head = nn.Linear(network.camil.config.width, HINTS)
+        self.hint_head = nn.Linear(network.camil.config.width, HINTS).to(network.device)
 
     def lesson(self, chat: Chat) -> Lesson:
         lesson = Lesson(**vars(self.network.example(chat.dialogue())))
@@ -56,7 +55,7 @@ class Student(nn.Module):
 
     def loss(self, lessons: list[Lesson]) -> Tensor:
         batch = self.network.batch(lessons)
-        with reduced_precision(_CPU):
+        with reduced_precision(self.network.device):
             vectors = self.network.encoder.encode(*batch.utterances)
         outputs = self.network(batch, vectors)
         return (
@@ -68,7 +67,7 @@ class Student(nn.Module):
         )
 
     def _hint_loss(self, vectors: Tensor, lessons: list[Lesson]) -> Tensor:
-        hints = torch.from_numpy(stacked([lesson.hints for lesson in lessons], np.nan))
+        hints = torch.from_numpy(stacked([lesson.hints for lesson in lessons], np.nan)).to(vectors.device)
         known = ~hints[..., 0].isnan()
         guesses = self.hint_head(vectors[known][:, : self.hint_head.in_features])
         return (guesses - hints[known]).square().sum() / HINTS / known.sum().clamp(min=1)
@@ -93,7 +92,7 @@ class Student(nn.Module):
 
         @torch.no_grad()
         def validate() -> float:
-            with reduced_precision(_CPU):
+            with reduced_precision(self.network.device):
                 batches = map(self.network.batch, held_out)
                 return -float(
                     np.mean([sentiment_loss(self.network(batch), batch).item() for batch in batches])
@@ -117,7 +116,7 @@ class Student(nn.Module):
 def _cause_loss(outputs: Outputs, batch: Batch, lessons: list[Lesson]) -> Tensor:
     """The attention learns the server turn that the graders named, or none. Nothing else pushes it."""
     chances = torch.cat([1 - outputs.attention.sum(-1, keepdim=True), outputs.attention], -1)
-    causes = torch.from_numpy(stacked([lesson.causes for lesson in lessons], 0))
+    causes = torch.from_numpy(stacked([lesson.causes for lesson in lessons], 0)).to(chances.device)
     causes = functional.pad(causes, (0, chances.shape[-1] - causes.shape[-1]))
     in_reach = functional.pad(batch.closeness > 0, (1, 0), value=True)
     return -(causes * in_reach * chances.clamp(min=1e-6).log()).sum() / batch.lengths.sum()

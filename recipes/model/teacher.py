@@ -85,18 +85,19 @@ class Teacher(nn.Module):
                         wanted.append(turn)
                 cells += [(token, place, number, owner) for place, (token, owner) in enumerate(tokens)]
             table.append(cells + [(0, 0, -1, 0)] * (_ROW_TOKENS - len(cells)))
-        ids, positions, passages, turns = torch.tensor(table).unbind(-1)
+        device = self.bert.device
+        ids, positions, passages, turns = torch.tensor(table, device=device).unbind(-1)
         visible = (passages[:, :, None] == passages[:, None]) & (turns[:, :, None] >= turns[:, None])
-        with reduced_precision(torch.device("cpu")):
+        with reduced_precision(device):
             states = self.bert(
                 input_ids=ids, position_ids=positions + _FIRST_POSITION, attention_mask=visible.float()
             ).last_hidden_state
-        members = (torch.tensor(wanted)[:, None] == turns.flatten()).float()
+        members = (torch.tensor(wanted, device=device)[:, None] == turns.flatten()).float()
         return members / members.sum(1, keepdim=True) @ states.flatten(0, 1).float()
 
     def _loss(self, rows: Sequence[_Row]) -> Tensor:
         wanted = torch.tensor([[line.negative, line.positive, line.anger] for line in _lines(rows)])
-        negative, positive, anger = wanted.unbind(1)
+        negative, positive, anger = wanted.to(self.bert.device).unbind(1)
         sentiment = torch.stack([negative, 1 - negative - positive, positive], 1).nan_to_num()
         logits, known = self.head(self(rows)), ~anger.isnan()
         on_anger = functional.binary_cross_entropy_with_logits(
@@ -137,7 +138,7 @@ class Teacher(nn.Module):
         components, scales, _ = torch.pca_lowrank(vectors, HINTS)
         hints = components * scales.sqrt()  # half whitened, so that the first few do not drown the rest
         labels = [logits[:, :3].softmax(-1)[:, [0, 2]], logits[:, 3:].sigmoid(), hints / hints.std()]
-        rows = torch.cat(labels, -1).split([len(chat.customers) for chat in chats])
+        rows = torch.cat(labels, -1).cpu().split([len(chat.customers) for chat in chats])
         return {chat.id: part.numpy() for chat, part in zip(chats, rows, strict=True)}
 
 
