@@ -23,11 +23,11 @@ def test_a_grade_is_kept_until_an_agent_corrects_it(store):
         "m1",
         "this is useless",
     )
-    labels = read_answer({"grade": "8", "anger": True, "request": False}) | {"labelled_by": "sam", "clue": 0}
+    labels = read_answer({"grade": "8", "anger": True, "request": False}) | {"labelled_by": "sam"}
     save_labels(store.database, "ann", "m1", labels)
     assert turns_to_label(store.database, "sam", 10) == []
     [turn] = turns_of(store)
-    assert (turn.sentiment, turn.grade, turn.labelled_by, turn.clue) == ("negative", 8, "sam", None)
+    assert (turn.sentiment, turn.grade, turn.labelled_by) == ("negative", 8, "sam")
     store.casework.correct("ann", "m1", "neutral")
     [turn] = turns_of(store)
     assert (turn.sentiment, turn.grade, turn.labelled_by) == ("neutral", None, "desk")

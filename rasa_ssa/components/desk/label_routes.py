@@ -28,8 +28,6 @@ async def grade(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
     if not (labels := read_answer(data)):
         raise web.Problem(400, "Send `grade` as a digit or P, and `anger` and `request` as true or false.")
     labels |= {"labelled_by": agent.name, "at_random": web.field(data, "at_random", bool)}
-    if data.get("clue") is not None:
-        labels["clue"] = web.field(data, "clue", int)
     sender, key = (storable(web.field(data, name, str)) for name in ("sender", "key"))
     await desk.change(sender, save_labels, desk.database, sender, key, labels)
     return {}
