@@ -81,11 +81,12 @@ def alias_advice(chat_id: str) -> str:
 
 def shareable_id(chat_id: str) -> str:
     """The id, or its alias if it is a phone number or an address, or if Excel would spoil it."""
-    needs_alias = _SPOILED_BY_EXCEL.fullmatch(chat_id) or _is_personal(sender_of(chat_id))
+    needs_alias = _SPOILED_BY_EXCEL.fullmatch(chat_id) or is_personal(sender_of(chat_id))
     return alias(chat_id) if needs_alias else chat_id
 
 
-def _is_personal(sender: str) -> bool:
+def is_personal(sender: str) -> bool:
+    """Whether an id is a phone number, an address or the like."""
     if (number := _NUMBER_WITHOUT_PLUS.fullmatch(sender)) and is_international(number[1], strictly=True):
         return True
     return any(
