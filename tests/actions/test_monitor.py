@@ -11,6 +11,7 @@ import pytest
 
 from rasa_ssa.project.processes import free_port, started
 from tests.support.service import RULES, TOKEN, call, serving
+from tests.support.tiny_model import TINY_MODEL
 
 pytest.importorskip("rasa_sdk")
 
@@ -55,7 +56,7 @@ def port(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("actions")
     if request.param == "in process":
         (folder / "rules.yml").write_text(RULES)
-        with action_server(folder, RASA_SSA_CONFIG="rules.yml") as port:
+        with action_server(folder, RASA_SSA_CONFIG="rules.yml", RASA_SSA_MODEL=str(TINY_MODEL)) as port:
             yield port
         return
     with serving(folder) as service:

@@ -12,7 +12,7 @@ from rasa_ssa.escalation import Escalator
 from rasa_ssa.escalation.tuning import Tuner
 from rasa_ssa.reports.scoring import ScoredDialogue
 from rasa_ssa.satisfaction import Model
-from rasa_ssa.satisfaction.folder import BUNDLED
+from tests.support.tiny_model import TINY_MODEL
 
 CALM = ["When does my order arrive?", "On Friday.", "Lovely, thank you."]
 SOUR = [
@@ -109,7 +109,7 @@ def test_a_wrong_config_is_named(tmp_path, config, message):
 def test_tune_writes_thresholds_into_a_model_of_your_own_only(tmp_path):
     chats = [chat(CALM, rating=5), chat(SOUR, rating=1)] * 10
     assert "needs a model of your own" in run(tmp_path, "tune", chats, "--write").stderr
-    folder = shutil.copytree(BUNDLED, tmp_path / "ours")
+    folder = shutil.copytree(TINY_MODEL, tmp_path / "ours")
     printed = run(tmp_path, "tune", chats, "--model", str(folder)).stdout.split("config.yml:")[1]
     rules = YAML(typ="safe").load(printed)["policies"][0]["rules"]
     assert run(tmp_path, "tune", chats, "--model", str(folder), "--write").exit_code == 0

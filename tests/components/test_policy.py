@@ -13,8 +13,8 @@ from rasa.shared.exceptions import InvalidConfigException
 from rasa_ssa.actions.scores import latest_escalation, latest_score
 from rasa_ssa.components.offers import Offer, offering
 from rasa_ssa.escalation import Escalator
-from rasa_ssa.satisfaction.folder import BUNDLED
 from tests.support.bots import ASK_DAY, FALLBACK, FLAGGED, HANDOFF, Chat, load_agent, train_bot
+from tests.support.tiny_model import TINY_MODEL
 
 RELEASED = Path(__file__).parents[1] / "released" / "assistant.tar.gz"
 FURIOUS = "You useless piece of junk, this is the worst service I have ever had!"
@@ -183,7 +183,7 @@ def test_an_archive_trained_with_the_first_release_still_works(action_server):
 
 
 def test_the_policy_takes_its_thresholds_from_the_model_in_the_archive(folder):
-    model = shutil.copytree(BUNDLED, folder / "eager")
+    model = shutil.copytree(TINY_MODEL, folder / "eager")
     config = json.loads((model / "config.json").read_text())
     (model / "config.json").write_text(json.dumps({**config, "thresholds": {"requested": 0}}))
     chat = Chat(load_agent(train_bot(folder, scorer={"model": "eager"})))

@@ -14,8 +14,8 @@ from rasa.shared.exceptions import InvalidConfigException
 from rasa_ssa.components.scorer import REPLAYED_TURNS, SentimentScorer
 from rasa_ssa.components.session import turn_events
 from rasa_ssa.satisfaction import Monitor
-from rasa_ssa.satisfaction.folder import BUNDLED
 from tests.support.bots import FALLBACK, Chat, load_agent, rule, train_bot
+from tests.support.tiny_model import TINY_MODEL
 
 TEXTS = ["hello", "xyzzy", "/hours", "book", "Ada Quill", "Friday, as I told you", "thanks, and a refund?"]
 
@@ -114,7 +114,7 @@ def config_in(archive):
 
 
 def test_the_model_travels_in_the_archive_and_a_change_to_it_retrains(folder):
-    model = shutil.copytree(BUNDLED, folder / "my-model")
+    model = shutil.copytree(TINY_MODEL, folder / "my-model")
     config = config_in(train_bot(folder, scorer={"model": "my-model"}))
     (model / "config.json").write_text(json.dumps({**config, "prior": [0.1, 0.2, 0.7]}))
     archive = train_bot(folder, scorer={"model": "my-model"})
@@ -136,7 +136,7 @@ def test_rows_still_in_the_write_ahead_log_change_the_fingerprint(tmp_path):
 
 
 def test_a_damaged_model_or_a_wrong_key_fails_training_with_its_cause(folder):
-    model = shutil.copytree(BUNDLED, folder / "damaged")
+    model = shutil.copytree(TINY_MODEL, folder / "damaged")
     (model / "encoder.onnx").write_bytes(b"cut")
     with pytest.raises(InvalidConfigException, match=r"encoder\.onnx is cut short"):
         train_bot(folder, scorer={"model": "damaged"})

@@ -13,7 +13,7 @@ from rasa_sdk import Action, Tracker
 from rasa_sdk.executor import CollectingDispatcher
 
 from tests.support.manual import PAGES, ROOT, blocks
-from tests.training.conftest import make_chats, tiny_model, torch, write  # noqa: F401
+from tests.training.conftest import make_chats, torch, write  # noqa: F401
 
 QUESTION = "how is the food at Saffron Door?"
 
@@ -25,10 +25,9 @@ def write_reviews(path):
         csv.writer(file).writerows([header, *[row for row in rows if "Saffron Door" in row][:12]])
 
 
-def prepare_training(request, monkeypatch):
-    """Chats to learn from, and a tiny model in place of the bundled one."""
-    model, make, save = map(request.getfixturevalue, ("tiny_model", "make_chats", "write"))
-    monkeypatch.setattr("rasa_ssa.satisfaction.model._bundled", lambda: model)
+def prepare_training(request):
+    """Chats to learn from."""
+    _, make, save = map(request.getfixturevalue, ("torch", "make_chats", "write"))
     for seed, name in enumerate(("chats.jsonl", "last-month.jsonl")):
         shutil.copy(save(make(30, seed=seed, labelled=True)), name)
 
@@ -60,6 +59,6 @@ def test_the_python_on_a_page_runs(page, request, tmp_path, monkeypatch):
         if block.file_name == "rules.yml":
             Path(block.file_name).write_text(block.text, encoding="utf-8")
     if any("rasa_ssa.training" in block.text for block in blocks("python", pages=[page])):
-        prepare_training(request, monkeypatch)
+        prepare_training(request)
     run_blocks(page)
     gc.collect()  # an action server in a later test would register every subclass of Action that is alive

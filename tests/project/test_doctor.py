@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from rasa_ssa.cli import main
 from rasa_ssa.project.settings import HEALTH
-from rasa_ssa.satisfaction.folder import BUNDLED
+from tests.support.tiny_model import TINY_MODEL
 
 SCORER_LINE = "  - name: rasa_ssa.components.SentimentScorer\n"
 POLICY_LINE = "  - name: rasa_ssa.components.EscalationPolicy\n"
@@ -115,7 +115,7 @@ def test_a_variable_in_a_path_is_filled_in(bot, monkeypatch):
     config = (bot / "config.yml").read_text()
     (bot / "config.yml").write_text(config.replace(SCORER_LINE, SCORER_LINE + "    model: ${OUR_MODEL}\n"))
     assert "not a model folder" in doctor(bot).output
-    monkeypatch.setenv("OUR_MODEL", str(BUNDLED))
+    monkeypatch.setenv("OUR_MODEL", str(TINY_MODEL))
     assert "not a model folder" not in doctor(bot).output
 
 

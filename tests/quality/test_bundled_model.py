@@ -15,6 +15,8 @@ from rasa_ssa.dialogues import Dialogue, Turn
 from rasa_ssa.reports.scoring import score_dialogues
 from rasa_ssa.satisfaction.folder import BUNDLED
 
+pytestmark = pytest.mark.usefixtures("bundled_model")
+
 CASES = [json.loads(line) for line in Path(__file__).with_name("dialogues.jsonl").read_bytes().splitlines()]
 
 # What the shipped model gets wrong. Its card lists these kinds under its limits.

@@ -21,7 +21,7 @@ from rasa_ssa.desk.store.database import Database
 from rasa_ssa.guide import store
 from rasa_ssa.guide.mining import parse
 from rasa_ssa.satisfaction import Model
-from rasa_ssa.satisfaction.folder import BUNDLED
+from tests.support.tiny_model import TINY_MODEL
 
 resource = pytest.importorskip("resource")
 
@@ -68,6 +68,8 @@ def as_process(command, stdout, **environment):
     """Buffered, as a user's is."""
     environment = {**os.environ, "PYTHONUNBUFFERED": "", **environment}
     arguments = [sys.executable, "-m", "rasa_ssa", *command.split()]
+    if "chats.jsonl" in command:
+        arguments += ["--model", TINY_MODEL]
     return subprocess.run(arguments, stdout=stdout, stderr=subprocess.PIPE, text=True, env=environment)
 
 
@@ -141,7 +143,7 @@ def test_a_database_from_a_newer_release(tmp_path, command):
 
 @pytest.mark.parametrize("command", [*READERS, "doctor"])
 def test_a_model_that_is_cut_short_or_newer(tmp_path, command):
-    config = json.loads((BUNDLED / "config.json").read_bytes())
+    config = json.loads((TINY_MODEL / "config.json").read_bytes())
     Path("config.yml").write_text("pipeline: [{name: SentimentScorer, model: model}]")
     Path("model").mkdir()
     Path("model/tokenizer.json").write_text("{")
@@ -157,8 +159,8 @@ def test_doctor_finds_a_damaged_guide_and_a_model_archive_that_is_cut_short():
     Path("guide.db").write_text("not SQLite" * 20)
     Path("models").mkdir()
     with tarfile.open("models/a.tar.gz", "w:gz") as archive:
-        archive.add(BUNDLED / "step.onnx", "components/SentimentScorer/step.onnx")
-    os.truncate("models/a.tar.gz", 20_000)
+        archive.add(TINY_MODEL / "step.onnx", "components/SentimentScorer/step.onnx")
+    os.truncate("models/a.tar.gz", 2000)
     findings = refusal("doctor")
     assert "guide.db: damaged" in findings and "a.tar.gz is damaged" in findings
 

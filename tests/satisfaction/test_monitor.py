@@ -1,4 +1,4 @@
-"""Properties of the monitor on the graph that ships."""
+"""Properties of the monitor."""
 
 import json
 import shutil
@@ -11,7 +11,7 @@ from rasa_ssa import Model, Monitor, SsaError
 from rasa_ssa.dialogues import CUSTOMER, SERVER, Turn
 from rasa_ssa.dialogues.scores import Score, final_weights
 from rasa_ssa.satisfaction import score_turns
-from rasa_ssa.satisfaction.folder import BUNDLED
+from tests.support.tiny_model import TINY_MODEL
 
 PHRASES = [
     "hello",
@@ -19,6 +19,8 @@ PHRASES = [
     "Sorry?",
     "that is wrong again",
     "thanks!",
+    "no",
+    "get me a person, idiot",
     "还没到吗",
     "/affirm",
     "",
@@ -72,7 +74,7 @@ def test_the_form_in_the_tracker_reads_back(chat):
 
 
 def test_a_turn_deep_in_a_chat_does_no_more_work(monkeypatch):
-    model, clues = Model(BUNDLED), []  # its own: undoing the patch would leave `step` on a shared one
+    model, clues = Model(TINY_MODEL), []  # its own: undoing the patch would leave `step` on a shared one
     step = model.step
     monkeypatch.setattr(model, "step", lambda *inputs: clues.append(len(inputs[1])) or step(*inputs))
     monitor = Monitor(model)
@@ -105,6 +107,6 @@ def test_what_cannot_be_read_is_neutral_and_leaves_the_satisfaction(text):
     ],
 )
 def test_a_damaged_folder_is_refused_with_its_cause(tmp_path, damage, message):
-    damage(shutil.copytree(BUNDLED, tmp_path / "model"))
+    damage(shutil.copytree(TINY_MODEL, tmp_path / "model"))
     with pytest.raises(SsaError, match=message):
         Model.load(tmp_path / "model")

@@ -1,4 +1,4 @@
-"""A small real Rasa bot, trained and run inside the test process."""
+"""A small real Rasa bot with the tiny model, trained and run inside the test process."""
 
 import asyncio
 import contextlib
@@ -14,6 +14,7 @@ from rasa.utils.endpoints import EndpointConfig
 
 from rasa_ssa.dialogues.events import SLOTS
 from rasa_ssa.project.settings import POLICY, SCORER
+from tests.support.tiny_model import TINY_MODEL
 
 FALLBACK = "Sorry, I didn't get that."
 HANDOFF = "A person is coming."
@@ -91,7 +92,8 @@ def train_bot(folder, *, scorer=None, policy=None, monitored=True, edit=None, nl
     ]
     policies = [{"name": "RulePolicy"}]
     if monitored:
-        pipeline.insert(0, {"name": SCORER, **(scorer or {})})
+        model = {} if "train_from" in (scorer or {}) else {"model": str(TINY_MODEL)}
+        pipeline.insert(0, {"name": SCORER, **model, **(scorer or {})})
         policies.append({"name": POLICY, **(policy or {})})
     config = {"recipe": "default.v1", "assistant_id": "test", "language": "en"}
     domain, data = copy.deepcopy(DOMAIN), {"version": "3.1", "rules": copy.deepcopy(RULES)}

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from http.client import HTTPConnection
 
 from rasa_ssa.project.processes import HOST, free_port, started
+from tests.support.tiny_model import TINY_MODEL
 
 TOKEN = "a-token-for-tests"
 RULES = """
@@ -21,6 +22,7 @@ def serving(folder):
     port = free_port()
     (folder / "rules.yml").write_text(RULES)
     command = ["rasa_ssa", "serve", "--port", str(port), "--config", "rules.yml", "--workers", "2"]
+    command += ["--model", str(TINY_MODEL)]
     with started(
         "The service", command, folder, folder / "service.log", {"RASA_SSA_TOKEN": TOKEN}
     ) as process:

@@ -16,6 +16,7 @@ from tests.labelling.test_sheet import fill
 from tests.support.service import call
 
 pytest.importorskip("torch")
+pytestmark = pytest.mark.usefixtures("bundled_model")
 
 PAGE = Path(__file__).parents[2] / "docs" / "training.md"
 ASKED = ["Where is order {}?", "Can I change the size on order {}?", "Has parcel {} left the depot?"]

@@ -11,7 +11,7 @@ from rasa_ssa.satisfaction import Model, score_turns
 
 
 @pytest.fixture(scope="module")
-def train(bundled, run, write, tmp_path_factory):
+def train(torch, run, write, tmp_path_factory):
     def train_on(chats, *options, out=None, encoder="words"):
         out = out or tmp_path_factory.mktemp("out") / "model"
         return run("train", write(chats), "--out", out, "--encoder", encoder, *options), out
@@ -164,7 +164,9 @@ def test_an_interrupted_write_leaves_nothing(torch, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_without_torch_train_gives_the_install_command_and_evaluate_works(write, make_chats, tmp_path):
+def test_without_torch_train_gives_the_install_command_and_evaluate_works(
+    write, make_chats, tiny_model, tmp_path
+):
     def without_torch(*arguments):
         code = "import sys; sys.modules['torch'] = None; from rasa_ssa.cli import main; main()"
         return subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
@@ -172,4 +174,4 @@ def test_without_torch_train_gives_the_install_command_and_evaluate_works(write,
     chats = write(make_chats(3))
     (message,) = without_torch("train", chats, "--out", tmp_path).stderr.splitlines()
     assert "uv pip install '/path/to/rasa-ssa[train]'" in message
-    assert "Dialogue satisfaction" in without_torch("evaluate", chats).stdout
+    assert "Dialogue satisfaction" in without_torch("evaluate", chats, "--model", tiny_model.folder).stdout
