@@ -13,7 +13,6 @@ const en = {
   marksFirst: "Set any marks first. A grade saves the turn and opens the next.",
   anger: "Angry at us",
   request: "Asks for a person",
-  clue: "Cause",
   back: "Back",
   skip: "Skip",
   grade: "Grade {grade}",
@@ -29,7 +28,6 @@ const zh = {
   marksFirst: "请先选择标记。打分后即保存，并打开下一条。",
   anger: "对我们发火",
   request: "要求转人工",
-  clue: "起因",
   back: "上一条",
   skip: "跳过",
   grade: "{grade} 分",
@@ -48,7 +46,6 @@ const zh = {
     marks: {
       anger: "针对客服、公司或产品的敌意、辱骂、指责、尖刻讽刺或威胁，仅凭这一条就该由人工介入。",
       request: "要求转人工或找主管，或接受了转人工的提议。",
-      clue: "4 分及以上时，让顾客不满的那条客服消息。不一定是最近的一条，也可以没有。",
     },
   },
 };

@@ -1,7 +1,7 @@
 // Draws the labelling page. It has no text field, so its single keys cannot be mistaken for typing.
 
 import { say } from "./label-words.js";
-import { giveGrade, loadMore, move, nextClue, retry, setClue, store, toggle } from "./labelling.js";
+import { giveGrade, loadMore, move, retry, store, toggle } from "./labelling.js";
 import { TopBar } from "./topbar.js";
 import { classes, html, mount } from "./ui.js";
 
@@ -9,7 +9,6 @@ const KEYS = {
   ...Object.fromEntries([..."0123456789P"].map((grade) => [grade, () => giveGrade(grade)])),
   A: () => toggle("anger"),
   H: () => toggle("request"),
-  C: nextClue,
   ARROWLEFT: () => move(-1),
   BACKSPACE: () => move(-1),
   ARROWRIGHT: () => move(1),
@@ -27,10 +26,7 @@ function onKey(event) {
 function Chat({ item }) {
   const message = ({ index, role, text }, number) => html`
     <li key=${index} class=${classes("message", role === "server" && "outgoing", number === item.turns.length - 1 && "graded")}>
-      ${role === "server"
-        ? html`<button class="bubble" aria-pressed=${String(item.clue === index)} onClick=${() => setClue(index)} dir="auto">${text || "…"}</button>`
-        : html`<p class="bubble" dir="auto">${text}</p>`}
-      ${item.clue === index && html`<span class="pill warning">${say("clue")}</span>`}
+      <p class="bubble" dir="auto">${text || "…"}</p>
     </li>`;
   return html`<section id="chat" class="card" aria-live="polite"><ol>${item.turns.map(message)}</ol></section>`;
 }
@@ -44,7 +40,7 @@ function Controls({ item, rubric }) {
   return html`
     <section id="controls" class="card">
       <h1>${rubric.question}</h1>
-      <div class="marks">${mark("A", "anger", item.anger)}${mark("H", "request", item.request)}${mark("C", "clue", item.clue !== null)}</div>
+      <div class="marks">${mark("A", "anger", item.anger)}${mark("H", "request", item.request)}</div>
       <p class="muted small">${say("marksFirst")}</p>
       <ul id="grades">${rows.map(([range, meaning]) => html`<li><span>${range.split("-").map(button)}</span><span class="meaning">${meaning}</span></li>`)}</ul>
       <p class="muted small wide">${rubric.advice}</p>

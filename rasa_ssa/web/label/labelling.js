@@ -22,7 +22,7 @@ export async function loadMore() {
     const skipped = state.items.filter((item) => !item.grade).length;
     const { rubric, turns } = await get("label_turns", { skipped });
     const seen = new Set(state.items.map(idOf));
-    const fresh = turns.filter((turn) => !seen.has(idOf(turn))).map((turn) => ({ ...turn, anger: false, request: false, clue: null }));
+    const fresh = turns.filter((turn) => !seen.has(idOf(turn))).map((turn) => ({ ...turn, anger: false, request: false }));
     update({ items: [...state.items, ...fresh], rubric: translatedRubric ?? rubric, problem: state.unsaved.length ? state.problem : null });
   } catch (error) {
     update({ problem: refusalText(error) });
@@ -33,9 +33,9 @@ export async function loadMore() {
 async function saveAll() {
   while (state.unsaved.length) {
     const [item] = state.unsaved;
-    const { sender, key, grade, anger, request, clue, at_random } = item;
+    const { sender, key, grade, anger, request, at_random } = item;
     try {
-      await post("grade", { sender, key, grade, anger, request, clue, at_random });
+      await post("grade", { sender, key, grade, anger, request, at_random });
       item.isSaved = true;
     } catch (error) {
       if (error.status !== 409) { // a chat that has been erased needs no label
@@ -78,10 +78,3 @@ export function giveGrade(grade) {
 }
 
 export const toggle = (mark) => change({ [mark]: !current()?.[mark] });
-export const setClue = (index) => change({ clue: current().clue === index ? null : index });
-
-/** The latest server turn, then each earlier one, then none. */
-export function nextClue() {
-  const { turns = [], clue } = current() ?? {};
-  change({ clue: turns.findLast(({ role, index }) => role === "server" && index < (clue ?? Infinity))?.index ?? null });
-}
