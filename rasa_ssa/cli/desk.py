@@ -152,7 +152,7 @@ def agents(database: Database, settings: DeskSettings) -> None:
 def erase(database: Database, _: DeskSettings, sender: str, endpoints: Path) -> None:
     """Erase a customer's chat from the desk and from Rasa's tracker store.
 
-    SENDER is a sender id, or the id that a report shows.
+    SENDER is a sender id, or the id that a report or a webhook shows.
     """
     from rasa_ssa.desk.store.chats import retention
     from rasa_ssa.project.tracker_stores import erase_by_endpoints

@@ -22,6 +22,7 @@ from rasa_ssa.desk.store.chats import retention
 from rasa_ssa.desk.store.chats.journal import Journal, Position
 from rasa_ssa.desk.store.chats.transcripts import Entry
 from rasa_ssa.desk.store.database import Database
+from rasa_ssa.desk.store.pages import search
 from rasa_ssa.desk.store.pages.views import Views
 from rasa_ssa.desk.writer import Writer
 from rasa_ssa.dialogues.masking import mask
@@ -34,6 +35,7 @@ _THREADS = 4
 _STATUS_SECONDS = 2
 _REPLICA_POLL_SECONDS = 0.2
 _TICK_SECONDS = 1.0
+_INDEX_SECONDS = 10
 _TIDY_SECONDS = 600
 
 
@@ -75,6 +77,7 @@ class Desk:
         self.repeat(self._sweep, _TICK_SECONDS)
         self.repeat(self._notice_other_replicas, _REPLICA_POLL_SECONDS)
         self.repeat(lambda: self.run(retention.scrub, self.database), _TICK_SECONDS)
+        self.repeat(self._index, _INDEX_SECONDS)
         self.repeat(lambda: asyncio.to_thread(self._tidy), _TIDY_SECONDS)
 
     async def stop(self) -> None:
@@ -189,6 +192,10 @@ class Desk:
         if await self.writer.flush() and self.saved_turns:
             saved, self.saved_turns = self.saved_turns, set()  # if this fails, `Upkeep` finds them saved
             await self.run(self.journal.mark_saved, saved)
+
+    async def _index(self) -> None:
+        while await self.run(search.index_some, self.database) == search.CHATS_AT_A_TIME:
+            await asyncio.sleep(_REPLICA_POLL_SECONDS)  # a backlog must leave room for customers' turns
 
     def _tidy(self) -> None:
         self.journal.tidy()

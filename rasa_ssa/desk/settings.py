@@ -56,6 +56,8 @@ class WebhookSettings:
     """Required. Where each event is posted."""
     secret: Private = None
     """Required. The signing key: whsec_ and then 24 to 64 random bytes in base64."""
+    mask: bool = True
+    """Whether this receiver gets contact details masked, also where they are the sender id."""
 
     def __post_init__(self) -> None:
         _require_url(self.url, "url", f"{_PLACE}, webhooks")

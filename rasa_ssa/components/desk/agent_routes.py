@@ -108,7 +108,7 @@ async def _queue(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
 
 async def _chat(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
     case_id, last = web.number(request, "case"), web.number(request, "last") or views.SHOWN_MESSAGES
-    sender = storable(request.args.get("sender") or await desk.read(desk.views.sender_of, case_id) or "")
+    sender = web.private_text(request, "sender") or await desk.read(desk.views.sender_of, case_id) or ""
     return await _when_changed(request, desk, sender, partial(desk.views.chat, sender, last, case_id))
 
 
@@ -129,7 +129,7 @@ async def _when_changed(request: Request, desk: Desk, sender: str | None, look: 
 
 async def _collected(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
     """What the bot already knows of the customer: its filled slots, and the form that it is in."""
-    sender, bot = storable(request.args.get("sender", "")), request.app.ctx.agent
+    sender, bot = web.private_text(request, "sender"), request.app.ctx.agent
     if not await desk.read(desk.lifecycle.is_known, sender):
         raise Problem(404, _NO_SUCH_CHAT)
     tracker = await bot.tracker_store.retrieve(sender) if bot.is_ready() else None
@@ -152,7 +152,7 @@ def _shown_value(name: str, value: Any) -> str:
 
 
 async def _search(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
-    text, reason = (storable(request.args.get(name, "")) for name in ("q", "reason"))
+    text, reason = web.private_text(request, "q"), storable(request.args.get("reason", ""))
     since, until, before = (web.number(request, name) for name in ("since", "until", "before"))
     await desk.run(search.index_some, desk.database)  # so that what was said a moment ago is found
     return await desk.read(search.find, desk.database, search.Query(text, reason, since, until, before))

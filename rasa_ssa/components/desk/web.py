@@ -9,6 +9,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import sqlalchemy as sa
 from sanic import Blueprint, response
@@ -16,8 +17,10 @@ from sanic.request import Request
 from sanic.response import HTTPResponse
 
 from rasa_ssa.desk.cases.edits import Refused
+from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Desk
 from rasa_ssa.desk.store.access.accounts import TooManyAttempts
+from rasa_ssa.desk.store.chats.transcripts import storable
 from rasa_ssa.web import MEDIA_TYPES, page_files
 
 logger = logging.getLogger(__name__)
@@ -60,7 +63,7 @@ def add_route(blueprint: Blueprint, method: str, path: str, handler: Handler, *,
         except TooManyAttempts as refusal:
             result = _error(429, refusal)
         except sa.exc.SQLAlchemyError as error:
-            logger.error("The desk's database failed: %s", getattr(error, "orig", error))
+            log_store_failure(logger, "The desk's database failed", error)
             result = _error(outage, "The desk's database is unavailable. Try again shortly.")
         answer = result if isinstance(result, HTTPResponse) else as_json(result)
         for name, value in _HEADERS.items():
@@ -110,6 +113,11 @@ def number(request: Request, name: str) -> int:
     if not (text.isascii() and text.isdecimal() and len(text) <= 15):
         raise Problem(400, f"`{name}` must be a whole number.")
     return int(text)
+
+
+def private_text(request: Request, name: str) -> str:
+    """A parameter that may be personal data. The pages send it in a header, because proxies log URLs."""
+    return storable(unquote(request.headers.get(f"x-desk-{name}", "")) or request.args.get(name, ""))
 
 
 def message_fields(data: dict[str, Any], desk: Desk) -> tuple[str, str]:

@@ -166,7 +166,8 @@ class Edit:
         if state == CLOSED:
             self.set_chat(case_id=None, risk=None)
         if not self.case["crowded"]:
-            self.post(alerts.parcels(self.connection, self.settings, alert or f"case.{state}", self.case))
+            kind = alert or f"case.{state}"
+            self.post(alerts.parcels(self.database, self.connection, self.settings, kind, self.case))
 
     def _place_in_queue(self) -> float:
         opened_at = float(self.case["opened_at"])

@@ -197,7 +197,7 @@ def confirm(edit: Edit, message_id: int) -> None:
 
 def hand_over(edit: Edit) -> None:
     bot, case = edit.settings.chatwoot_bot, edit.case
-    explanation, last_message = alerts.quotes(edit.connection, edit.settings, case)
+    explanation, last_message = alerts.quotes(edit.connection, case, masked=edit.settings.mask_alerts)
     note = f"**Escalated by the assistant:** {_quoted(explanation)}"
     if last_message:
         note += f"\n\nLast message: {_quoted(last_message)}"

@@ -72,6 +72,7 @@ chats = _table(
     sa.Column("ended_after", _ID),  # the last message when the chat was last ended or resolved
     sa.Column("answer_due", sa.Float),  # until when the next message counts as an answer to a follow-up
     sa.Column("origin", sa.Text),  # a keyed hash of the address from which a page's chat began
+    sa.Column("alias", sa.Text),  # what webhooks were given in place of a sender id that is personal data
     sa.Column("indexed", sa.Integer, nullable=False, server_default="0"),  # the revision that search has
 )
 UNINDEXED = chats.c.revision > chats.c.indexed

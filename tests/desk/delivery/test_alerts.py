@@ -16,10 +16,13 @@ from standardwebhooks import Webhook
 from rasa_ssa.cli import main
 from rasa_ssa.desk import service
 from rasa_ssa.desk.delivery import alerts
+from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.delivery.courier import Courier, is_temporary
 from rasa_ssa.desk.delivery.outbox import Outbox
 from rasa_ssa.desk.store.chats import retention
 from rasa_ssa.desk.store.chats.transcripts import Entry, Line
+from rasa_ssa.desk.store.pages import search
+from rasa_ssa.dialogues import ids
 from tests.support.receivers import WEBHOOK_SECRET, Receiver, eventually
 
 
@@ -179,12 +182,49 @@ def test_personal_data_is_masked_also_where_the_quote_is_cut(open_store, tmp_pat
         assert not any(part in call.body for part in (b"ada.q", b"7911 ", b"WEST"))
 
 
-def test_masking_can_be_turned_off_for_a_trusted_receiver(open_store, tmp_path, receiver):
-    store = open_store(tmp_path / "desk.db", webhooks=webhook(receiver.url), mask_alerts=False)
-    store.escalate("ada", "Write to ada@example.com")
+def test_masking_can_be_turned_off_for_one_receiver_or_for_all(open_store, tmp_path, receiver):
+    hooks = [*webhook(f"{receiver.url}/other"), webhook(f"{receiver.url}/crm")[0] | {"mask": False}]
+    options = {"webhooks": hooks, "slack_webhook_url": f"{receiver.url}/slack"}
+    for mask_alerts, unmasked in ((True, ["/crm"]), (False, ["/crm", "/other", "/slack"])):
+        store = open_store(tmp_path / f"{mask_alerts}.db", mask_alerts=mask_alerts, **options)
+        store.escalate("+447911123456", "Write to ada@example.com")
+        with running(store):
+            eventually(lambda: len(receiver.calls) == 3)
+        assert sorted(call.path for call in receiver.calls if b"ada@example.com" in call.body) == unmasked
+        assert sorted(call.path for call in receiver.calls if b"7911123456" in call.body) == unmasked[:2]
+        receiver.calls.clear()
+
+
+def test_only_a_sender_id_that_is_personal_data_becomes_the_alias_of_exports(open_store, tmp_path, receiver):
+    personal = ["+14155552671", "whatsapp:+5215512345678", "8613812345678", "07911123456", "jo@example.com"]
+    personal += ["4915112345678@s.whatsapp.net", "sms:+33612345678", "tel:+81-90-1234-5678", "+15005550006"]
+    plain = ["ada", "10482733", "U024BE7LH", "0f8fad5b-d9cb-469f-a165-70867728950e", "000123456789012345"]
+    store = open_store(tmp_path / "desk.db", webhooks=webhook(receiver.url))
+    for sender in personal + plain:
+        store.escalate(sender, route=Route("rest"))
+    store.escalate("6591234567", route=Route("telegram"))
     with running(store):
-        (call,) = eventually(lambda: receiver.calls)
-    assert call.json["data"]["last_message"] == "Write to ada@example.com"
+        eventually(lambda: not backlog(store))
+    sent = sorted((call.json["data"]["id"], call.json["data"]["sender"]) for call in receiver.calls)
+    assert [sender for _, sender in sent] == [*map(ids.alias, personal), *plain, "6591234567"]
+
+
+@pytest.mark.parametrize("key", ["too short to use", "the key of the first replica, and of no other"])
+def test_an_alias_stays_finds_and_erases_its_chat_whatever_key_a_replica_has(
+    open_store, address, receiver, monkeypatch, key
+):
+    store = open_store(address, webhooks=webhook(receiver.url))
+    with monkeypatch.context() as first_replica:
+        first_replica.setenv(ids.KEY_VARIABLE, key)
+        first_replica.setattr(ids, "_key", ids._key.__wrapped__)
+        store.escalate("+447911123456")
+    store.casework.resolve("+447911123456", store.agent("Maya"))
+    with running(store):
+        eventually(lambda: len(receiver.calls) == 2)
+        (alias,) = {call.json["data"]["sender"] for call in receiver.calls}
+        (found,) = eventually(lambda: search.find(store.database, search.Query(alias))["chats"])
+    assert found["sender"] == "+447911123456" and "7911123456" not in alias
+    assert retention.erase(store.database, alias, lambda _: True).cases == 1
 
 
 def test_no_event_carries_what_was_said_to_the_agent(open_store, tmp_path, receiver):

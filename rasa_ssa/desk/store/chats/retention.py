@@ -75,7 +75,7 @@ def erase(database: Database, chat_id: str, erase_tracker: Callable[[str], bool]
 
     Args:
         database: The desk's.
-        chat_id: A sender id, or a report's id for it: a session such as `ada#2`, or an alias.
+        chat_id: A sender id, or another id for it: a report's session, such as `ada#2`, or an alias.
         erase_tracker: Deletes a sender's tracker and returns whether there was one, or raises `SsaError`.
             Unless it finds one, a running Rasa is asked to do it.
 
@@ -175,13 +175,15 @@ def tidy(database: Database) -> None:
 def _senders_meant(database: Database, chat_id: str) -> list[str]:
     """The senders that an id may mean, likeliest first.
 
-    A report's id has a session number, or is an alias.
+    A report's id has a session number. It, or a webhook's, may be an alias.
     """
     meant = list(dict.fromkeys((chat_id, sender_of(chat_id))))
-    if meant[-1].startswith("chat-"):
-        with database.read() as connection:
-            meant += [one for one in connection.scalars(sa.select(chats.c.sender)) if alias(one) == meant[-1]]
-    return meant
+    if not (name := meant[-1]).startswith("chat-"):
+        return meant
+    senders = sa.select(chats.c.sender)
+    with database.read() as connection:
+        of_webhook = connection.scalars(senders.where(chats.c.alias == name)).all()
+        return meant + (of_webhook or [one for one in connection.scalars(senders) if alias(one) == name])
 
 
 def _require_idle(connection: Any, sender: str) -> None:

@@ -51,7 +51,7 @@ class Query:
     """A chat matches if it meets every part that is given."""
 
     text: str = ""
-    """Words from anywhere in the chat, a sender id, or a case's number."""
+    """Words from anywhere in the chat, a sender id or its alias, or a case's number."""
     reason: str = ""
     since: float = 0
     until: float = 0
@@ -143,6 +143,10 @@ def _renewed_rows(connection: Any, senders: Sequence[str]) -> list[dict[str, Any
         causes = sa.select(table.c.sender, number, table.c.reason).where(_of(table, senders))
         for sender, case_id, reason in connection.execute(causes):
             labels[sender] += [_case_term(case_id), _reason_term(reason)]
+    for sender, alias in connection.execute(
+        sa.select(chats.c.sender, chats.c.alias).where(_of(chats, senders))
+    ):
+        labels[sender] += terms_in(alias or "")
     return [
         _row(sender, rows.get(sender), said[sender], labels[sender]) for sender in senders if sender in said
     ]
