@@ -132,6 +132,16 @@ class Desk:
         finally:
             self._changed(sender)
 
+    async def store_now(self, entry: Entry) -> bool:
+        """Whether the entry is stored. Unlike the writer, this never tries again."""
+        try:
+            if is_working := await self.writer.flush():
+                await self.change(entry.sender, self.lifecycle.record, [entry])
+        except Exception as error:
+            log_store_failure(logger, "The desk's database could not store a message", error)
+            return False
+        return is_working
+
     async def look_up(
         self, sender: str, route: Route, key: str = "", latest_line: str = ""
     ) -> tuple[ChatStatus, Position]:

@@ -105,10 +105,12 @@ class RestUser:
             new_session(),
         )
 
+    def attempt(self, text, *, stream=False, **more):
+        body = {"sender": self.sender, "message": text, **more}
+        return self.http.post(self.url, params={"stream": stream}, json=body, timeout=TIMEOUT)
+
     def send(self, text, **more):
-        response = self.http.post(
-            self.url, json={"sender": self.sender, "message": text, **more}, timeout=TIMEOUT
-        )
+        response = self.attempt(text, **more)
         response.raise_for_status()
         return response
 

@@ -10,7 +10,7 @@ from sanic.request import Request
 from sanic.response import HTTPResponse
 
 from rasa_ssa.components.config_errors import as_config_error
-from rasa_ssa.components.desk import agent_routes, monitoring, web
+from rasa_ssa.components.desk import agent_routes, monitoring, nesting, statuses, web
 from rasa_ssa.components.desk.customer_routes import CustomerRoutes
 from rasa_ssa.components.desk.hooks import Hooks, WatchedContext
 from rasa_ssa.components.desk.replies import OwnOutput, Replies
@@ -69,6 +69,8 @@ class DeskChannel(InputChannel):
         app.ctx = WatchedContext(vars(app.ctx), hooks)
         desk.start()
         hooks.start()
+        app.register_middleware(nesting.refuse_deep_request, "request")
+        app.register_middleware(statuses.apply, "response")
         if self.settings.demo:
             app.register_middleware(_open_demo, "request")
 

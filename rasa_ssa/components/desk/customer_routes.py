@@ -45,9 +45,6 @@ class CustomerRoutes:
         self._has_warned = False
 
     def add_to(self, blueprint: Blueprint) -> None:
-        blueprint.listener("before_server_start")(
-            lambda app, _: app.register_middleware(nesting.refuse_deep_webhook, "request")
-        )
         add = partial(web.add_route, blueprint)
         add("GET", "/chat/api/messages", self._collect)
         add("POST", "/chat/api/leave", self._leave)

@@ -13,6 +13,9 @@ from rasa_ssa.components.desk import web
 DEEPEST = 50
 REFUSAL = f"JSON can be nested up to {DEEPEST} deep, also in a message's payload."
 
+_GUARDED = ("/webhooks/", "/conversations/", "/model/parse", "/model/predict")
+_MAY_OPEN = (b"[", b"{", b"%", b"\\u")  # a form or a JSON string can escape a bracket
+
 
 def is_too_deep(data: Any) -> bool:
     """Counts the JSON in a payload such as `/intent{"entity": …}` too, since Rasa parses that."""
@@ -27,10 +30,9 @@ def is_too_deep(data: Any) -> bool:
     return False
 
 
-def refuse_deep_webhook(request: Request) -> HTTPResponse | None:
-    """A middleware for Rasa's own channels."""
-    openings = (b"[", b"{", b"%5B", b"%7B")
-    if not request.path.startswith("/webhooks/") or sum(map(request.body.count, openings)) < DEEPEST:
+def refuse_deep_request(request: Request) -> HTTPResponse | None:
+    """A middleware for Rasa's own channels and its HTTP API."""
+    if not request.path.startswith(_GUARDED) or sum(map(request.body.count, _MAY_OPEN)) < DEEPEST:
         return None
     try:
         is_refused = is_too_deep(json.loads(request.body))

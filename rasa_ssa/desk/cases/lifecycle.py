@@ -183,6 +183,12 @@ class Lifecycle:
                         changed.append(case.sender)
         return changed
 
+    def with_agents(self) -> list[str]:
+        """The chats that are waiting for one of the desk's agents, or are with one."""
+        query = sa.select(cases.c.sender).where(cases.c.state.in_((WAITING, CLAIMED)))
+        with self._database.read() as connection:
+            return list(connection.scalars(query))
+
     def unmirrored(self) -> dict[str, float]:
         """The chats whose trackers are behind, and when each last changed."""
         query = sa.select(chats.c.sender, chats.c.updated_at).where(chats.c.unmirrored > 0)

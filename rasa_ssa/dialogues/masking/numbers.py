@@ -186,6 +186,9 @@ def is_international(number: str, *, strictly: bool) -> bool:
     """Whether digits are a phone number that begins with its country code."""
     import phonenumbers
 
+    # WhatsApp and many people still use older forms: Mexico's with a 1, and Brazil's without a 9.
+    number = re.sub(r"^521(?=\d{10}$)", "52", number)
+    number = re.sub(r"(?<=^55\d\d)(?=[6-9]\d{7}$)", "9", number)
     try:
         parsed = phonenumbers.parse(f"+{number}")
     except phonenumbers.NumberParseException:

@@ -27,7 +27,7 @@ from rasa.core.channels.channel import InputChannel, OutputChannel, UserMessage
 from rasa.core.channels.socketio import SocketIOInput
 from rasa.utils.endpoints import EndpointConfig
 
-from rasa_ssa.components.desk import outputs, replies
+from rasa_ssa.components.desk import nesting, outputs, replies
 from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.delivery.channels import Route, parts_of
 from rasa_ssa.desk.store.chats.transcripts import Entry
@@ -67,8 +67,8 @@ class Socket:
         self.client.emit("session_request", {"session_id": self.sender})
         confirmed.get(timeout=60)
 
-    def say(self, text):
-        self.client.call("user_uttered", {"message": text, "session_id": self.sender})
+    def say(self, text, **more):
+        self.client.call("user_uttered", {"message": text, "session_id": self.sender, **more})
 
 
 def test_a_socket_customer_alone_gets_the_replies_even_after_reconnecting(server, agent):
@@ -86,6 +86,16 @@ def test_a_socket_customer_alone_gets_the_replies_even_after_reconnecting(server
     assert agent.said(customer.sender, "agent", "delivery") == ["unconfirmed"] * 2
     for socket in (other, returned):
         socket.client.disconnect()
+
+
+def test_deep_json_on_a_socket_is_refused_and_the_chat_goes_on(server):
+    customer, nested = Socket(server.url), '{"ticket": ' + "[" * 490 + "]" * 490 + "}"
+    customer.say(f"/greet{nested}")
+    customer.say("hello", metadata=nested)
+    customer.say("when do you open?")
+    eventually(lambda: customer.texts == [nesting.REFUSAL, nesting.REFUSAL, "We open at nine."])
+    assert server.said(customer.sender) == ["when do you open?"]
+    customer.client.disconnect()
 
 
 def test_a_callback_reply_shows_as_delivered_or_failed(server, agent, callback):

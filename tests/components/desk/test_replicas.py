@@ -211,15 +211,17 @@ def test_while_redis_is_away_the_page_holds_its_message_but_an_agent_still_gets_
 @pytest.mark.parametrize("kind", [PageUser, RestUser])
 def test_postgresql_stopping_in_a_forms_last_turn_books_once(replicas, postgres, actions, kind, monkeypatch):
     monkeypatch.setattr(gate, "_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(gate, "_CALLERS_PATIENCE_SECONDS", 0.1)
     customer = at_the_last_question(kind(replicas[0].url))
     with ThreadPoolExecutor(1) as pool, actions.hanging():
-        sending = pool.submit(customer.send, "Friday")
+        sending = pool.submit(customer.send if kind is PageUser else customer.attempt, "Friday")
         eventually(lambda: actions.runs_for(customer.sender))
         with stopped(postgres):
             actions.open.set()
             answer = sending.result()
             assert health(replicas[0]) == 503
-    assert answer.status_code == 503 if kind is PageUser else answer.json()[0]["text"] == BOOKED
+    assert answer.status_code == (503 if kind is PageUser else 504)
+    assert kind is PageUser or answer.json()[0]["text"] == BOOKED
     assert elsewhere(customer, replicas[1]).send("thanks, see you at 7").ok
     expected = ["book", "Ada", "Friday", "thanks, see you at 7"]
     eventually(lambda: replicas[1].said(customer.sender) == expected)
@@ -239,7 +241,9 @@ def test_after_an_idle_restart_of_postgresql_the_form_goes_on(replicas, postgres
     assert replicas[1].said(customer.sender) == ["book", "Ada", "Friday"]
 
 
-def test_with_both_databases_away_the_bot_never_talks_over_an_agent(replicas, postgres, monkeypatch):
+def test_with_both_databases_away_rest_acknowledges_nothing_and_the_bot_is_silent(
+    replicas, postgres, monkeypatch
+):
     monkeypatch.setattr(gate, "_PATIENCE_SECONDS", 0)
     claimed, booker = RestUser(replicas[0].url), at_the_last_question(RestUser(replicas[0].url))
     with replicas[0].staffed() as agent:
@@ -247,13 +251,16 @@ def test_with_both_databases_away_the_bot_never_talks_over_an_agent(replicas, po
         agent.do("claim", claimed.sender)
         with stopped(postgres):
             for customer in (claimed, booker):
-                (notice,) = customer.say("when do you open?")
-                assert "can't answer just now" in notice
+                answer = customer.attempt("Friday")
+                (notice,) = answer.json()
+                assert answer.status_code == 503 and "can't answer just now" in notice["text"]
+            assert booker.http.get(replicas[0].url).status_code == 200  # on the same connection
+            booker.attempt("Saturday", stream=True)  # its 200 went out first, so it is kept in memory
+        eventually(lambda: replicas[0].said(booker.sender)[-1] == "Saturday")
+        assert (claimed.say("Friday"), booker.say("Friday")) == ([], [BOOKED])
         for customer in (claimed, booker):
-            eventually(lambda one=customer: replicas[0].said(one.sender)[-1] == "when do you open?")
-            assert agent.said(customer.sender, "customer")[-1] == "when do you open?"
-        assert claimed.say("hello") == []
-        assert booker.say("Friday") == [BOOKED]  # the unanswered message filled no slot
+            assert agent.said(customer.sender, "customer") == replicas[0].said(customer.sender)
+            assert replicas[0].said(customer.sender).count("Friday") == 1
 
 
 @pytest.mark.parametrize("loses_lock", [False, True], ids=["outlasts its lock", "Redis restarts"])

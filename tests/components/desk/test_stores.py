@@ -114,6 +114,18 @@ def test_turns_that_a_killed_server_never_gave_the_desk_are_copied_from_the_trac
     assert agent.states(customer.sender) == ["follow_up"]
 
 
+def test_after_an_outage_an_agent_gets_the_message_that_only_the_tracker_had(server, agent, monkeypatch):
+    customer, reads = RestUser(server.url), []
+    customer.say("/request_human")
+    agent.do("claim", customer.sender)
+    with monkeypatch.context() as outage:
+        outage.setattr(Lifecycle, "overhear", lambda *_: [])  # as if the replica had died with it
+        customer.say("Are you there?")
+        outage.setattr(retention, "trackers_to_erase", lambda _: reads.append(1) or 1 / 0)
+        eventually(lambda: reads)
+    eventually(lambda: agent.said(customer.sender, "customer")[-1] == "Are you there?")
+
+
 def test_a_turn_that_the_tracker_store_can_never_take_blocks_nothing(server, monkeypatch):
     customer = PageUser(server.url)
     with monkeypatch.context() as mongo:
@@ -208,6 +220,23 @@ def test_events_from_rasas_api_reach_the_desk_and_a_replaced_tracker_stays_repla
     assert new_session().put(url, json=start).ok
     assert customer.say("when do you open?") == [HOURS]
     assert server.said(customer.sender) == ["when do you open?"]
+
+
+@pytest.mark.parametrize("bracket", ["[", "\\u005b"])
+def test_rasas_api_refuses_deep_json_and_the_chat_goes_on(server, bracket):
+    customer, nested = RestUser(server.url), "[" * 490 + "]" * 490
+    text = '/greet{\\"ticket\\": ' + nested.replace("[", bracket) + "}"
+    chat = f"/conversations/{customer.sender}"
+    bodies = {
+        f"{chat}/messages": f'{{"sender": "user", "text": "{text}"}}',
+        f"{chat}/tracker/events": f'{{"event": "slot", "name": "ticket", "value": {nested}}}',
+        f"{chat}/trigger_intent": f'{{"name": "greet", "entities": {{"ticket": {nested}}}}}',
+        "/model/parse": f'{{"text": "{text}"}}',
+    }
+    for path, body in bodies.items():
+        answer = new_session().post(server.url + path, data=body)
+        assert (answer.status_code, "nested" in answer.text) == (400, True), path
+    assert customer.say("hello") == ["Hello!"]
 
 
 def test_secrets_reach_the_bot_but_neither_the_desk_nor_our_log(server, agent, caplog):

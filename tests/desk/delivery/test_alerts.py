@@ -198,6 +198,7 @@ def test_masking_can_be_turned_off_for_one_receiver_or_for_all(open_store, tmp_p
 def test_only_a_sender_id_that_is_personal_data_becomes_the_alias_of_exports(open_store, tmp_path, receiver):
     personal = ["+14155552671", "whatsapp:+5215512345678", "8613812345678", "07911123456", "jo@example.com"]
     personal += ["4915112345678@s.whatsapp.net", "sms:+33612345678", "tel:+81-90-1234-5678", "+15005550006"]
+    personal += ["5215512345678", "553187654321"]
     plain = ["ada", "10482733", "U024BE7LH", "0f8fad5b-d9cb-469f-a165-70867728950e", "000123456789012345"]
     store = open_store(tmp_path / "desk.db", webhooks=webhook(receiver.url))
     for sender in personal + plain:

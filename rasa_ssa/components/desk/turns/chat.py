@@ -67,6 +67,11 @@ class Chat:
     def is_saved(self) -> bool:
         return self._saved == len(self.tracker.events)
 
+    @property
+    def is_stored(self) -> bool:
+        """Whether either store has all that was added."""
+        return self.is_on_desk or self.is_saved
+
     async def open(self, key: str = "", *, check_every_turn: bool = False) -> ChatStatus | None:
         """Load the tracker, and repair either store from the other.
 
@@ -88,12 +93,10 @@ class Chat:
         is_behind = position.until is not None and not events.has_event_at(self.tracker, position.until)
         if is_behind or position.is_running or check_every_turn:
             await self._replay()
-        elif not position.has_latest_line and self._copy_to_desk(position, key):
-            self.is_on_desk = await self.desk.writer.flush()
-        else:
-            return status
-        found = await self._ask_desk(key)
-        return found[0] if found else status
+            status, position = await self._ask_desk(key) or found
+        if not position.has_latest_line and self._copy_to_desk(position, key):
+            status, position = await self._ask_desk(key) or found
+        return status
 
     async def reload(self) -> None:
         tracker = await self.trackers.load(self.sender)
@@ -185,7 +188,7 @@ class Chat:
         oldest = max(position.erased_at or 0, time.time() - retention.COPY_BACK_SECONDS)
         recent = events.since(self.tracker, max(0, len(self.tracker.events) - _EVENTS_COPIED))
         recent = [event for event in recent if event.timestamp > oldest]
-        lines = transcript.Excerpt(self.tracker, recent).lines(self.route) if recent else []
+        lines = transcript.Excerpt(self.tracker, recent).lines(self.route, to_agent=self.tracker.is_paused())
         # Only the answers to a message that is being sent again may still be owed to the customer.
         owed = next((index for index, line in enumerate(lines) if line.key == key), len(lines))
         lines[:owed] = [replace(line, via=None) for line in lines[:owed]]

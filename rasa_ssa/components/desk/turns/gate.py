@@ -9,12 +9,14 @@ import time
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from rasa.core.agent import Agent
 from rasa.core.channels.channel import UserMessage
 
+from rasa_ssa.components.desk import nesting, statuses
 from rasa_ssa.components.desk.outputs import without_blocking
 from rasa_ssa.components.desk.replies import OwnOutput, route_of, say_now
 from rasa_ssa.components.desk.turns import transcript
@@ -36,6 +38,7 @@ logger = logging.getLogger(__name__)
 _LONGEST_SENDER = 255
 _SCORING_THREADS = 4
 _PATIENCE_SECONDS = 5  # for a store that is restarting
+_CALLERS_PATIENCE_SECONDS = 25  # longer, for a turn that has run; within a proxy's usual timeout
 _RETRY_SECONDS = 0.25
 
 
@@ -57,15 +60,22 @@ class Gate:
         if channels.reserved_route(sender) and not isinstance(message.output_channel, OwnOutput):
             logger.warning("Refused a message on %s: its sender id is reserved for the desk.", route.channel)
             return None
+        if nesting.is_too_deep([message.text, message.metadata]):  # no middleware sees a socket's messages
+            logger.warning("Refused a message on %s. %s", route.channel, nesting.REFUSAL)
+            await message.output_channel.send_text_message(sender, nesting.REFUSAL)
+            return None
         _disarm(message)
         if not is_storable(sender):
             return await Agent.handle_message(trackers.agent, message)
         message.output_channel = without_blocking(message.output_channel)
         # Sanic cancels a request whose client has left, which must not stop a turn between its two writes.
-        await asyncio.shield(self._start(self._handle(trackers, message, route)))
+        failure = await asyncio.shield(self._start(self._handle(trackers, message, route)))
+        if failure and statuses.has_caller(message.output_channel):
+            statuses.answer_with(failure)
         return getattr(message.output_channel, "messages", None)
 
-    async def _handle(self, trackers: Trackers, message: UserMessage, route: Route) -> None:
+    async def _handle(self, trackers: Trackers, message: UserMessage, route: Route) -> int | None:
+        """Returns one of `statuses` if neither store has the message."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while True:
             try:
@@ -73,20 +83,22 @@ class Gate:
                 break
             except Unavailable:
                 if await self._pass_to_person(message, route):
-                    return
+                    return None
                 if isinstance(message.output_channel, OwnOutput):
                     raise
             if time.monotonic() > deadline or not trackers.agent.is_ready():
-                await self._set_aside(message, route)
-                return
+                return None if await self._set_aside(message, route) else statuses.NOT_TAKEN
             await asyncio.sleep(_RETRY_SECONDS)
+        chat, output = turn.chat, message.output_channel
+        if not chat.is_stored:
+            if isinstance(output, OwnOutput):
+                raise Unavailable("The assistant cannot store your message yet. Try again shortly.")
+            return statuses.NOT_STORED_YET
         if turn.error:
             raise turn.error
-        chat = turn.chat
-        if isinstance(message.output_channel, OwnOutput) and not (chat.is_on_desk and chat.is_saved):
-            if not (chat.is_on_desk or chat.is_saved):
-                raise Unavailable("The assistant cannot store your message yet. Try again shortly.")
-            message.output_channel.unstored += turn.lines
+        if isinstance(output, OwnOutput) and not (chat.is_on_desk and chat.is_saved):
+            output.unstored += turn.lines
+        return None
 
     async def _take_turn(self, trackers: Trackers, message: UserMessage, route: Route) -> Turn:
         agent, sender = trackers.agent, message.sender_id
@@ -102,17 +114,20 @@ class Gate:
         except BaseException:
             self._end(turn.chat, hold)
             raise
-        if turn.chat.is_on_desk or turn.chat.is_saved:
+        if turn.chat.is_stored:
             self._end(turn.chat, hold)
         else:
             storing = self._start(self._end_when_stored(turn.chat, hold))
-            await asyncio.wait([storing], timeout=_PATIENCE_SECONDS)
+            has_caller = statuses.has_caller(message.output_channel)
+            await asyncio.wait(
+                [storing], timeout=_CALLERS_PATIENCE_SECONDS if has_caller else _PATIENCE_SECONDS
+            )
         return turn
 
     async def _end_when_stored(self, chat: Chat, hold: Hold) -> None:
         """Only this process has the turn, so it keeps the lock: the next turn would repeat its actions."""
         try:
-            while not (chat.is_saved or chat.is_on_desk):
+            while not chat.is_stored:
                 await asyncio.sleep(_RETRY_SECONDS)
                 chat.is_on_desk = await self._desk.writer.flush()
                 with suppress(Unavailable):
@@ -150,20 +165,24 @@ class Gate:
         await say_now(desk, message, route, notices)
         return True
 
-    async def _set_aside(self, message: UserMessage, route: Route) -> None:
-        """Keep the message for both stores, and tell the customer that it goes unanswered."""
-        entry = _unanswered(message, route)
-        notice = Line(schema.NOTICE, self._desk.settings.wording.text("outage", language_of(message.text)))
-        await self._desk.writer.store(Entry(entry.sender, [*entry.lines, notice], route))
-        await say_now(self._desk, message, route, [notice])
+    async def _set_aside(self, message: UserMessage, route: Route) -> bool:
+        """Ask the customer to write again later. Returns whether the desk has stored the message."""
+        desk, entry = self._desk, _unanswered(message, route)
+        notice = Line(schema.NOTICE, desk.settings.wording.text("outage", language_of(message.text)))
+        entry = replace(entry, lines=[*entry.lines, notice])
+        # A caller who is refused sends the message again, so keeping it for later would double it.
+        store = desk.store_now if statuses.has_caller(message.output_channel) else desk.writer.store
+        is_stored = await store(entry)
+        await say_now(desk, message, route, [notice])
+        return is_stored
 
-    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    def _start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
         self.tasks.add(task)
         task.add_done_callback(self._forget)
         return task
 
-    def _forget(self, task: asyncio.Task[None]) -> None:
+    def _forget(self, task: asyncio.Task[Any]) -> None:
         self.tasks.discard(task)
         if not task.cancelled():
             task.exception()  # or asyncio would log it, with the customer's words, once the client has left

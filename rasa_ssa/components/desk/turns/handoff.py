@@ -69,9 +69,7 @@ class Turn:
         elif status.unmirrored:
             await mirror(chat, ask_again=False)
         if status.is_repeat or (key and events.has_message(chat.tracker, key)):
-            if (
-                not chat.is_on_desk
-            ):  # the tracker has it, but it is not to be acknowledged before the desk does
+            if not chat.is_on_desk:  # the page would not show it, since only the tracker has it
                 raise Unavailable("The desk's database is unavailable. Try again shortly.")
             return
         # The model releases the GIL, so other chats go on meanwhile.

@@ -27,6 +27,7 @@ class Upkeep:
         self._desk, self._locks = desk, locks
         self.tasks: dict[str, asyncio.Task[None]] = {}
         self._has_lost_data = False
+        self._is_after_outage = True  # as it may be when a replica starts
 
     async def mirror_changes(self, trackers: Trackers) -> None:
         """The replica that made a change goes first, so that replicas do not all reach for one lock."""
@@ -37,21 +38,25 @@ class Upkeep:
         self._tend(trackers, due, check_every_turn=False)
 
     async def repair(self, trackers: Trackers) -> None:
-        desk = self._desk
+        desk, is_after_outage = self._desk, self._is_after_outage
+        self._is_after_outage = True  # stays so if the desk's database fails below
         self._has_lost_data |= trackers.has_lost_data()
         if self._has_lost_data:
             await desk.run(desk.journal.doubt_all)
             self._has_lost_data = False
         senders = await desk.read(retention.trackers_to_erase, desk.database)
         senders += await desk.read(desk.journal.chats_in_doubt, LEASE_SECONDS)
+        if is_after_outage and trackers.is_durable:
+            # A replica that died in the outage may have left a message for an agent in the tracker alone.
+            senders += await desk.read(desk.lifecycle.with_agents)
+        self._is_after_outage = is_after_outage and trackers.is_unreadable
         self._tend(trackers, senders, check_every_turn=True)
 
     def _tend(self, trackers: Trackers, senders: list[str], *, check_every_turn: bool) -> None:
-        senders = [sender for sender in senders if sender not in self.tasks]
+        senders = [sender for sender in dict.fromkeys(senders) if sender not in self.tasks]
         # Rasa's stores block the event loop, so one that is away is tried with one chat at a time.
         for sender in senders[:1] if trackers.is_unreadable or trackers.is_refusing_saves else senders:
-            if sender not in self.tasks:
-                self.tasks[sender] = asyncio.create_task(self._tend_one(trackers, sender, check_every_turn))
+            self.tasks[sender] = asyncio.create_task(self._tend_one(trackers, sender, check_every_turn))
 
     async def _tend_one(self, trackers: Trackers, sender: str, check_every_turn: bool) -> None:
         try:
