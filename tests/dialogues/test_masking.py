@@ -61,6 +61,15 @@ I changed the password to «password:sunshine» but it fails
 The password you sent, «password:5wsdcc21D7», is refused
 账号xiaoli密码«password:woaini»
 my PIN is «password:4821»
+my PIN is «password:4 8 2 1», and the 2fa code «password:482 913»
+my password's «password:Summer2024!»
+my login is «email:jo@example.com» / «password:Hunter22!»
+I tried «password:Hunter22» and «password:Hunter23» as password
+I typed «password:Hunter22» for the password
+Password: «password:correct horse battery staple»
+«card:4111\u200b1111\u200b1111\u200b1111» or «card:4111*1111*1111*1111»
+«email:jo@gmail,com», «email:jo @gmail.com» or ?to=«email:jo%40example.com»
+«phone:+52 1 55 1234 5678»
 我的密码是«password:abc123»，登不上
 密码改成了«password:Qq123456»还是不行
 mi contraseña es «password:mariposa»
@@ -75,6 +84,10 @@ mijn wachtwoord is «password:fiets123»
 كلمة المرور هي «password:Ahmed123»
 """
 KEPT = """
+follow us @example.com
+order 10482733 for the password manager
+the login page https://example.com/login2024 is down
+my password is not accepted anywhere today
 my order number is 4155552671
 order #13812345678 has not come
 order 112-1234567-1234567

@@ -19,16 +19,21 @@ __all__ = ["Finding", "find", "mask", "mask_dialogue", "mask_secrets", "secrets_
 
 _NAME_CHARACTER = rf"(?:{SPACED_LETTER}|[\d_.%+'-])"
 _DOMAIN_PART = rf"(?:{SPACED_LETTER}|[\d-]){{1,63}}"
-_AT = r"(?: ?[(\[]at[)\]] ?| ?[@＠] | ?＠|@)"
+_AT = r"(?: ?[(\[]at[)\]] ?| ?[@＠] | ?＠|@|%40)"
+_PROVIDER = r"(?:gmail|hotmail|yahoo|outlook|icloud|qq)"
 _DOT = r"(?:[.．]| dot | ?[(\[]dot[)\]] ?)"
 _EMAIL = re.compile(
     rf"(?<!{_NAME_CHARACTER})'?(?P<address>{_NAME_CHARACTER}{{1,64}}(?: dot \w{{1,30}}){{0,3}}"
     # A bare "at" is mostly an ordinary word, as in "look at example.com".
-    rf"(?:{_AT}| at (?=[\w-]{{1,63}} dot |(?:gmail|hotmail|yahoo|outlook|icloud)\.))"
-    rf"(?:{_DOMAIN_PART}{_DOT}){{1,6}}{SPACED_LETTER}{{2,24}})",
+    rf"(?:(?:{_AT}| at (?=[\w-]{{1,63}} dot |{_PROVIDER}\.)| @(?={_PROVIDER}\.))"
+    rf"(?:{_DOMAIN_PART}{_DOT}){{1,6}}{SPACED_LETTER}{{2,24}}"
+    # With a well-known provider, a mistyped or missing ending hides nothing.
+    rf"|@{_PROVIDER}(?:[., ]{{0,2}}com)?\b))",
     re.IGNORECASE,
 )
-_MAY_HAVE_EMAIL = re.compile(r"[@＠]|[ (\[](?:at|AT)[ )\]]")
+_MAY_HAVE_EMAIL = re.compile(r"[@＠]|%40|[ (\[](?:at|AT)[ )\]]")
+# Text that is copied from a page or a phone's contacts carries these between its digits.
+_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 
 
 class Finding(NamedTuple):
@@ -56,6 +61,7 @@ _SECRETS = ("card", "password")
 def find(text: str, previous: str = "", kinds: Collection[str] = tuple(_FINDERS)) -> list[Finding]:
     """The personal data of some kinds in a text, from left to right."""
     findings: list[Finding] = []
+    text = _INVISIBLE.sub(" ", text)
     for kind, finder in _FINDERS.items():
         if (kind in kinds or kind == "iban") and (spans := list(finder(text, previous))):
             found = [Finding(start, end, kind) for start, end in spans]

@@ -20,7 +20,7 @@ _AMOUNT_BEFORE, _AMOUNT_AFTER = re.compile(r"[$€£¥₩₽] ?$"), re.compile(r
 _IBAN_START = re.compile(r"(?<![A-Za-z\d])(?=([A-Za-z]{2} ?\d\d(?:[\s.-]{0,2}[A-Za-z\d]){11,30}))")
 _IBAN_PART = re.compile(r"[A-Za-z]+|\d+")
 
-_CARD_RUN = re.compile(rf"\d(?:(?:\s{{1,2}}|{_GAP}?{_DASH}{_GAP}?|[._/,]{_GAP}?)?\d){{12,}}")
+_CARD_RUN = re.compile(rf"\d(?:(?:\s{{1,2}}|{_GAP}?{_DASH}{_GAP}?|[._/,*]{_GAP}?)?\d){{12,}}")
 # The first digits and the lengths that card networks use (ISO/IEC 7812).
 _ISSUED = re.compile(
     r"4(?:\d{12}|\d{15}|\d{18})"  # Visa

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 
 from rasa_ssa.dialogues.masking.words import (
     HIDDEN,
@@ -22,13 +22,14 @@ _Token = re.Match[str]
 _MOST_TOKENS = 12
 _LONGEST = 128
 _INNER = rf"[^\s{UNSPACED}，。、；？：「」（）،؟\"“”«»]"
+_SPACED_CODE = r"(?<!\d )(?:\d(?: \d){3,7}|\d\d(?: \d\d){1,2}|\d{3} \d{3})(?!\w|[ .,:/-]\d)"  # "482 913"
 _TOKEN = re.compile(
     r"\s{0,20}(?:"
     rf"[\"“„«「『'‘`](?!s\b)(?P<quoted>[^\"“”»」』'’`\n]{{1,{_LONGEST}}})[\"“”»」』'’`]"
     rf"|(?P<sign>[-=]>|[:=：]|[-–—](?=\s)|[,.;?!(/，。、；？！（،؟](?!(?<=\s.)[\w!]))"
     rf"|(?P<unspaced>[{UNSPACED}]{{1,20}})"
     # A full stop or a comma at the end belongs to the sentence. An exclamation mark often does not.
-    rf"|(?P<word>{_INNER}{{0,{_LONGEST}}}(?![,.;?:)]){_INNER})"
+    rf"|(?P<word>{_SPACED_CODE}|{_INNER}{{0,{_LONGEST}}}(?![,.;?:)]){_INNER})"
     r"|(?P<other>\S))"
 )
 _SENTENCE_ENDS = frozenset(".?!。？！؟")
@@ -43,6 +44,7 @@ _CREDENTIALS = re.compile(
     r"(?:@|\b(?:user ?name|user|login|name)(?: is|:)? (?!and |or |forgot|reset|chang))\S+[ ,/]+(?:and )?\Z",
     re.IGNORECASE,
 )
+_USER_AND_SLASH = re.compile(r"(?: details| info)?(?: is| are| sind| son| sont)?:? +[^\s/]{1,80} ?/ ?")
 _LATIN = re.compile(r"[A-Za-zÀ-ÿ]")
 
 
@@ -111,7 +113,9 @@ def _stated_after(text: str, label: _Token) -> Iterator[Span]:
             is_equated, is_led_to = not has_strayed, True
         elif _is_in("aside", token):
             continue
-        elif (is_equated or (token["quoted"] and is_led_to and not has_strayed)) and _is_unusual(token):
+        elif (is_equated or (token["quoted"] and is_led_to and not has_strayed)) and _opens_phrase(
+            token, rest
+        ):
             yield from _phrase(token, rest, link)
             return
         else:
@@ -124,6 +128,11 @@ def _stated_after(text: str, label: _Token) -> Iterator[Span]:
             return
         if not has_owner and pattern("other_detail").search(value):
             return
+
+
+def _opens_phrase(first: _Token, rest: list[_Token]) -> bool:
+    """A long passphrase may begin with an ordinary word, as "correct horse battery staple" does."""
+    return _is_unusual(first) or (len(rest) >= 3 and bool(first["word"]) and all(map(_is_unusual, rest[:3])))
 
 
 def _ends_clause(rest: list[_Token]) -> bool:
@@ -159,14 +168,26 @@ def _alternatives(tokens: list[_Token]) -> Iterator[Span]:
 def _stated_before(text: str, label: _Token) -> Iterator[Span]:
     """As in "hunter2 is my password" and "I use hunter2 as the password"."""
     start = max(0, label.start() - 60)
-    tokens = list(_tokens(text[start : label.start()], 0))[-4:]
-    for token, link in pairwise(tokens):
-        is_link = _value(link).lower() in ("as", "als", "como", "comme", "come") or (
-            not link["sign"] and _value(link).lower()[: 1 if link["unspaced"] else None] in words("is")
-        )
-        is_value = _is_unmistakable(token, 6) or (bool(link["unspaced"]) and _is_unusual(token))
-        if is_link and is_value and link is not tokens[-1 if link["word"] else 0]:
-            yield start + _span(token)[0], start + _span(token)[1]
+    tokens = list(_tokens(text[start : label.start()], 0))
+    for index in range(max(1, len(tokens) - 3), len(tokens)):
+        token, link = tokens[index - 1 : index + 1]
+        word = _value(link).lower()
+        if link["unspaced"]:
+            is_stated = word[0] in words("is") and (_is_unmistakable(token, 6) or _is_unusual(token))
+        elif _is_in("as", link):  # a bare number before "for" is rather an order's
+            is_stated = _is_unmistakable(token, 6) and not (word == "for" and _value(token).isdecimal())
+        else:  # a word such as "my" must follow, unlike in "report2.pdf is password protected"
+            is_stated = bool(link["word"]) and word in words("is") and link is not tokens[-1]
+            is_stated = is_stated and _is_unmistakable(token, 6)
+        if is_stated:
+            others = _alternatives(tokens[max(0, index - 3) : index - 1][::-1])
+            yield from ((start + first, start + last) for first, last in (_span(token), *others))
+
+
+def _after_user(text: str, label: _Token) -> Iterator[Span]:
+    """As in "my login is jo / hunter2"."""
+    if user := _USER_AND_SLASH.match(text, label.end()):
+        yield from (_span(one) for one in islice(_tokens(text, user.end()), 1) if _is_unmistakable(one, 6))
 
 
 def _tokens(text: str, position: int) -> Iterator[_Token]:
@@ -226,6 +247,9 @@ def _all_spans(text: str, previous: str) -> Iterator[Span]:
     if may_mention("password_perhaps", text):
         for label in pattern("password_perhaps").finditer(text):
             yield from _perhaps_stated(text, label)
+    if "/" in text:
+        for label in pattern("login").finditer(text):
+            yield from _after_user(text, label)
     if may_mention("password", question := previous[-QUESTION_CHARACTERS:]):
         yield from _answered(text, question)
 

@@ -3,6 +3,7 @@
 
 password:  # searched for
   en: password passwords passwd pasword passwort passord passwrd pass_word passcode pass_code passphrase pass_phrase pwd pw
+    p/w password's password’s 2fa_code mfa_code two_factor_code authentication_code authenticator_code
     pin pin_code pin_number cvv cvv2 cvc cvc2 security_code otp verification_code sms_code one_time_code access_code
     auth_code login_code digits_on_the_back
   zh: 密码 密碼 口令 验证码 驗證碼 安全码
@@ -21,6 +22,21 @@ password:  # searched for
 # As often something else ("boarding pass"), so only an unmistakable password counts after them.
 password_perhaps:  # searched for
   en: pass
+
+# "My login is jo / hunter2"
+login:  # searched for
+  en: login logins log_in credentials creds
+  de: zugangsdaten
+  es: credenciales
+  fr: identifiants
+
+# "I typed hunter2 as my password"
+as:
+  en: as for
+  es: como
+  de: als
+  fr: comme
+  it: come
 
 # Whatever follows "password" and one of these is the password, unless it is an ordinary word.
 is:
