@@ -21,7 +21,8 @@ logger = logging.getLogger(__name__)
 
 MODEL = "en_core_web_sm"
 MODEL_VERSION = "3.8.0"
-_BATCH_SENTENCES = 32
+_BATCH_SENTENCES = 96
+_CACHED_WORDS = 100_000
 _FETCH_SECONDS = 300
 
 
@@ -97,6 +98,7 @@ class Parser:
             raise SsaError(
                 f"spaCy's model {model} is damaged. Remove it, and it is fetched again."
             ) from error
+        self._nlp.tokenizer.max_cache_size = _CACHED_WORDS
         # NumPy's matrix product is faster than the one that thinc brings.
         ops = NumpyOps(use_blis=False)
         for _, component in self._nlp.pipeline:
@@ -115,7 +117,12 @@ class Parser:
             vectors = self._encoder.annotate(docs)
             scores = vectors @ self._tagger.get_param("W").T + self._tagger.get_param("b")
             tags = iter(scores.argmax(1).tolist())
-            parser.set_annotations(docs, parser.predict(docs))
+            # `parser.predict` runs this loop in C, with a matrix product that is slower than NumPy's.
+            unfinished = states = parser.moves.init_batch(docs)
+            network = parser.model.predict(docs)
+            while unfinished:
+                unfinished = parser.transition_states(unfinished, network.predict(unfinished))
+            parser.set_annotations(docs, states)
             yield from ((doc, tags) for doc in docs)
 
     def parse(self, sentences: Sequence[str]) -> Iterator[list[Word]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from bisect import bisect_left
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +23,7 @@ BUNDLED_MODEL = DATA / "passages"
 # A verdict with less chance than this of any opinion is not kept.
 MIN_PRESENCE = 0.02
 _MIN_CLAUSE_WORDS, _MAX_CLAUSE_WORDS = 3, 14
+_BETWEEN_SPACES = re.compile(r"[^ \n]+")
 _SET_IDIOMS = re.compile("|".join(sorted(word_list("grammar", "set_idioms"))))
 _CLAUSE_END = re.compile(
     r"[,;:()]| [-–—]+ |\.{2,}"
@@ -54,27 +56,41 @@ class PassageModel:
     def __init__(self, lexicon: Lexicon, folder: Path = BUNDLED_MODEL) -> None:
         self._session = inference_session((folder / "model.onnx").read_bytes())
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._ends = self._tokenizer.encode("").ids
+        self._most_pieces = self._tokenizer.truncation["max_length"] - len(self._ends)
+        self._pieces = lru_cache(50_000)(self._word_pieces)
         self._lexicon = lexicon
         self._aspects_with_dishes = set(lexicon.aspects.dishes.values())
         self.aspects: list[str] = json.loads((folder / "config.json").read_text(encoding="utf-8"))["aspects"]
 
+    def _word_pieces(self, word: str) -> list[tuple[int, int]]:
+        """The id and offset of each token. No token crosses a space, so a word is tokenised only once."""
+        encoding = self._tokenizer.encode(word, add_special_tokens=False)
+        return [(piece, first) for piece, (first, _) in zip(encoding.ids, encoding.offsets, strict=True)]
+
     def read(self, review: str, passage: list[Sentence]) -> list[Verdict]:
-        start = passage[0].start
-        encoding = self._tokenizer.encode(review[start : passage[-1].end])
-        ids = encoding.ids
-        logits, attention = self._session.run(None, {"ids": np.array([ids], dtype=np.int64)})
+        start, end = passage[0].start, passage[-1].end
+        ids, offsets = [], []
+        for word in _BETWEEN_SPACES.finditer(review, start, end):
+            for piece, offset in self._pieces(word[0]):
+                ids.append(piece)
+                offsets.append(word.start() + offset)
+        del ids[self._most_pieces :], offsets[self._most_pieces :]
+        if not ids:
+            return []
+        tokens = np.array([[self._ends[0], *ids, self._ends[1]]], dtype=np.int64)
+        logits, attention = self._session.run(None, {"ids": tokens})
         odds = np.exp(logits[0] - logits[0].max(1, keepdims=True))  # [aspects, absent | negative | positive]
         chances = (odds / odds.sum(1, keepdims=True)).tolist()
         present = [
             index for index, row in enumerate(chances[: len(self.aspects)]) if 1 - row[0] >= MIN_PRESENCE
         ]
-        if not present or len(ids) < 3:
+        if not present:
             return []
 
         clauses = [(span, sentence) for sentence in passage for span in _clauses(sentence)]
-        offsets = [start + first for first, _ in encoding.offsets[1:-1]]
         bounds = [*(bisect_left(offsets, first) for (first, _), _ in clauses), len(offsets)]
-        verdicts, named = [], _named_aspects(review[start : passage[-1].end], self._lexicon)
+        verdicts, named = [], _named_aspects(review[start:end], self._lexicon)
         for index, weights in zip(present, attention[0, 1:-1].T[present].tolist(), strict=True):
             shares = [sum(weights[low:high]) for low, high in pairwise(bounds)]
             best = shares.index(max(shares))

@@ -1,7 +1,7 @@
 """spaCy's token encoder with its own weights and results, in less time.
 
-A word's first vector depends on nothing around it, so it is cached, and the four convolutions after it
-are plain NumPy. tests/guide/scoring/test_method.py checks the parses against stock spaCy's.
+A word's first vector depends on nothing around it, so it is cached. The four convolutions after it
+run in ONNX Runtime. tests/guide/scoring/test_method.py checks the parses against stock spaCy's.
 """
 
 from __future__ import annotations
@@ -10,8 +10,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
+from rasa_ssa.common.inference import inference_session
+from rasa_ssa.guide.aspects import DATA
+
+CONVOLUTION = DATA / "convolution.onnx"
 _MAX_CACHED_WORDS = 60_000
 
 
@@ -27,14 +30,15 @@ class Encoder:
         self._vectors = np.empty((_MAX_CACHED_WORDS, self._width), np.float32)
         nodes = list(tok2vec.get_ref("encode").walk(order="dfs_pre"))
         maxouts, norms = ([node for node in nodes if node.name == name] for name in ("maxout", "layernorm"))
+        self._convolution = inference_session(CONVOLUTION.read_bytes())
         self._layers = [
-            (
+            {
                 # [width, pieces, inputs] becomes [inputs, pieces * width], so that each piece is one block.
-                np.ascontiguousarray(maxout.get_param("W").transpose(2, 1, 0)).reshape(3 * self._width, -1),
-                maxout.get_param("b").T.ravel(),
-                norm.get_param("G"),
-                norm.get_param("b"),
-            )
+                "weights": maxout.get_param("W").transpose(2, 1, 0).reshape(3 * self._width, -1).copy(),
+                "bias": maxout.get_param("b").T.ravel(),
+                "gain": norm.get_param("G"),
+                "shift": norm.get_param("b"),
+            }
             for maxout, norm in zip(maxouts, norms, strict=True)
         ]
 
@@ -50,24 +54,14 @@ class Encoder:
 
     def annotate(self, docs: Sequence[Any]) -> np.ndarray:
         """Set each doc's tensor, which the parser reads, and return them all as one array."""
-        width, gap = self._width, len(self._layers)
+        gap = len(self._layers)
         lengths = [len(doc) for doc in docs]
         # Rows of zeros between sentences stop the convolutions from mixing them.
         places = np.arange(sum(lengths)) + np.repeat(gap * np.arange(1, len(docs) + 1), lengths)
-        padded = np.zeros((places[-1] + gap + 3, width), np.float32)
-        states = padded[1:-1]
+        states = np.zeros((places[-1] + gap + 1, self._width), np.float32)
         states[places] = self._embed(np.concatenate([doc.to_array(self._columns) for doc in docs]))
-        windows = sliding_window_view(padded.ravel(), 3 * width)[::width]
-        for weights, bias, gain, shift in self._layers:
-            pieces = np.ascontiguousarray(windows) @ weights
-            pieces += bias
-            best = np.maximum(pieces[:, :width], pieces[:, width : 2 * width])
-            np.maximum(best, pieces[:, 2 * width :], out=best)
-            best -= (best @ np.full(width, 1 / width, np.float32))[:, None]
-            best *= ((np.einsum("ij,ij->i", best, best) / width + 1e-8) ** -0.5)[:, None]
-            best *= gain
-            best += shift
-            states += best
+        for layer in self._layers:
+            [states] = self._convolution.run(None, {"states": states, **layer})
         vectors = states[places]
         for doc, tensor in zip(docs, np.split(vectors, np.cumsum(lengths)[:-1]), strict=True):
             doc.tensor = tensor
