@@ -101,16 +101,18 @@ idioms:
     well_executed well_made well_trained well_priced reasonably_priced fairly_priced value_for_money
     worth_the_money worth_the_price bang_for_the_buck bang_for_your_buck looked_after taken_care_of
     hard_to_beat off_the_charts well_portioned well_designed well_decorated well_appointed well_timed
-    high_quality well_worth top_quality top_of_the_line must_try piping_hot on_the_ball just_right
-  3.8: crazy_about above_average laid_back moderately_priced up_to_par hear_each_other hear_ourselves hear_yourself
+    well_chosen high_quality well_worth top_quality top_of_the_line must_try piping_hot on_the_ball just_right
+  3.8: >-
+    crazy_about above_average laid_back moderately_priced up_to_par up_to_scratch up_to_the_mark upto_the_mark
+    hear_each_other hear_ourselves hear_yourself
   2.4: >-
     so_so nothing_special hit_or_miss hit_and_miss run_of_the_mill nothing_to_write_home_about
-    break_the_bank room_for_improvement
+    break_the_bank room_for_improvement not_for_me not_for_us had_to_wait had_to_ask
   2.0: >-
     below_average sub_par below_par let_down watered_down over_cooked under_cooked over_priced low_quality
     run_down non_existent still_hungry left_hungry to_be_desired an_arm_and_a_leg sent_back
     a_small_fortune a_fortune highway_robbery daylight_robbery through_the_nose packed_like_sardines
-    kept_waiting go_wrong gone_downhill poor_quality dried_out luke_warm
+    least_bothered stay_away steer_clear kept_waiting go_wrong gone_downhill poor_quality dried_out luke_warm
     look_cheap looks_cheap looked_cheap feel_cheap feels_cheap felt_cheap taste_cheap tastes_cheap tasted_cheap
   1.4: rip_off ripped_off waste_of_money food_poisoning
 adverbs:

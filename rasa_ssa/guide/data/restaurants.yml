@@ -52,16 +52,16 @@ food:
     1.9: cold dry tough hard raw frozen old weak lukewarm tepid oily fatty fishy canned gritty gummy runny wet
 service:
   topics: >-
-    service staff server waiter waitress waitstaff wait_staff host hostess manager management owner bartender
+    service staff server waiter waitress waitstaff wait_staff host hostess manager management owner proprietor bartender
     barman barmaid barista sommelier maitre team employee crew busboy busser cashier receptionist doorman
     bouncer security hospitality attitude wait delivery reservation booking welcome greeting attention
-    personnel svc treatment steward waitperson worker he she people
+    personnel svc treatment steward waitperson worker he she
   implies: >-
     attentive inattentive rude polite impolite courteous discourteous helpful unhelpful friendly unfriendly
     accommodating unaccommodating knowledgeable professional unprofessional prompt promptly efficient
     inefficient slow slowly condescending dismissive arrogant surly snooty snotty gracious hospitable personable
     understaffed incompetent ignore forget apologize ignored rush rushed overbooked rudely rudeness kept_waiting looked_after
-    taken_care_of
+    taken_care_of had_to_wait had_to_ask least_bothered
   senses:
     4.1: quick quickly fast swift warm smooth sweet kind patient smiling smiley funny easy discreet short
     2.0: cold long late absent missing lost confused distracted overwhelmed loud stiff

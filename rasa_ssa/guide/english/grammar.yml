@@ -17,6 +17,8 @@ emphatic_after_negator: doubt question mention wonder
 # "I don't think it is clean" denies that it is clean. "I can't believe how clean it is" does not.
 beliefs: think thought say said find found call consider feel felt seem sure mean describe make made
 wishes: wish wished hope hoped hoping expect expected expecting supposed need needs needed prefer wanted
+# What the reviewer only passes on: "we were told that the food was great".
+hearsay: told heard hear read promised assured
 modals: could would should might 'd
 # There cannot be too much of these, so "too good" is strong praise. "Too sweet" and "too friendly" are blame.
 never_excessive: >-
@@ -31,9 +33,11 @@ set_phrases: >-
   happy_hour late_night fine_dining at_best for_good pretty_much good_luck good_thing good_news fair_enough
   be_fair even_better even_worse matters_worse their_best too_bad good_friend best_friend on_average fresh_air
   as_long a_little very_little good_sign better_off good_grief out_loud good_friday sad_to
-  big_fan big_fans huge_fan huge_fans great_britain
+  rush_back rushing_back hurry_back big_fan big_fans huge_fan huge_fans great_britain
 # Longer idioms that judge nothing.
-set_idioms: loud_and_clear sweet_and_sour hot_and_sour fair_and_square high_and_low
+set_idioms: >-
+  loud_and_clear sweet_and_sour hot_and_sour fair_and_square high_and_low
+  at_all_costs at_any_cost side_by_side the_price_you_pay
 # In "a big disappointment" and "a real treat", these only strengthen the noun.
 strengtheners: big huge great real major massive total complete absolute utter enormous
 # Adjectives that are no part of a topic's name, unlike "green" in "green curry".
@@ -41,6 +45,7 @@ not_part_of_a_name: other same only whole entire overall first second last next 
 
 # Finding what an opinion is about.
 speakers: i we you us me everyone everybody nobody
+name_nothing: it one ones this that anything so
 parts: all some most none both each one any many rest lot couple few half bit piece
 clause_breaks: ", ; : - -- ( ) but although though while however because"
 # "A great dining experience" is about the dining.

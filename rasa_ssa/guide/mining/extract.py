@@ -63,7 +63,7 @@ class Extractor:
         ):
             found = [verb]  # "they cook better than this" is about the cooking
         outside = (noun for noun in found if not opinion.first <= noun.index <= opinion.last)
-        named = (noun for noun in outside if noun.text not in ("it", "one", "ones", "this", "that"))
+        named = (noun for noun in outside if noun.text not in word_list("grammar", "name_nothing"))
         return [noun for noun in named if self._can_describe(opinion, noun)]
 
     def nearest(self, opinion: Spot) -> list[Word]:

@@ -33,12 +33,15 @@ _MARK = re.compile(
           (?:(?:/|out\ of)\ ?(?P<top>5|10)\b(?!/|\.\d|\ ?(?:min|people|times|of\b))(?:\ stars)?
             |stars\b|star\b(?!\ (?!for|on)[a-z]))
       | (?<=:)\ ?(?P<bare>[1-5](?:\.5)?)(?=\ *(?:$|[|;]|[,.](?!\d)|[A-Z][a-z]+\ ?:))
+      | (?<=[a-z]\ )(?P<listed>[1-5](?:\.5)?)(?=\ *(?:$|[,.;](?!\d)))
+      | (?P<thumb>[👍👎])
       | (?P<stars>[★⭐][★⭐☆\ufe0f]*)
       | (?<![\w'’])(?P<grade>[A-D][+-]+(?!\w)|(?<=:\ )[A-DF](?=[.,;]|$)|[B-DF](?=\ for\ ))""",
     re.VERBOSE | re.ASCII,
 )
-_MAY_HAVE_MARK = re.compile(r"[\d★⭐+:]|[A-F](?:-| for )")
+_MAY_HAVE_MARK = re.compile(r"[\d★⭐👍👎+:]|[A-F](?:-| for )")
 _GRADES = {"A": 4.8, "B": 3.8, "C": 2.7, "D": 1.8, "F": 1.0}
+_THUMBS = {"👍": 4.2, "👎": 1.8}
 _LAST_WORD = re.compile(r"([^\W\d_]+|&)[ :=(–—-]*$")
 _FOR_TOPIC = re.compile(
     r" ?(?P<link>(?:for|on) (?:the |their )?)?(?P<topic>[^\W\d_]+)(?: (?:and|&) (?P<also>\w+))?"
@@ -76,8 +79,10 @@ def _wait_around(text: str, start: int, end: int) -> tuple[int, int] | None:
 def marks(sentence: Sentence, lexicon: Lexicon) -> Iterator[Phrase]:
     """ "Ambience: 1/5", "the food was a solid 8/10" and "2 stars for the service"."""
     text, read_to = sentence.text, 0
-    for match in _MARK.finditer(text) if _MAY_HAVE_MARK.search(text) else ():
-        if (score := _score(match)) is None:
+    found = list(_MARK.finditer(text)) if _MAY_HAVE_MARK.search(text) else []
+    for match in found:
+        # A number with no colon and no scale is a mark only in a list: "Food 4, service 2".
+        if (score := _score(match)) is None or (match["listed"] and len(found) == 1):
             continue
         topics = _topics_before(text, read_to, match.start(), lexicon) or _topics_after(text, match, lexicon)
         start = min([match.start(), *(first for _, first, _ in topics)])
@@ -92,10 +97,13 @@ def marks(sentence: Sentence, lexicon: Lexicon) -> Iterator[Phrase]:
 def _score(match: re.Match[str]) -> float | None:
     if match["grade"]:
         return _GRADES[match["grade"][0]]
+    if match["thumb"]:
+        return _THUMBS[match["thumb"]]
     if match["stars"]:
         number, top = float(match["stars"].count("★") + match["stars"].count("⭐")), 5
     else:
-        number, top = float((match["number"] or match["bare"]).replace(",", ".")), int(match["top"] or 5)
+        written = match["number"] or match["bare"] or match["listed"]
+        number, top = float(written.replace(",", ".")), int(match["top"] or 5)
     # "11/10" is praise. "7 stars" and "12/5" are on some other scale, or are dates.
     return min(5.0, max(1.0, 5 * number / top)) if number <= (11 if top == 10 else top) else None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
@@ -18,6 +19,7 @@ BUNDLED_TABLES = DATA / "lexicon.json"
 MIN_RESPELLED_LETTERS = 7
 # A word this long that differs from a listed one by a letter is taken for a typo, even if it is common.
 SURELY_RESPELLED_LETTERS = 11
+_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
 
 
 class Lexicon:
@@ -58,6 +60,9 @@ class Lexicon:
         """The listed word that a long, unknown one is a slip for, or else the word itself."""
         if word == "&":
             return "and"
+        if _DRAWN_OUT.search(word):  # "sooo goooood"
+            shorter = _DRAWN_OUT.sub(r"\1\1", word), _DRAWN_OUT.sub(r"\1", word)
+            return next((one for one in shorter if one in self.adverbs or self.may_judge(one)), word)
         is_common = word in self.common and len(word) < SURELY_RESPELLED_LETTERS
         if len(word) < MIN_RESPELLED_LETTERS or is_common or self.may_judge(word) or self.topic(word):
             return word

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rasa_ssa.guide.english.lists import word_list
 from rasa_ssa.guide.mining.parse import Word
@@ -10,11 +11,13 @@ from rasa_ssa.guide.mining.parse import Word
 PLAIN, NEGATED, WISHED, UTMOST, EXCESSIVE, SUPPOSED = "", "not", "wished", "utmost", "too", "supposed"
 # Said of other restaurants, in comparison with this one: "you can get better pizza anywhere".
 OUTDONE = "outdone"
+# "I expected better food" is blame, like a wish. "I expected bad service" is no opinion.
+EXPECTED = "expected"
 
 NEGATORS = word_list("grammar", "negators")
 _NEGATING_PAIRS = frozenset(tuple(pair.split()) for pair in word_list("grammar", "negating_pairs"))
-_NOBODY, _BELIEFS, _WISHES, _MODALS = (
-    word_list("grammar", name) for name in ("nobody", "beliefs", "wishes", "modals")
+_NOBODY, _BELIEFS, _WISHES, _MODALS, _HEARSAY = (
+    word_list("grammar", name) for name in ("nobody", "beliefs", "wishes", "modals", "hearsay")
 )
 _CARRIES_SCOPE = frozenset(
     {"acomp", "attr", "oprd", "xcomp", "amod", "advmod", "compound", "dobj", "npadvmod", "nmod"}
@@ -39,8 +42,10 @@ def mood(word: Word, words: list[Word], first: int) -> tuple[str, Word | None]:
     compares |= negator is not None and "could" in auxiliaries and any(node.tag == "JJR" for node in clause)
 
     if wish := _wish(word):
-        return WISHED, wish
-    if _is_conditional(clause[-1]) or (words[-1].text == "?" and words[0].is_verb):
+        return _mood_of_wish(wish, negator), wish
+    if _is_conditional(clause[-1]) and (away := _elsewhere(words[word.index :])):
+        return OUTDONE, away  # "if you want good food, go elsewhere"
+    if _is_conditional(clause[-1]) or _is_hearsay(clause[-1]) or (words[-1].text == "?" and words[0].is_verb):
         return SUPPOSED, None
     if negator and _is_utmost(word, words, negator, compares, set(auxiliaries)):
         return UTMOST, negator
@@ -51,6 +56,8 @@ def mood(word: Word, words: list[Word], first: int) -> tuple[str, Word | None]:
         return PLAIN, None
     if compares and (rival := _rival(word, words, clause)):
         return OUTDONE, rival
+    if compares and any(other.text == "than" for other in words[word.index + 1 : word.index + 3]):
+        return PLAIN, None
     if modal and (compares or "have" in auxiliaries):
         return WISHED, modal
     if modal or any(node.text == "used" for node in clause[1:]):
@@ -73,7 +80,7 @@ def _adjacent_negator(words: list[Word], start: int) -> Word | None:
         return words[start - 2]
     if start >= 2 and (words[start - 2].text, words[start - 1].text) == ("non", "-"):
         return words[start - 2]
-    if start and words[start - 1].text in NEGATORS:
+    if start and words[start - 1].text in NEGATORS and not _is_additive(words[start - 1], words):
         return words[start - 1]
     return None
 
@@ -102,7 +109,12 @@ def _scope(word: Word, words: list[Word]) -> Iterator[Word]:
 
 
 def _negator(clause: list[Word], words: list[Word], first: int) -> Word | None:
+    if [word.text for word in words[:2]] in (["not", "once"], ["never", "once"]) and clause[-1].dep == "ROOT":
+        return words[0]
     for node in clause:
+        is_ruled_out = node.text == "be" and node.dep == "xcomp" and node.head.tag == "JJ"
+        if is_ruled_out and (too := next((c for c in node.head.children if c.text == "too"), None)):
+            return too  # "too loud to be romantic"
         for child in node.children:
             if child.index >= first:
                 break
@@ -112,7 +124,8 @@ def _negator(clause: list[Word], words: list[Word], first: int) -> Word | None:
                     return determiner or child
             elif child.text in NEGATORS and not _is_additive(child, words):
                 between = [word.text for word in words[child.index : first]]
-                if "but" not in between:  # "nothing but good", "not fancy but good"
+                # "Nothing but good", "not fancy but good", "nothing special, crowded room"
+                if "but" not in between and ("," not in between or clause[0].dep != "amod"):
                     return child
     return None
 
@@ -139,20 +152,29 @@ def _is_utmost(word: Word, words: list[Word], negator: Word, compares: bool, aux
     return able and any(w.text == "enough" for w in words[negator.index : word.index + 6])
 
 
+def _elsewhere(words: list[Word]) -> Word | None:
+    for before, word in pairwise(words):
+        if word.text == "elsewhere" or (before.text, word.text) == ("somewhere", "else"):
+            return word
+    return None
+
+
 def _rival(word: Word, words: list[Word], clause: list[Word]) -> Word | None:
     """The word that shows a comparison to be about other restaurants, as "elsewhere" or "than this" does."""
     following = words[word.index + 1 : word.index + 9]
-    for before, other in zip([word, *following], following, strict=False):
+    for before, other in pairwise([word, *following]):
         if before.text == "than":
             is_ours = other.text in ("here", "theirs") or (other.text == "this" and other.dep != "nsubj")
             return (other.head if other.dep == "det" else other) if is_ours else None
-        if other.text == "elsewhere" or (before.text, other.text) in (("at", "home"), ("somewhere", "else")):
+        if (before.text, other.text) == ("at", "home") or _elsewhere([before, other]):
             return other
     for node in clause[1:]:
         is_offered = (
             node.tag == "VB" and node.text in word_list("grammar", "obtainable") and word.dep == "amod"
         )
-        if node.text in word_list("grammar", "sampled") or is_offered:
+        # "I've tasted better" is about other places, and "the pizza tasted better" is not.
+        is_sampled = node.text in word_list("grammar", "sampled") and (node.text != "tasted" or _speaks(node))
+        if is_sampled or is_offered:
             return node
         if there := node.child("expl"):
             return there
@@ -166,9 +188,28 @@ def _wish(word: Word) -> Word | None:
             return None
         node = node.head
         if node.text in _WISHES and node.is_verb and node.index < word.index:
-            # "You need to try the pie" is advice, and "didn't expect such good food" is no wish.
-            return None if word.is_verb or node.child("neg") else node
+            # "You need to try the pie" is advice. "Didn't expect such good food" and "you can expect good
+            # food" are no wishes.
+            is_promise = node.text == "expect" and not _speaks(node)
+            is_promise |= node.text.startswith(("expect", "hop")) and node.child("neg") is not None
+            return None if word.is_verb or is_promise else node
     return None
+
+
+def _speaks(verb: Word) -> bool:
+    """Whether the reviewer is a verb's subject."""
+    return any(child.dep == "nsubj" and child.text in ("i", "we") for child in verb.children)
+
+
+def _mood_of_wish(wish: Word, negator: Word | None) -> str:
+    """What "you" may need, and what the reviewer does not need, says nothing of the restaurant."""
+    if wish.child("neg") or any(child.dep == "nsubj" and child.text == "you" for child in wish.children):
+        return SUPPOSED
+    return EXPECTED if wish.text.startswith("expect") and not negator else WISHED
+
+
+def _is_hearsay(top: Word) -> bool:
+    return top.dep == "ccomp" and top.head.index < top.index and top.head.text in _HEARSAY
 
 
 def _is_conditional(top: Word) -> bool:

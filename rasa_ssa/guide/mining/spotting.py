@@ -28,6 +28,10 @@ class Spot(NamedTuple):
 def opinions(words: list[Word], lexicon: Lexicon, in_topics: Container[int]) -> Iterator[Spot]:
     """Opinions of every kind. The words at `in_topics` are a topic's, as in "hot dog", and judge nothing."""
     idioms = {first: (entry, last) for entry, first, last in find_terms(words, lexicon.idioms)}
+    # "So so good" is not "so so".
+    for first in [first for first, (entry, _) in idioms.items() if entry == "so so"]:
+        if any(word.tag == "JJ" for word in words[first + 2 : first + 3]):
+            del idioms[first]
     in_idioms = {
         index for _, first, last in find_terms(words, _SET_IDIOMS) for index in range(first, last + 1)
     }

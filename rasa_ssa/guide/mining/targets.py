@@ -40,6 +40,9 @@ def of_adjective(word: Word, words: list[Word], is_topic: IsTopic) -> list[Word]
     """
     if word.dep == "amod" and (owner := _before_a_pause(word, words, is_topic)):
         return [owner]
+    ends_a_fragment = word.index + 1 == len(words) or not words[word.index + 1].text.isalpha()
+    if ends_a_fragment and word.head is not word and (own := _gapped_subject(word, words, is_topic)):
+        return [own]  # "the room was lovely, service impeccable"
     node = word
     while True:
         head = node.head

@@ -91,6 +91,8 @@ class Scores:
         if phrase.mood == scope.WISHED:
             return AMISS
         sign = polarity(base)
+        if phrase.mood == scope.EXPECTED:
+            return AMISS if sign > 0 else None
         if phrase.mood == scope.OUTDONE:
             return AMISS if sign > 0 else FAINT_PRAISE
         if phrase.mood == scope.UTMOST:

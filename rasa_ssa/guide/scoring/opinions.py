@@ -30,11 +30,11 @@ class Weights(NamedTuple):
 # It saw few people's labels for price, portion and place, so those need the rules' support. It finds noise in
 # any mention of conversation, so noise needs a word about sound.
 PRESENCE = {
-    "food": Weights(-3.3, 4.5, 1.8),
-    "service": Weights(-2.2, 2.9, 1.8),
-    "atmosphere": Weights(-0.6, 1.7, 2.5),
+    "food": Weights(-3.5, 4.7, 1.5),
+    "service": Weights(-1.7, 2.9, 1.8),
+    "atmosphere": Weights(-0.9, 2.0, 2.8),
     "noise": Weights(-6.5, 5.0, 7.7),
-    "price": Weights(-3.2, 2.0, 5.5),
+    "price": Weights(-2.7, 2.0, 5.5),
     "portion": Weights(-2.5, 5.5, 2.0),
     "place": Weights(-3.5, 6.5, 0.0),
 }
@@ -46,9 +46,12 @@ SHORT_SENTENCE_CHARACTERS = 50
 # What one of those surer phrases adds to the log-odds that its aspect is judged.
 SURE_PRESENCE = 5.0
 # What is taken from those log-odds if the rules find nothing, and the model finds praise and blame as likely.
-IF_TORN = 1.0
+IF_TORN = 2.0
+# What is added to them if the rules find nothing, and the model blames the food or the service. Complaints
+# about those are often stories with no opinion word: "no one asked what was wrong".
+IF_BLAMED = 1.5
 # Where the rules find nothing for an aspect, the weight of their other phrases in the model's clause.
-NEIGHBOUR_WEIGHT = 2.0
+NEIGHBOUR_WEIGHT = 3.0
 # How far from the middle a clause scores when the model is unsure, and when it is certain.
 CLAUSE_REACH = 0.4, 1.4
 
@@ -104,7 +107,7 @@ class Judge:
                 marks[aspect] += [mark for mark in marked if mark.topic not in self.clusters.aspects.dishes]
                 if marked or passage.verdicts is None or aspect not in PRESENCE:
                     score = _mean(found)
-                elif not (found or verdict) or not _is_present(aspect, verdict, found, ruled):
+                elif not (found or verdict) or not self._is_present(aspect, verdict, ruled):
                     continue
                 else:
                     found, score = (
@@ -138,28 +141,34 @@ class Judge:
                 spare.append(opinion)
         return ruled, spare
 
+    def _is_present(self, aspect: str, verdict: Verdict | None, ruled: dict[str, list[Opinion]]) -> bool:
+        """Whether a passage judges an aspect, by the model's odds and the rules' phrases together."""
+        weights, found = PRESENCE[aspect], ruled.get(aspect, [])
+        chance = min(verdict.negative + verdict.positive, 0.9999) if verdict else MIN_PRESENCE / 2
+        evidence = weights.if_named if verdict and verdict.is_named else 0.0
+        if found:
+            evidence += weights.if_rules_agree
+            if any(_is_sure(opinion) or self._is_named_twice(opinion) for opinion in found):
+                evidence += SURE_PRESENCE
+        elif verdict:
+            evidence -= IF_TORN * 2 * min(verdict.positive, verdict.negative) / chance
+            if aspect in ("food", "service"):
+                evidence += IF_BLAMED * verdict.negative / chance
+            # "We waited an hour for the bill" is explained by the rules, and says nothing of the price.
+            is_explained = any(_is_in(verdict, other) for others in ruled.values() for other in others)
+            if is_explained and not verdict.is_named and aspect in ("food", "price", "portion"):
+                evidence -= SURE_PRESENCE
+        return math.log(chance / (1 - chance)) + weights.always + evidence > 0
+
+    def _is_named_twice(self, opinion: Opinion) -> bool:
+        """In "rude staff", the word and the topic each point at the aspect."""
+        aspects = self.clusters.aspects
+        by_word = opinion.phrase and aspects.implies.get(opinion.phrase.word)
+        return by_word == aspects.topics.get(self.clusters.head(opinion.topic)) == opinion.aspect
+
 
 def _mean(opinions: list[Opinion]) -> float:
     return sum(opinion.score for opinion in opinions) / len(opinions) if opinions else MIDDLE
-
-
-def _is_present(
-    aspect: str, verdict: Verdict | None, found: list[Opinion], ruled: dict[str, list[Opinion]]
-) -> bool:
-    weights = PRESENCE[aspect]
-    chance = min(verdict.negative + verdict.positive, 0.9999) if verdict else MIN_PRESENCE / 2
-    evidence = weights.if_rules_agree if found else 0.0
-    if verdict and verdict.is_named:
-        evidence += weights.if_named
-    if any(map(_is_sure, found)):
-        evidence += SURE_PRESENCE
-    if verdict and not found:
-        evidence -= IF_TORN * 2 * min(verdict.positive, verdict.negative) / chance
-    if verdict and not (found or verdict.is_named) and aspect in ("food", "price", "portion"):
-        # "We waited an hour for the bill" is explained by the rules, and says nothing of the price.
-        is_explained = any(_is_in(verdict, other) for others in ruled.values() for other in others)
-        evidence -= SURE_PRESENCE if is_explained else 0.0
-    return math.log(chance / (1 - chance)) + weights.always + evidence > 0
 
 
 def _reconciled(
@@ -214,7 +223,7 @@ def _is_in(verdict: Verdict, opinion: Opinion) -> bool:
 def _is_sure(opinion: Opinion) -> bool:
     start, end = opinion.sentence_span
     mood = opinion.phrase and opinion.phrase.mood
-    is_rare = mood in (scope.UTMOST, scope.WISHED, scope.OUTDONE) or (
+    is_rare = mood in (scope.UTMOST, scope.WISHED, scope.EXPECTED, scope.OUTDONE) or (
         mood == scope.NEGATED and opinion.score < MIDDLE
     )
     is_rare |= opinion.phrase is not None and opinion.phrase.word == LONG_WAIT

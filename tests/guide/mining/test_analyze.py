@@ -41,6 +41,18 @@ KINDS = [
     ("You can find better pizza elsewhere.", {"food": BAD}),
     ("My kids cook better than this.", {"food": BAD}),
     ("The pizza was better than we expected.", {"food": GOOD}),
+    ("The waiter was at least polite.", {"service": GOOD}),
+    ("The waitress was too busy to be friendly.", {"service": BAD}),
+    ("Not once has the kitchen disappointed.", {"food": GOOD}),
+    ("The noodles were so so tasty.", {"food": GOOD}),
+    ("The tacos were sooo goooood.", {"food": GOOD}),
+    ("The lamb was not for me.", {"food": BAD}),
+    ("We had to ask for water.", {"service": BAD}),
+    ("We expected better service.", {"service": BAD}),
+    ("You can expect great service.", {"service": GOOD}),
+    ("The decor is lovely, service dreadful.", {"atmosphere": GOOD, "service": BAD}),
+    ("If you want a tasty curry, go somewhere else.", {"food": BAD}),
+    ("We won't rush back.", {}),
     ("The message was loud and clear.", {}),
     ("We had a lovely conversation about Spain.", {}),
     ("My younger sister drove us there on Sunday.", {}),
@@ -67,6 +79,8 @@ def test_each_kind_of_opinion_is_read(text, expected, rules_only):
         ("Food: 5 Service: 2 Atmosphere: 4", {"food": 5, "service": 2, "atmosphere": 4}),
         ("Food and service 4.5/5", {"food": 4.5, "service": 4.5}),
         ("5 stars for the food 2 stars for service", {"food": 5, "service": 2}),
+        ("Food 4, service 2, decor 5.", {"food": 4, "service": 2, "atmosphere": 5}),
+        ("Service 👍 Food 👎", {"food": 1.8, "service": 4.2}),
         ("10/10 service", {"service": 5}),
         ("I'd give the decor 3 out of 5.", {"atmosphere": 3}),
         ("Service ★★☆☆☆", {"service": 2}),
@@ -82,12 +96,25 @@ def test_a_written_mark_is_the_score(text, expected, rules_only):
     "text",
     [
         "We shared a 1/2 chicken.",
+        "We were given table 4.",
         "Dinner 4/5/2019.",
         "The wait was 5/10 minutes.",
         "They charge 5 star prices.",
     ],
 )
 def test_other_figures_are_no_marks(text):
+    assert analyze(text, rules_only=True)["aspects"] == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A friend told us the food was superb.",
+        "I was expecting rude staff.",
+        "Sometimes you need a good curry.",
+    ],
+)
+def test_hearsay_fears_and_needs_are_no_opinion_to_the_rules(text):
     assert analyze(text, rules_only=True)["aspects"] == {}
 
 
