@@ -8,9 +8,10 @@ action, which would be in the way again. Therefore this module wraps the process
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import wraps
+from itertools import takewhile
 from typing import Any
 
 from rasa.core.policies.policy import PolicyPrediction
@@ -18,6 +19,7 @@ from rasa.core.processor import MessageProcessor
 from rasa.shared.core.events import (
     ActionExecuted,
     ActionReverted,
+    AllSlotsReset,
     Event,
     ReminderScheduled,
     SlotSet,
@@ -25,16 +27,17 @@ from rasa.shared.core.events import (
 )
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from rasa_ssa.components.session import is_escalation, since_latest_message
+from rasa_ssa.components.session import session_backwards, since_latest_message
 from rasa_ssa.dialogues.events import SLOTS
 
 STEP_BACK = {"ssa_step_back": True}
 """The `action_metadata` of a prediction whose events are applied, and whose action is not run."""
 
 _DONE_KEY = "ssa_done"
+_KEPT_KEY = "ssa_kept"
 
 
-def stepping_back(aside: Sequence[Event], done: str | None) -> list[Event]:
+def stepping_back(aside: Sequence[Event], done: str) -> list[Event]:
     """Events that undo the actions in `aside`. If the bot then chooses `done`, it does not run twice."""
     reverts = [ActionReverted(metadata={_DONE_KEY: done}) for event in aside if type(event) is ActionExecuted]
     return [*reverts, *lasting(aside)]
@@ -42,22 +45,46 @@ def stepping_back(aside: Sequence[Event], done: str | None) -> list[Event]:
 
 def lasting(events: Sequence[Event]) -> list[Event]:
     """Copies of the slots and reminders among some events, to add again after a revert or a rewind."""
-    slots = {event.key: event.value for event in events if type(event) is SlotSet}
-    reminders = [copy(event) for event in events if type(event) is ReminderScheduled]
-    return [*(SlotSet(name, value) for name, value in slots.items()), *reminders]
+    copies = [copy(event) for event in _latest_settings(events)]
+    for event in copies:
+        event.metadata = {_KEPT_KEY: True}
+    return copies
+
+
+def _latest_settings(events: Iterable[Event]) -> list[Event]:
+    """The last event of each slot and of each reminder."""
+    latest: dict[tuple[type, str], Event] = {}
+    for event in events:
+        if type(event) is SlotSet:
+            latest[SlotSet, event.key] = event
+        elif type(event) is ReminderScheduled:
+            latest[ReminderScheduled, event.name] = event
+    return list(latest.values())
 
 
 def our_slots(events: Sequence[Event]) -> list[Event]:
     return [event for event in events if type(event) is SlotSet and event.key in SLOTS]
 
 
-def reverted_in(turn: Sequence[Event]) -> Sequence[Event]:
-    """The actions that ran aside in a turn, with their events. Empty until the policy has stepped back."""
-    for end, event in enumerate(turn):
-        if type(event) is ActionReverted and _DONE_KEY in event.metadata:
-            start = next(index for index, one in enumerate(turn) if type(one) is ActionExecuted)
-            return turn[start:end]
-    return ()
+def has_stepped_back(turn: Sequence[Event]) -> bool:
+    return any(type(event) is ActionReverted and _DONE_KEY in event.metadata for event in turn)
+
+
+def _lost_to_a_rewind(tracker: DialogueStateTracker) -> list[Event]:
+    """Our slots, and what an escalation's action has set, if the bot's latest action has just rewound them.
+
+    A fallback rewinds the message that it answers. Two-stage fallback rewinds several, some turns later.
+    """
+    # An `action_listen` without a policy is one of that action's own events.
+    since_action = takewhile(
+        lambda event: not (type(event) is ActionExecuted and event.policy), session_backwards(tracker)
+    )
+    if UserUtteranceReverted not in map(type, since_action):
+        return []
+    since_reset = list(takewhile(lambda event: type(event) is not AllSlotsReset, session_backwards(tracker)))
+    standing = set(map(id, tracker.applied_events()))
+    lost = [event for event in _latest_settings(reversed(since_reset)) if id(event) not in standing]
+    return [*our_slots(lost), *(event for event in lost if _KEPT_KEY in event.metadata)]
 
 
 def _is_done(action: str, turn: Sequence[Event]) -> bool:
@@ -75,10 +102,7 @@ _rasas_predict = MessageProcessor.predict_next_with_tracker_if_should
 
 @wraps(_rasas_predict)
 def _predict(processor: MessageProcessor, tracker: DialogueStateTracker) -> tuple[Any, PolicyPrediction]:
-    turn = since_latest_message(tracker)
-    if turn and type(turn[-1]) is UserUtteranceReverted and any(map(is_escalation, turn)):
-        # The bot's own fallback has rewound the message, and with it all that the escalation had set.
-        tracker.update_with_events(lasting([*our_slots(turn), *reverted_in(turn)]), processor.domain)
+    tracker.update_with_events(lasting(_lost_to_a_rewind(tracker)), processor.domain)
     action, prediction = _rasas_predict(processor, tracker)
     if prediction.action_metadata == STEP_BACK:
         tracker.update_with_events(prediction.events, processor.domain)

@@ -25,6 +25,7 @@ from rasa.shared.core.events import (
     UserUttered,
 )
 from rasa.shared.core.generator import TrackerWithCachedStates
+from rasa.shared.core.slot_mappings import SlotMapping
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.exceptions import InvalidConfigException
 
@@ -36,6 +37,7 @@ from rasa_ssa.components.offers import Offer, current_offer
 from rasa_ssa.components.scorer import archived_thresholds
 from rasa_ssa.components.session import is_escalation, recent_session, since_latest_message
 from rasa_ssa.dialogues.events import ESCALATION_SLOT, SATISFACTION_SLOT, SENTIMENT_SLOT, Session
+from rasa_ssa.dialogues.ids import is_personal
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
 from rasa_ssa.dialogues.turns import payload_intent
 from rasa_ssa.escalation import Decision, History
@@ -95,7 +97,8 @@ class EscalationPolicy(Policy):
             if turn and not actions:
                 return self._decide(tracker, domain, turn)
             # Decided by the actions that ran, not a slot: `rasa test` does not apply a policy's events.
-            if actions and turn[actions[0]].policy == type(self).__name__ and not asides.reverted_in(turn):
+            is_ours = actions and turn[actions[0]].policy == type(self).__name__
+            if is_ours and not asides.has_stepped_back(turn):
                 return self._go_on(tracker, domain, turn, actions[0])
         except Exception:  # anything raised here would lose the customer's turn
             log_failure(logger, "Escalation could not be decided. The bot carries on.")
@@ -120,7 +123,7 @@ class EscalationPolicy(Policy):
         if decision:
             slots.append(_record(decision, message.message_id))
             if not rejected:
-                _announce(decision, tracker.sender_id)
+                _announce(decision, tracker.sender_id, message.message_id)
         elif tracker.get_slot(ESCALATION_SLOT):
             slots.append(SlotSet(ESCALATION_SLOT, None))
 
@@ -131,26 +134,24 @@ class EscalationPolicy(Policy):
             first = FLAGGED_RESPONSE
         if first and not rejected:
             return self._run(first, domain, slots)
-        if decision and not decision.shadow and (trigger := self._trigger(decision.reason, [*turn, *slots])):
-            return self._run(ACTION_LISTEN_NAME, domain, [*slots, *trigger], asides.STEP_BACK)
+        if decision and not decision.shadow and (intent := self._intent_to_trigger(decision.reason, tracker)):
+            events = [*slots, *_triggering(intent, message, domain), *asides.lasting(slots)]
+            return self._run(ACTION_LISTEN_NAME, domain, events, asides.STEP_BACK)
         return self._abstain(domain, slots)
 
-    def _trigger(self, reason: str | None, turn: Sequence[Event], aside: Sequence[Event] = ()) -> list[Event]:
-        """Events that put the rule's `trigger_intent` in the message's place, unless that is its intent."""
-        intent, message = self._escalator.handling_of(reason).trigger_intent, turn[0]
-        if intent in (None, message.intent_name):
-            return []
-        triggered = UserUttered.create_external(intent, input_channel=message.input_channel)
-        triggered.metadata = {**message.metadata, **triggered.metadata}
-        kept = asides.lasting([*asides.our_slots(turn), *aside])
-        return [UserUtteranceReverted(), ActionExecuted(ACTION_LISTEN_NAME), triggered, *kept]
+    def _intent_to_trigger(self, reason: str | None, tracker: DialogueStateTracker) -> str | None:
+        """The rule's `trigger_intent`, unless the customer has sent it and the bot is dealing with that."""
+        if not (intent := self._escalator.handling_of(reason).trigger_intent):
+            return None
+        message = since_latest_message(tracker)[0]
+        # A "no" or an outburst halfway through the bot's own handoff must not start it again.
+        messages = 1 if _needs_us(message) else self._settings.cooldown + 1
+        return None if intent in (turn.intent for turn in recent_session(tracker, messages).turns) else intent
 
     def _is_worth_repeating(self, request: Decision, message: UserUttered, offer: Offer | None) -> bool:
         """The cooldown must not keep a customer from a person who could take the chat now."""
         handling = self._escalator.handling_of(request.reason)
-        # Leave a message that the bot understands to the bot, or a "yes" in its handoff would restart it.
-        needs_us = message.intent_name == DEFAULT_NLU_FALLBACK_INTENT_NAME or payload_intent(message.text)
-        if needs_us and (handling.interrupt or handling.trigger_intent):
+        if _needs_us(message) and (handling.interrupt or handling.trigger_intent):
             return True
         return (offer.can_hand_over or not offer.has_open_case) if offer else handling.pause
 
@@ -186,11 +187,14 @@ class EscalationPolicy(Policy):
         if is_true and notice not in actions and not any(type(event) is BotUttered for event in ours):
             return self._run(notice, domain)
 
+        kept = asides.lasting([*asides.our_slots(turn), *ours])
         if not (hands_over or interrupts):
-            trigger = self._trigger(record["reason"], turn, ours) if record else []
-            events = trigger or asides.stepping_back(ours, done=actions[0] if worked else None)
+            if record and (intent := self._intent_to_trigger(record["reason"], tracker)):
+                events = [*_triggering(intent, turn[0], domain), *kept]
+            else:
+                events = asides.stepping_back(ours, done=actions[0])
             return self._run(ACTION_LISTEN_NAME, domain, events, asides.STEP_BACK)
-        events = [UserUtteranceReverted(), *asides.lasting([*asides.our_slots(turn), *ours])]
+        events = [UserUtteranceReverted(), *kept]
         if hands_over and not offer:
             # Together with `action_listen`, or the first message after the hand-back would go unanswered.
             events.append(ConversationPaused())
@@ -211,6 +215,29 @@ class EscalationPolicy(Policy):
         return PolicyPrediction(self._default_predictions(domain), type(self).__name__, 0, list(events))
 
 
+def _needs_us(message: UserUttered) -> bool:
+    """Whether a message may start the bot's own handoff again. A typed "yes" within that handoff must not."""
+    return message.intent_name == DEFAULT_NLU_FALLBACK_INTENT_NAME or bool(payload_intent(message.text))
+
+
+def _triggering(intent: str, message: UserUttered, domain: Domain) -> list[Event]:
+    """Events that put an intent in a message's place, and fill the slots that are mapped from that intent.
+
+    Rasa's own slot extraction would also give the intent's name to a form that takes any text.
+    """
+    triggered = UserUttered.create_external(intent, input_channel=message.input_channel)
+    triggered.metadata = {**message.metadata, **triggered.metadata}
+    slots = [
+        SlotSet(slot.name, mapping["value"])
+        for slot in domain.slots
+        for mapping in slot.mappings
+        if mapping["type"] == "from_intent"
+        and intent in SlotMapping.to_list(mapping.get("intent"))
+        and not mapping.get("conditions")
+    ]
+    return [UserUtteranceReverted(), ActionExecuted(ACTION_LISTEN_NAME), triggered, *slots]
+
+
 def _labels(session: Session, score: Score | None) -> dict[str, str]:
     """A button's payload has no score: it is neutral, and leaves the satisfaction as it was."""
     values = {SENTIMENT_SLOT: score.sentiment.label if score else "neutral"}
@@ -226,8 +253,9 @@ def _record(decision: Decision, message_id: str) -> SlotSet:
     return SlotSet(ESCALATION_SLOT, value, metadata={PARSE_DATA_KEY: record})
 
 
-def _announce(decision: Decision, sender: str) -> None:
+def _announce(decision: Decision, sender: str, message_id: str) -> None:
     DECISIONS.labels(decision.reason, str(decision.shadow).lower()).inc()
     # The explanation is not logged, because a user's own rule may quote the customer in it.
     verb = "would escalate" if decision.shadow else "escalates"
-    logger.info("Conversation %r %s: %s", sender, verb, decision.reason)
+    shown = "[masked]" if is_personal(sender) else sender
+    logger.info("Conversation %r %s: %s (message %s)", shown, verb, decision.reason, message_id)

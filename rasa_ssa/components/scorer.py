@@ -28,9 +28,10 @@ from rasa_ssa.components.config_errors import as_config_error
 from rasa_ssa.components.metrics import SCORING_ERRORS, SCORING_SECONDS
 from rasa_ssa.components.offers import Scored, current_offer
 from rasa_ssa.components.session import latest_turn, recent_session, turn_events
+from rasa_ssa.components.shield import shield
 from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
-from rasa_ssa.dialogues.turns import Turn, payload_intent, payload_parts
+from rasa_ssa.dialogues.turns import Turn, payload_parts
 from rasa_ssa.project.settings import ScorerSettings
 from rasa_ssa.satisfaction import Model, Monitor
 from rasa_ssa.satisfaction import folder as files
@@ -40,7 +41,6 @@ logger = logging.getLogger(__name__)
 # Without the desk, scoring runs on Rasa's event loop.
 # So a long chat that is not in memory is rebuilt from its end alone.
 REPLAYED_TURNS = 48
-_BLANK = "…"
 # By Rasa's model id, for as long as that model stays loaded.
 _scorers: "WeakValueDictionary[str, SentimentScorer]" = WeakValueDictionary()
 
@@ -151,7 +151,7 @@ class SentimentScorer(GraphComponent):
                 message.set(PARSE_DATA_KEY, score.to_dict(), add_to_output=True)
             except Exception:  # anything raised here would lose the customer's turn
                 log_failure(logger, "A message could not be scored. The bot answers it without scores.")
-            message.set(TEXT, self._safe_to_featurize(text))
+            shield(message, self._settings.max_characters)
             if self._settings.entities:
                 _add_entities(message, score)
         return messages
@@ -159,10 +159,6 @@ class SentimentScorer(GraphComponent):
     def score(self, text: str, message_id: str | None, tracker: DialogueStateTracker) -> Scored:
         start, score = time.perf_counter(), self._score(text, message_id, tracker)
         return Scored(score, text, latest_turn(tracker), time.perf_counter() - start)
-
-    def _safe_to_featurize(self, text: str) -> str:
-        """The text for later components. Some of Rasa's stall on a huge message, or raise on an empty one."""
-        return text if payload_intent(text) else text[: self._settings.max_characters] or _BLANK
 
     def _score(self, text: str, message_id: str | None, tracker: DialogueStateTracker) -> Score:
         followed, unseen = self._catch_up(self._followed.pop(tracker.sender_id, None), tracker)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import takewhile
 
 from rasa.shared.core.events import (
@@ -31,10 +32,15 @@ def recent_session(tracker: DialogueStateTracker, messages: int) -> events.Sessi
     return events.recent_session(newest_first, messages)
 
 
+def session_backwards(tracker: DialogueStateTracker) -> Iterator[Event]:
+    """The session's events, newest first."""
+    return takewhile(lambda event: type(event) not in _STARTS, reversed(tracker.events))
+
+
 def turn_events(tracker: DialogueStateTracker) -> list[Event]:
     """The event of each turn of the whole session. A score's `clue` is an index into this list."""
-    session = takewhile(lambda event: type(event) not in _STARTS, reversed(tracker.events))
-    said, seen = [event for event in session if type(event) in _TURNS], events.SeenMessages()
+    said = [event for event in session_backwards(tracker) if type(event) in _TURNS]
+    seen = events.SeenMessages()
     return [
         event
         for event in reversed(said)
@@ -44,8 +50,7 @@ def turn_events(tracker: DialogueStateTracker) -> list[Event]:
 
 
 def latest_turn(tracker: DialogueStateTracker) -> Event | None:
-    session = takewhile(lambda event: type(event) not in _STARTS, reversed(tracker.events))
-    return next((event for event in session if type(event) in _TURNS), None)
+    return next((event for event in session_backwards(tracker) if type(event) in _TURNS), None)
 
 
 def is_escalation(event: Event) -> bool:
@@ -56,9 +61,7 @@ def is_escalation(event: Event) -> bool:
 def since_latest_message(tracker: DialogueStateTracker) -> list[Event]:
     """The latest user event and all after it. Empty if the session has none."""
     turn: list[Event] = []
-    for event in reversed(tracker.events):
-        if type(event) in _STARTS:
-            break
+    for event in session_backwards(tracker):
         turn.append(event)
         if type(event) is UserUttered:
             return turn[::-1]

@@ -18,12 +18,11 @@ def action_server():
             self.send_response(server.status)
             self.send_header("Content-Type", "application/json")
             self.end_headers()
-            self.wfile.write(
-                b'{"events": [{"event": "slot", "name": "ticket", "value": 7}], "responses": []}'
-            )
+            self.wfile.write(json.dumps({"events": server.events, "responses": []}).encode())
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.actions, server.trackers, server.status = [], [], 200
+        server.events = [{"event": "slot", "name": "ticket", "value": 7}]
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server

@@ -54,12 +54,14 @@ def test_a_response_sees_the_sentiment_of_the_same_turn(flagging):
 
 def test_with_no_desk_and_no_action_an_escalation_is_only_recorded(flagging, caplog):
     chat = Chat(flagging)
+    chat.sender = "+447911123456"
     with caplog.at_level("INFO", "rasa_ssa"):
         assert chat.say(f"{FURIOUS} My card is 4111 1111 1111 1111.") == [FALLBACK]
     assert chat.tracker.get_slot("ssa_escalation") == "strong_negative"  # although the fallback rewinds
     assert [chat.say(FURIOUS), chat.say("when do you open?")] == [[FALLBACK], ["We open at nine."]]
     assert chat.reasons == ["strong_negative"]
-    assert ("escalates: strong_negative" in caplog.text, "4111" in caplog.text) == (True, False)
+    assert "escalates: strong_negative" in caplog.text
+    assert [secret for secret in ("4111 1111", chat.sender) if secret in caplog.text] == []
 
 
 def test_it_escalates_again_only_after_the_cooldown(flagging):

@@ -93,6 +93,8 @@ def test_a_long_chat_that_is_not_in_memory_costs_no_more_than_a_short_one(agent,
 def test_odd_messages_are_scored_and_answered(agent, text):
     chat = Chat(agent)
     assert chat.say(text) == [FALLBACK]
+    (parsed,) = (event["parse_data"] for event in chat.events if event["event"] == "user")
+    assert parsed["text"] == text.strip()  # which is where a custom action reads it
     assert sum(chat.scores[0]["sentiment"].values()) == pytest.approx(1)
     assert chat.say("hello") == ["Hello!"]
 

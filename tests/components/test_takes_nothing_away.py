@@ -1,5 +1,8 @@
 """A bot with forms, a ResponseSelector, two-stage fallback and its own handoff, monitored or not."""
 
+import random
+from unittest.mock import AsyncMock, Mock
+
 import pytest
 from rasa.utils.endpoints import EndpointConfig
 from rasa_sdk import Tracker
@@ -15,6 +18,7 @@ NLU = "".join(
     for intent, first, second in (
         ("faq/parking", "parking", "parking space"),
         ("faq/dogs", "dogs", "dogs allowed"),
+        ("complain", "complaint", "complain"),
         ("human_handoff", "a human", "an agent"),
     )
 )
@@ -48,7 +52,9 @@ CHATS = {
 
 
 def extend(domain, data):
-    domain["intents"] += ["faq", "human_handoff"]
+    domain["intents"] += ["faq", "human_handoff", "complain"]
+    mapping = {"type": "from_intent", "intent": "human_handoff", "value": True}
+    domain["slots"]["wants_a_person"] = {"type": "any", "mappings": [mapping]}
     domain["forms"]["booking_form"]["ignored_intents"] = ["hours", "human_handoff"]
     domain["responses"]["utter_refund"].pop()  # the variation that tests a slot of ours
     domain["responses"] |= {
@@ -59,6 +65,7 @@ def extend(domain, data):
     }
     data["rules"] += [
         rule("faq", {"intent": "faq"}, {"action": "utter_faq"}),
+        rule("complain", {"intent": "complain"}, {"action": "action_open_ticket"}),
         rule("handoff", {"intent": "human_handoff"}, {"action": "utter_call_us"}),
         rule(
             "unsure",
@@ -143,6 +150,47 @@ def test_an_action_runs_once_and_then_replies_and_slots_are_the_same(
     assert (FLAGGED in [event.get("text") for event in chat.events]) == (ticketed and status == 200)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_replies_and_slots_are_the_same_in_any_order_of_messages(plain, acting, action_server, seed):
+    acting.processor.action_endpoint = EndpointConfig(action_server.url)
+    texts = sorted({text for name, (chat, _) in CHATS.items() if name != "own handoff" for text in chat})
+    texts = random.Random(seed).choices([*texts, "/restart", "/back", "/session_start", ""], k=12)
+    assert replay(acting, texts)[1] == replay(plain, texts)[1]
+
+
+@pytest.mark.parametrize("events", [[], [{"event": "slot", "name": "ticket", "value": 7}]], ids=len)
+def test_an_action_that_the_bot_also_chooses_runs_once(acting, action_server, events):
+    action_server.events, acting.processor.action_endpoint = events, EndpointConfig(action_server.url)
+    Chat(acting).say(f"this is a complaint {INSULT}")
+    assert action_server.actions == ["action_open_ticket"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [INSULT, "/hours"],
+        [INSULT, "/out_of_scope", "plugh", "/out_of_scope"],
+        ["xyzzy", "/out_of_scope", f"my refund {INSULT}"],
+        [f"my refund {INSULT}", "/back"],
+    ],
+    ids=["confirmed", "given up", "rephrased", "back"],
+)
+def test_what_the_action_set_outlasts_a_later_rewind(acting, action_server, monkeypatch, texts):
+    # Rasa's scheduler serves one event loop, and each message here has its own.
+    monkeypatch.setattr("rasa.core.jobs.scheduler", AsyncMock(return_value=Mock()))
+    reminder = {
+        "event": "reminder",
+        "intent": "greet",
+        "date_time": "2100-01-01T00:00:00+00:00",
+        "name": "call",
+    }
+    action_server.events.append(reminder)
+    acting.processor.action_endpoint = EndpointConfig(action_server.url)
+    chat, _ = replay(acting, [*texts, "hello"])
+    reminders = [event.name for event in chat.tracker.applied_events() if event.type_name == "reminder"]
+    assert (chat.tracker.get_slot("ticket"), reminders) == (7, ["call"])
+
+
 @pytest.mark.parametrize("text", [f"where is my refund {INSULT}", INSULT], ids=["answered", "fallback"])
 def test_the_action_sees_the_message_and_its_slots_are_kept(acting, action_server, text):
     acting.processor.action_endpoint = EndpointConfig(action_server.url)
@@ -185,3 +233,10 @@ def test_asking_again_starts_the_handoff_again_only_if_the_bot_has_no_answer_of_
     chat = Chat(triggering)
     assert chat.say("/request_human") == chat.say("/request_human") == [OWN_HANDOFF]
     assert chat.say("I want to talk to a real person about my refund") == ["Refunds take five days."]
+
+
+def test_an_outburst_within_the_bots_own_handoff_does_not_start_it_again(triggering):
+    chat = Chat(triggering)
+    assert chat.say("/human_handoff") == [OWN_HANDOFF]
+    assert chat.say(f"when do you open {INSULT}") == ["We open at nine."]
+    assert chat.reasons == ["strong_negative"]
