@@ -16,12 +16,14 @@ from rasa_ssa.escalation.rules import Rule
 Words = Annotated[
     tuple[str, ...],
     "a list of one or more words or phrases, with quotes around any number",
-    lambda words: words and all(word.strip("* \t") for word in words),
+    lambda words: words and all(_folded(word).replace("*", "").strip() for word in words),
 ]
 
 # Thai, Japanese and Chinese have no spaces between words, and Korean joins particles to them.
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD_CHARACTER = rf"[^\W_{_UNSPACED}]"
+# What people often leave out or cannot see: accents, Hebrew and Arabic vowel marks, and invisible characters.
+_OPTIONAL = re.compile(r"[\u0300-\u036f\u05b0-\u05bd\u0640\u064b-\u0655\u00ad\u200b-\u200f\u2060\ufe0f]")
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Keywords(Rule):
 
     reason = "keywords"
     keywords: Words
-    """Whole words or phrases, in any case. A `*` at either end allows more letters, as in `refund*`."""
+    """Whole words or phrases, in any case and with or without accents. A `*` allows more letters."""
 
     @cached_property
     def _patterns(self) -> dict[str, re.Pattern[str]]:
@@ -45,12 +47,14 @@ class Keywords(Rule):
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).replace("’", "'")
 
 
 def _pattern(keyword: str) -> re.Pattern[str]:
     keyword = _folded(keyword).strip()
     start = f"(?<!{_WORD_CHARACTER})" if re.match(_WORD_CHARACTER, keyword[0]) else ""
     end = f"(?!{_WORD_CHARACTER})" if re.match(_WORD_CHARACTER, keyword[-1]) else ""
-    words = re.split(r"(?<=\w)-(?=\w)|\s+", keyword.strip("* "))
-    return re.compile(start + r"[\s-]+".join(map(re.escape, words)) + end)
+    words = re.split(r"(?<=[\w*])-(?=\w)|\s+", keyword.strip("* "))
+    phrase = r"[\s-]+".join(re.escape(word).replace(r"\*", r"\w{0,20}") for word in words)
+    return re.compile(start + phrase + end)

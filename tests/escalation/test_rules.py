@@ -285,6 +285,13 @@ def test_the_cooldown_does_not_hold_back_an_action_that_has_not_run():
         ("c++", "It is in C++.", "c"),
         ("can't breathe", "I can’t  breathe", "I can breathe"),
         ("cancel", "ＣＡＮＣＥＬ", "/cancel"),
+        ("reclamación", "quiero poner una RECLAMACION", "reclamaciones"),
+        ("avocat", "mon avo\u00adcat", "l'avocate"),
+        ("şikayet*", "SİKAYETİM var", "şirket"),
+        ("محامي", "سأكلم مُحامي", "حامي"),
+        ("변호사", "변호사를 부르겠습니다", "간호사"),
+        ("ガス", "ガスの匂いがする", "カス"),
+        ("cancel* my *card", "cancelling my Mastercard", "cancel it, my card"),
     ],
 )
 def test_a_rule_on_keywords_matches_whole_words_under_its_own_name(keyword, found, other):
