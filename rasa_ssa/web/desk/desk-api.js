@@ -8,8 +8,11 @@ export const DESK = new URL("../", import.meta.url);
 
 export const signInUrl = (why) => `${new URL(`login?why=${why}`, DESK)}${location.hash}`;
 
-export const get = (path, query = {}, signal = null) =>
-  request(new URL(`api/${path}?${new URLSearchParams(query)}`, DESK), { signal });
+export function get(path, { sender = "", q = "", ...query } = {}, signal = null) {
+  // These may be a phone number or an address, and proxies log URLs.
+  const headers = { "X-Desk-Sender": encodeURIComponent(sender), "X-Desk-Q": encodeURIComponent(q) };
+  return request(new URL(`api/${path}?${new URLSearchParams(query)}`, DESK), { headers, signal });
+}
 
 /** The signed-in agent: `name`, `display_name`, `supervisor` and `max_message_characters`. */
 export const me = await get("me").catch((error) => {
