@@ -19,7 +19,7 @@ _domain = click.option(
 )
 _ADDED = """
 Monitoring is added. The bot answers as before, and escalations are only recorded until you give them an
-`action` or add the agent desk. Next: rasa train"""
+`action` or add the agent desk. Next: {train}"""
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -43,7 +43,7 @@ def init(folder: Path, config: Path | None, domain: Path | None, dry_run: bool) 
     if not project.exists and dry_run:
         click.echo(f"There is no assistant in {folder}. The reference assistant would be copied there.")
     elif not project.exists:
-        written, kept = create_assistant(folder)
+        written, kept = create_assistant(project)
         for verb, paths in (("Wrote", written), ("Kept your", kept)):
             for path in paths:
                 click.echo(f"{verb} {folder / path}")
@@ -60,7 +60,7 @@ def init(folder: Path, config: Path | None, domain: Path | None, dry_run: bool) 
                 click.secho(line, fg=_DIFF_COLOURS.get(line[:1]))
         if advice:
             click.secho(f"\n{advice}", fg="yellow")
-        click.echo("\nNothing was changed." if dry_run else _ADDED)
+        click.echo("\nNothing was changed." if dry_run else _ADDED.format(train=project.train_command))
     else:
         click.echo("This assistant is monitored already. Nothing was changed.")
 

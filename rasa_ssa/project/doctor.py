@@ -19,17 +19,32 @@ from rasa_ssa.desk.store.database import Database
 from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT, SLOTS
 from rasa_ssa.escalation.escalator import Handling
 from rasa_ssa.guide import Guide
-from rasa_ssa.project.handoffs import handoff_advice
+from rasa_ssa.project.handoffs import answers_by_intent, handoff_advice
 from rasa_ssa.project.init import responses_by_language
 from rasa_ssa.project.layout import Project, reading
 from rasa_ssa.project.processes import require_rasa
-from rasa_ssa.project.settings import HEALTH, POLICY, SCORER, HealthSettings, PolicySettings, ScorerSettings
+from rasa_ssa.project.settings import (
+    FLAGGED_RESPONSE,
+    HANDOFF_RESPONSE,
+    HEALTH,
+    POLICY,
+    SCORER,
+    HealthSettings,
+    PolicySettings,
+    ScorerSettings,
+)
 from rasa_ssa.project.yaml_files import read_yaml
 from rasa_ssa.satisfaction import Model, Monitor
 
 _RULE_POLICY_PRIORITY = 6
 _SOCKETIO_VERSION = "5.9.0"
 _RASAS_INTENTS = ("nlu_fallback", "out_of_scope", "restart", "back", "session_start")
+_RASAS_ACTIONS = (
+    "action_default_fallback",
+    "action_deactivate_loop",
+    "action_restart",
+    "action_session_start",
+)
 _ENTITY_SLOTS = (SENTIMENT_SLOT, SATISFACTION_SLOT)
 
 
@@ -49,6 +64,7 @@ def diagnose(project: Project) -> list[Finding]:
         _own_handoff,
         _slots,
         _slot_order,
+        _endpoints,
         _channels,
         _guide,
         _trained_model,
@@ -111,7 +127,8 @@ def _policy(project: Project) -> Iterator[Finding]:
         )
     settings = PolicySettings.parse(options)
     actions, responses = project.declared("actions"), project.declared("responses")
-    runnable = {*actions, *responses, *project.declared("forms")}
+    runnable = {*actions, *responses, *project.declared("forms"), *_RASAS_ACTIONS}
+    runnable |= {str(name) for _, name in project.training_data("responses")}
     if len(project.components("policies")) == 1:
         yield Finding("EscalationPolicy is the only policy, so the bot never answers. Add RulePolicy.")
     if settings.priority <= _RULE_POLICY_PRIORITY:
@@ -132,6 +149,12 @@ def _policy(project: Project) -> Iterator[Finding]:
             yield Finding(
                 "`pause: true` silences the bot, but no `action` or event broker tells anyone. "
                 "Name an action that does, or remove `pause`: the agent desk does not need it."
+            )
+        if handling.trigger_intent and handling.trigger_intent not in answers_by_intent(project):
+            yield Finding(
+                f"No rule or story under data/ answers the `trigger_intent` {handling.trigger_intent}, so an "
+                "escalated customer would get a fallback. Add a rule for it.",
+                is_error=False,
             )
         yield from _unknown_exemptions(project, handling)
 
@@ -207,6 +230,22 @@ def _slots_in_rules(project: Project) -> set[str]:
     return names
 
 
+def _endpoints(project: Project) -> Iterator[Finding]:
+    endpoints = read_yaml(project.folder / "endpoints.yml")
+    if endpoints.get("nlu"):
+        yield Finding(
+            "endpoints.yml sends messages to an NLU server, which sees each without its chat. "
+            "Scores then lack their context, or are missing. Remove `nlu` there, and run one model.",
+            is_error=False,
+        )
+    if endpoints.get("nlg"):
+        yield Finding(
+            f"endpoints.yml takes responses from an NLG server. Add {HANDOFF_RESPONSE} and "
+            f"{FLAGGED_RESPONSE} to that server, before you use the desk, an `action` or `pause`.",
+            is_error=False,
+        )
+
+
 def _channels(project: Project) -> Iterator[Finding]:
     credentials = read_yaml(project.folder / "credentials.yml")
     HealthSettings.parse(credentials.get(HEALTH))
@@ -241,8 +280,9 @@ def _trained_model(project: Project) -> Iterator[Finding]:
         with tarfile.open(newest, "r:gz") as archive:
             monitored = any("SentimentScorer" in name for name in archive.getnames())
     except (tarfile.TarError, EOFError, zlib.error) as error:
-        raise SsaError(f"{newest} is damaged ({error}). Run `rasa train`.") from error
+        raise SsaError(f"{newest} is damaged ({error}). Run `{project.train_command}`.") from error
     if not monitored:
         yield Finding(
-            f"{newest}, the newest model, was trained without monitoring. Run `rasa train`.", is_error=False
+            f"{newest}, the newest model, was trained without monitoring. Run `{project.train_command}`.",
+            is_error=False,
         )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
@@ -68,25 +67,29 @@ def handoff_advice(project: Project) -> str | None:
 
 
 def _find(project: Project, escalator: Escalator) -> Handoff | None:
-    answers: dict[str, list[str]] = {}
-    for intent, actions in _answers(project):
-        answers.setdefault(intent, []).extend(actions)
+    answers = answers_by_intent(project)
     examples = _examples(project)
     ours = {
         intent for one in escalator.rules if isinstance(one.rule, Requested) for intent in one.rule.intents
     }
-    # An intent that the `requested` rule lists is meant for monitoring, unless a handoff action answers it.
+    # An intent that the `requested` rule lists is meant for monitoring, if plain responses answer it.
     intents = [
         intent
         for intent, actions in answers.items()
         if (
-            any(map(_is_handoff_name, actions))
+            any(_is_handoff_name(action) or not action.startswith("utter_") for action in actions)
             if intent in ours
             else _is_handoff_name(intent) or _asks_for_a_person(examples.get(intent, []))
         )
     ]
-    # First the one that customers type. Others may only be buttons within the handoff.
-    intents.sort(key=lambda intent: not _asks_for_a_person(examples.get(intent, [])))
+    # First the one that customers type. Others may be buttons within the handoff, or another bot's greeting.
+    intents.sort(
+        key=lambda intent: (
+            not _asks_for_a_person(examples.get(intent, [])),
+            not examples.get(intent),
+            not any(map(_is_handoff_name, answers[intent])),
+        )
+    )
     answering = [action for intent in intents for action in answers[intent]]
     actions = answering or list(filter(_is_handoff_name, project.declared("actions")))
     actions.sort(key=lambda action: (action.startswith("utter_"), not _is_handoff_name(action)))
@@ -103,8 +106,9 @@ def _asks_for_a_person(examples: list[str]) -> bool:
     return bool(examples) and all(one and one.reason == Requested.reason for one in decisions)
 
 
-def _answers(project: Project) -> Iterator[tuple[str, list[str]]]:
-    """Each intent in the rules and stories, with the actions that follow it there."""
+def answers_by_intent(project: Project) -> dict[str, list[str]]:
+    """The actions that follow each intent in the rules and stories."""
+    answers: dict[str, list[str]] = {}
     for path, story in (*project.training_data("rules"), *project.training_data("stories")):
         with reading(path):
             steps: list[dict[str, Any]] = story.get("steps") or []
@@ -113,7 +117,8 @@ def _answers(project: Project) -> Iterator[tuple[str, list[str]]]:
                 actions = [str(one["action"]) for one in following if "action" in one]
                 for option in step.get("or") or [step]:
                     if actions and option.get("intent"):
-                        yield str(option["intent"]), actions
+                        answers.setdefault(str(option["intent"]), []).extend(actions)
+    return answers
 
 
 def _examples(project: Project) -> dict[str, list[str]]:

@@ -37,9 +37,15 @@ def apply_edits(edits: list[Edit]) -> None:
             drafts.enter_context(draft_of(edit.path, private=False)).write_bytes(edit.after.encode())
 
 
-def create_assistant(folder: Path) -> tuple[list[Path], list[Path]]:
+def create_assistant(project: Project) -> tuple[list[Path], list[Path]]:
     """Copy the reference assistant. Returns the files written, and those kept because they were there."""
-    files = reference_files()
+    files, folder = reference_files(), project.folder
+    # Ours would be trained together with it. An earlier copy that was cut short may have left some of ours.
+    if theirs := [path for path in project.data_files if path.read_bytes() not in files.values()]:
+        raise SsaError(
+            f"{theirs[0]} belongs to an assistant, but {folder} has no config.yml and no domain.yml. "
+            "Name them with --config and --domain, or start a new assistant in another folder."
+        )
     kept = [path for path in files if (folder / path).exists()]
     new = {path: content for path, content in files.items() if path not in kept}
     write_files(folder, new)
@@ -69,15 +75,16 @@ def monitoring_edits(project: Project) -> list[Edit]:
 
 
 def _config_entries(project: Project) -> dict[str, Any]:
-    return {
-        section: [{"name": component}, *(() if project.components(section) else rasa_defaults(section))]
-        for section, component in (("pipeline", SCORER), ("policies", POLICY))
-        if project.options_of(section, component) is None
-    }
+    entries: dict[str, Any] = {}
+    for section, component in (("pipeline", SCORER), ("policies", POLICY)):
+        if project.options_of(section, component) is None:
+            defaults = rasa_defaults(section) if project.config.get(section) is None else []
+            entries[section] = [{"name": component}, *defaults]
+    return entries
 
 
 def rasa_defaults(section: str) -> list[Any]:
-    """Rasa fills an empty section with defaults. Once it has our component, they must be written out."""
+    """Rasa fills an unset section with defaults. Once it has our component, they must be written out."""
     defaults: list[Any] = read_yaml(_DATA / "rasa_defaults.yml")[section]
     return defaults
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +14,10 @@ from typing import Any
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.project.yaml_files import read_yaml
+
+# Rasa knows a file's kind by such a key, and passes over any other file in a folder.
+_DATA_KEY = re.compile(rb"^(?:\xef\xbb\xbf)? *(nlu|rules|stories|responses):", re.MULTILINE)
+_DOMAIN_KEY = re.compile(rb"\b(intents|entities|slots|responses|actions|forms)['\" ]*:")
 
 
 class Project:
@@ -30,6 +36,24 @@ class Project:
     @property
     def exists(self) -> bool:
         return self.config_path.exists() or self.domain_path.exists()
+
+    @classmethod
+    def around(cls, config: Path) -> Project:
+        """The project of a config file, which may be kept in a folder of the project such as `configs/`."""
+        beside, above = cls(config.parent, config=config), cls(config.resolve().parent.parent, config=config)
+        return above if above._has_rasas_files() and not beside._has_rasas_files() else beside
+
+    def _has_rasas_files(self) -> bool:
+        return self.domain_path.exists() or (self.folder / "endpoints.yml").exists()
+
+    @property
+    def train_command(self) -> str:
+        """How to train it in its folder. Rasa finds only config.yml and domain.yml by itself."""
+        command = ["rasa", "train"]
+        for option, path in (("config", self.config_path), ("domain", self.domain_path)):
+            if (relative := os.path.relpath(path, self.folder)) != f"{option}.yml":
+                command += [f"--{option}", relative]
+        return shlex.join(command)
 
     def require_files(self) -> None:
         for path, option in ((self.config_path, "--config"), (self.domain_path, "--domain")):
@@ -79,21 +103,21 @@ class Project:
         """A component's settings, or None if it is not in `section`. Any import path to it counts."""
         for entry in self.components(section):
             if entry["name"].rpartition(".")[2] == component.rpartition(".")[2]:
-                return {key: value for key, value in entry.items() if key != "name"}
+                return {key: _expanded(value) for key, value in entry.items() if key != "name"}
         return None
 
     @cached_property
     def domain_files(self) -> dict[Path, dict[str, Any]]:
-        return {path: read_yaml(path) for path in _yaml_paths(self.domain_path)}
+        return {path: read_yaml(path) for path in _yaml_paths(self.domain_path, _DOMAIN_KEY)}
 
     @cached_property
-    def _data_files(self) -> dict[Path, dict[str, Any]]:
-        return {path: read_yaml(path) for path in _yaml_paths(self.folder / "data")}
+    def data_files(self) -> dict[Path, dict[str, Any]]:
+        return {path: read_yaml(path) for path in _yaml_paths(self.folder / "data", _DATA_KEY)}
 
     def training_data(self, section: str) -> list[tuple[Path, Any]]:
         """The entries of `rules`, `stories` or `nlu` under data/, each with its file."""
         entries = []
-        for path, data in self._data_files.items():
+        for path, data in self.data_files.items():
             with reading(path):
                 entries += [(path, entry) for entry in data.get(section) or ()]
         return entries
@@ -117,6 +141,18 @@ def reading(path: Path) -> Iterator[None]:
         raise SsaError(f"{path}: not laid out as Rasa expects. `rasa data validate` shows where.") from error
 
 
-def _yaml_paths(path: Path) -> list[Path]:
-    """The YAML files under a folder, or the file itself."""
-    return sorted(path.rglob("*.y*ml")) if path.is_dir() else [path]
+def _yaml_paths(path: Path, key: re.Pattern[bytes]) -> list[Path]:
+    """The YAML files under a folder that have the key, or else the file itself."""
+    if not path.is_dir():
+        return [path] if path.exists() else []
+    files = (one for one in path.rglob("*") if one.suffix in (".yml", ".yaml") and one.is_file())
+    return sorted(one for one in files if key.search(one.read_bytes()))
+
+
+def _expanded(value: Any) -> Any:
+    """With each ${VARIABLE} that is set filled in, as Rasa does."""
+    if isinstance(value, dict):
+        return {key: _expanded(one) for key, one in value.items()}
+    if isinstance(value, list):
+        return [_expanded(one) for one in value]
+    return os.path.expandvars(value) if isinstance(value, str) and "${" in value else value

@@ -44,10 +44,10 @@ class Monitoring:
             loaded = Model.load(model)
             escalator = Escalator(thresholds=loaded.config.thresholds)
             return cls(loaded, escalator, f"{_name_of(model)} and the default rules")
-        project = Project(Path(config).parent, config=Path(config))
+        project = Project.around(Path(config))
         scorer, policy = _settings(project)
         if model is None and scorer.model:
-            model = project.folder / os.path.expandvars(scorer.model)
+            model = project.folder / scorer.model
         loaded, name = Model.load(model), _name_of(model)
         if model is None and scorer.train_from:
             name += " (not the one that `train_from` trains, which is inside Rasa's archive)"

@@ -25,3 +25,16 @@ def test_a_hand_back_ends_the_cooldown():
     assert [bool(chat.customer("/request_human").escalation) for _ in range(2)] == [True, False]
     chat.hand_back()
     assert chat.customer("anything", intent="request_human").escalation.reason == "requested"
+
+
+def test_a_config_in_a_folder_of_configs_finds_the_projects_own_rule(tmp_path):
+    (tmp_path / "endpoints.yml").touch()
+    (tmp_path / "always.py").write_text(
+        "from rasa_ssa.escalation import Rule\n"
+        "class Always(Rule):\n    reason = 'always'\n    def check(self, exchanges): return 'Yes.'\n"
+    )
+    (tmp_path / "configs").mkdir()
+    (tmp_path / "configs" / "live.yml").write_text("rules: {always.Always: {}}\n")
+    assert (
+        Monitoring.load(tmp_path / "configs" / "live.yml").chat().customer("hi").escalation.reason == "always"
+    )

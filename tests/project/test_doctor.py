@@ -139,3 +139,28 @@ def test_our_slots_at_the_top_of_the_domain_are_pointed_out(bot):
     assert "come first" not in doctor(bot).output
     (bot / "domain.yml").write_text("slots:\n  ssa_sentiment: {type: any}\n  city: {type: any}\n")
     assert "come first" in doctor(bot).output
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        (
+            "config.yml",
+            POLICY_LINE,
+            POLICY_LINE + "    trigger_intent: ${INTENT}\n",
+            "trigger_intent` lonely,",
+        ),
+        ("endpoints.yml", "action_endpoint:", "nlu: {url: x}\naction_endpoint:", "an NLU server"),
+        ("endpoints.yml", "action_endpoint:", "nlg: {url: x}\naction_endpoint:", "an NLG server"),
+    ],
+)
+def test_a_set_up_that_runs_but_not_as_meant_gets_a_warning(bot, monkeypatch, file, old, new, message):
+    monkeypatch.setenv("INTENT", "lonely")
+    (bot / file).write_text((bot / file).read_text().replace(old, new, 1))
+    assert [line[:7] for line in doctor(bot).output.splitlines() if message in line] == ["warning"]
+
+
+def test_one_of_rasas_own_actions_needs_no_line_in_the_domain(bot):
+    config = (bot / "config.yml").read_text()
+    (bot / "config.yml").write_text(config.replace(POLICY_LINE, POLICY_LINE + "    action: action_restart\n"))
+    assert "action_restart" not in doctor(bot).output

@@ -59,6 +59,7 @@ def test_a_clash_with_the_desk_is_a_warning_until_one_of_them_has_the_requests(t
     [
         ("talk_to_an_agent", "action_connect", "hello there", True),
         ("request_human", "action_transfer_to_agent", "hello there", True),
+        ("request_human", "action_open_ticket", "hello there", True),
         ("intent_17", "action_connect", "I want to talk to a [human](who)", True),
         ("complain", "action_escalate", "hello there", True),
         ("request_human", "utter_nobody_here", "I want to talk to a human", False),
@@ -68,3 +69,9 @@ def test_a_clash_with_the_desk_is_a_warning_until_one_of_them_has_the_requests(t
 )
 def test_a_handoff_is_known_by_its_names_or_its_examples(tmp_path, intent, action, example, is_handoff):
     assert ("its own handoff" in run("init", assistant(tmp_path, intent, action, example))) == is_handoff
+
+
+def test_the_intent_that_another_bot_sends_is_not_the_one_to_trigger(tmp_path):
+    greeting = RULES.format(intent="handoff", action="utter_wait")
+    (assistant(tmp_path) / "data/from_other_bots.yml").write_text(greeting)
+    assert "trigger_intent: human_handoff" in run("init", tmp_path)

@@ -129,3 +129,30 @@ def test_an_empty_folder_gets_the_reference_assistant_and_keeps_the_users_module
     assert (tmp_path / "actions" / "guide.py").read_text() == "# mine"
     assert (tmp_path / "data" / "rules.yml").is_file()
     assert "monitored already" in init(tmp_path).output
+
+
+def test_an_assistant_with_other_file_names_gets_none_of_the_reference_assistants(bot):
+    (bot / "data").mkdir()
+    (bot / "data" / "nlu.yml").write_text("nlu:\n- intent: greet\n")
+    config, domain = (bot / "config.yml").rename(bot / "en.yml"), (bot / "domain.yml").rename(bot / "bot.yml")
+    before, result = contents(bot), init(bot)
+    assert ("--config and --domain" in result.output, contents(bot)) == (True, before)
+    printed = init(bot, "--config", str(config), "--domain", str(domain)).output
+    assert printed.endswith("Next: rasa train --config en.yml --domain bot.yml\n")
+
+
+def test_files_that_rasa_passes_over_are_passed_over(bot):
+    for folder in ("data", "domain"):
+        (bot / folder).mkdir()
+        (bot / folder / "cities.yml").write_bytes("- Zürich\n".encode("latin-1"))
+    (bot / "domain.yml").rename(bot / "domain" / "main.yml")
+    assert init(bot).output.endswith("Next: rasa train --domain domain\n")
+
+
+@pytest.mark.parametrize(
+    ("section", "gets_defaults"), [("", True), ("policies:", True), ("policies: []", False)]
+)
+def test_rasas_defaults_are_written_out_only_where_rasa_used_them(bot, section, gets_defaults):
+    (bot / "config.yml").write_text(f"language: en\n{section}\n")
+    init(bot)
+    assert ({"name": "RulePolicy"} in read_yaml(bot / "config.yml")["policies"]) == gets_defaults
