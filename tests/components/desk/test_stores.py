@@ -1,13 +1,17 @@
 """One Rasa server with its trackers and its desk in SQLite files: what each gets, and must not get."""
 
 import contextlib
+import decimal
 import sqlite3
 import time
 import uuid
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 import sqlalchemy as sa
+from botocore.exceptions import ClientError
+from pymongo.errors import DocumentTooLarge, WriteError
 from rasa.core import utils
 from rasa.core.channels.channel import CollectingOutputChannel
 from rasa.core.channels.rest import RestInput
@@ -126,10 +130,21 @@ def test_after_an_outage_an_agent_gets_the_message_that_only_the_tracker_had(ser
     eventually(lambda: agent.said(customer.sender, "customer")[-1] == "Are you there?")
 
 
-def test_a_turn_that_the_tracker_store_can_never_take_blocks_nothing(server, monkeypatch):
+@pytest.mark.parametrize(
+    "error",
+    [  # as MongoDB's and DynamoDB's drivers raise them, for a number or a tracker that is too large
+        OverflowError(),
+        DocumentTooLarge(),
+        WriteError("", 10334),
+        decimal.InvalidOperation(),
+        ClientError({"Error": {"Code": "ValidationException"}}, "PutItem"),
+    ],
+    ids=lambda error: type(error).__name__,
+)
+def test_a_turn_that_the_tracker_store_can_never_take_blocks_nothing(server, monkeypatch, error):
     customer = PageUser(server.url)
-    with monkeypatch.context() as mongo:
-        mongo.setattr(server.store, "save", lambda _: (10**30).to_bytes(8, "big"))
+    with monkeypatch.context() as refusing:
+        refusing.setattr(server.store, "save", AsyncMock(side_effect=error))
         assert customer.say("hello") == ["Hello!"]
     assert (customer.say("when do you open?"), health(server)) == ([HOURS], 200)
 

@@ -8,6 +8,8 @@ import math
 import time
 from collections.abc import Sequence
 
+from botocore.exceptions import ClientError
+from pymongo.errors import InvalidDocument, WriteError
 from rasa.core.agent import Agent
 from rasa.core.tracker_store import (
     DynamoTrackerStore,
@@ -31,6 +33,7 @@ from rasa_ssa.project import tracker_stores
 logger = logging.getLogger(__name__)
 
 _FAILING_SECONDS = 10  # a save that failed is tried again every second
+_MONGO_TOO_LARGE = (10334, 17419, 17420)
 
 
 class Trackers:
@@ -81,7 +84,7 @@ class Trackers:
             else:
                 await self._store.save(tracker)
         except Exception as error:
-            if is_refusal(error):  # as without the desk, the chat goes on without this turn
+            if _is_unfit(error):  # as without the desk, the chat goes on without this turn
                 raise Refusal from error
             if not again:
                 await self.save(tracker, new, again=True)
@@ -128,6 +131,15 @@ class Trackers:
 
 class Refusal(Exception):
     """The tracker store will never take these events, as when MongoDB meets a number that is too large."""
+
+
+def _is_unfit(error: Exception) -> bool:
+    """A tracker that outgrows MongoDB's 16 MB or DynamoDB's 400 KB must not pass for an outage."""
+    if isinstance(error, ClientError):
+        return bool(error.response["Error"]["Code"] == "ValidationException")
+    if isinstance(error, WriteError):
+        return error.code in _MONGO_TOO_LARGE
+    return isinstance(error, InvalidDocument) or is_refusal(error)
 
 
 def _unavailable() -> Unavailable:
