@@ -7,10 +7,14 @@ import unicodedata
 from collections import Counter
 from typing import Any
 
+from rasa_ssa.guide.english.lists import entries
 from rasa_ssa.tables.cells import NOT_A_VALUE, read_rating, without_html
 
 _CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\ud800-\udfff]")
 _TRANSLATED = re.compile(r"\(Translated by Google\)(.*?)(?:\(Original\)|$)", re.DOTALL)
+# What a scraper leaves of Tripadvisor's rating, and of the link to the rest of a long review.
+_BUBBLES = re.compile(r"\bbubble_([1-4][05]|50)$")
+_READ_MORE = re.compile(r"(?<=[.…]) ?(?:More|Read [mM]ore|Show less)$")
 
 
 def clean_text(value: Any) -> str:
@@ -24,7 +28,7 @@ def clean_text(value: Any) -> str:
     if translated := _TRANSLATED.search(text):
         text = translated[1]
     lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines())
-    text = "\n".join(filter(None, lines))
+    text = _READ_MORE.sub("", "\n".join(filter(None, lines)))
     return "" if text.lower() in NOT_A_VALUE else text
 
 
@@ -43,6 +47,11 @@ def guess_scale(numbers: Counter[float]) -> int | None:
 
 def stars(value: Any, scale: int) -> float | None:
     """A rating from 1 to 5, or None for junk. Zero is how exports write "not rated"."""
+    text = str(value).strip().lower()
+    if text in entries("exports")["rating_words"]:
+        return float(entries("exports")["rating_words"][text])
+    if bubbles := _BUBBLES.search(text):
+        return int(bubbles[1]) / 10
     if not (rating := read_rating(value)):
         return None
     number, top = rating[0], rating[1] or scale

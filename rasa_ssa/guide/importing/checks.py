@@ -15,6 +15,8 @@ from rasa_ssa.tables.columns import Records, as_options, columns_in, values_in
 
 # Fewer reviews than this can all have the same stars by chance.
 _ENOUGH_REVIEWS = 10
+# Fewer rows than this without a restaurant are taken for strays, and only counted.
+_FEW_ROWS = 3
 
 
 class MergedPlaces:
@@ -76,4 +78,26 @@ class AverageRatings:
             raise SsaError(
                 f'{path}: "{column}" is the same in all the reviews of a restaurant, so it looks like its '
                 "average. Name the reviewers' stars with `--column rating=NAME`, or use `--column rating=`."
+            )
+
+
+class BlankNames:
+    """Notices a sheet that names each restaurant on its first row only. The other reviews would be lost."""
+
+    def __init__(self) -> None:
+        self._named, self._blank = 0, 0
+        self._first: Row | None = None
+
+    def see(self, row: Row, listing: Listing) -> None:
+        if listing.name:
+            self._named += 1
+        else:
+            self._blank += 1
+            self._first = self._first or row
+
+    def check(self) -> None:
+        if self._first and self._blank >= max(_FEW_ROWS, self._named / 4):
+            raise SsaError(
+                f"{self._first.place}: no restaurant is named here, nor on {self._blank - 1:,} more rows. "
+                "Fill the name down the column, or delete those rows."
             )

@@ -8,6 +8,7 @@ from pathlib import Path
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide.english.lists import entries, word_list
 from rasa_ssa.guide.importing.places import linked_place
+from rasa_ssa.tables.cells import read_rating
 from rasa_ssa.tables.columns import ColumnMatcher, Records, bare_name, columns_in, values_in
 
 TEXT_ROLES = ("text", "pros", "cons")
@@ -41,6 +42,9 @@ def map_columns(
     mapping = _MATCHER.match(path, sample, chosen, roles)
     free = [column for column in columns_in(sample) if column not in mapping.values()]
     wanted = set(roles) - set(mapping) - set(chosen)
+    for role in ("text", "rating"):
+        if role in wanted and (column := _described_as(role, free, sample)):
+            mapping[role] = column
     if "url" in wanted and (links := [column for column in free if _links_to_places(sample, column)]):
         mapping["url"] = links[0]
     if "restaurant" in wanted and (column := _name_or_title(path, free, sample, mapping)):
@@ -51,10 +55,20 @@ def map_columns(
     return mapping
 
 
+def _described_as(role: str, columns: list[str], sample: Records) -> str | None:
+    """The one column with a heading such as "How would you rate your visit?", and values to match."""
+    found = []
+    for column in columns:
+        words, values = set(column.split("_")), values_in(sample, column)
+        is_named = len(words) > 1 and words & set(entries("exports")["words_in_names"][role].split())
+        if values and is_named and not words & word_list("exports", "not_the_review"):
+            fits = any(" " in value for value in values) if role == "text" else all(map(read_rating, values))
+            found += [column] if fits else []
+    return found[0] if len(found) == 1 else None
+
+
 def repeats(sample: Records, column: str) -> bool:
-    """Judge by repeats: a restaurant's name recurs between reviews, and a reviewer's or a headline seldom
-    does.
-    """
+    """A restaurant's name recurs between reviews. A reviewer's name or a headline seldom does."""
     values = values_in(sample, column)
     return len(values) > 1 and len(set(values)) <= len(values) / 2
 

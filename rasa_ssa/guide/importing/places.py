@@ -19,7 +19,7 @@ _LINKS = [
     for pattern in (
         r"google\.[\w.]+/maps/place/(?P<name>[^/?]+)(?:.*?!1s0x\w+:(?P<key>0x\w+))?",
         r"yelp\.[\w.]+/biz/(?P<key>(?P<name>[^/?#]+))",
-        r"Reviews?-g\d+-(?P<key>d\d+)-(?:Reviews|r\d+)(?:-or\d+)?-(?P<name>[^-]+)",
+        r"Reviews?-g\d+-(?P<key>d\d+)-(?:Reviews|r\d+)(?:-or\d+|-Reviews)?-(?P<name>[^-]+)",
         r"opentable\.[\w.]+/r/(?P<key>(?P<name>[^/?#]+))",
     )
 ]
@@ -62,6 +62,7 @@ def name_of_file(path: Path, texts: Sequence[str]) -> str | None:
     stem = re.sub(r"\.\w+(\.gz)?$", "", path.name, flags=re.IGNORECASE)
     stem = re.sub(r"\b(\d{4})([ _-]\d\d){1,5}\b", r"\1", re.sub(r"[_\s-]+", " ", clean_text(stem)))
     stem = re.sub(r"(?<=[a-z])(?=Reviews?\b)|(?<=[a-z])(?=reviews\b)|(?<=reviews)(?=\d)", " ", stem)
+    stem = stem.replace("(Responses)", "")  # Google Forms adds it
     words = list(dropwhile(lambda word: word.lower() in word_list("exports", "file_prefixes"), stem.split()))
     while words and _is_suffix(words):
         words.pop()

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide.importing import columns
 from rasa_ssa.guide.importing.cells import clean_text, guess_scale, stars
-from rasa_ssa.guide.importing.checks import AverageRatings, MergedPlaces
+from rasa_ssa.guide.importing.checks import AverageRatings, BlankNames, MergedPlaces
 from rasa_ssa.guide.importing.columns import TEXT_ROLES
 from rasa_ssa.guide.importing.listings import Listing
 from rasa_ssa.guide.importing.places import LinkedPlace, linked_place, name_of_file
@@ -116,15 +116,18 @@ class Source:
         """Read the whole file once, since a second branch or a telling date can come late in it."""
         numbers: Counter[float] = Counter()
         orders: dict[str | None, Row] = {}
-        averages = AverageRatings()
+        averages, blanks = AverageRatings(), BlankNames()
         for row in self._rows():
             listing = self._listing(row)
             if merged:
                 merged.see(row, listing)
+            if "restaurant" in self.mapping and self._cell(row, "text"):
+                blanks.see(row, listing)
             if (rating := read_rating(self._cell(row, "rating"))) and not rating[1]:
                 numbers[rating[0]] += 1
                 averages.see(listing, rating[0])
             orders.setdefault(date_order(self._cell(row, "date")), row)
+        blanks.check()
         if "rating" not in self._options.columns:
             averages.check(self.path, self.mapping.get("rating", ""))
         self._settle_scale(numbers)
@@ -178,6 +181,7 @@ class Source:
         if named_by_link := linked_place(name):
             name = ""
         linked = named_by_link or linked_place(str(self._cell(row, "url"))) or LinkedPlace("", "")
+        name, city = (text if " " in text else text.replace("_", " ") for text in (name, city))
         name = (self.restaurant or name or linked.name)[:MAX_NAME_CHARACTERS]
         return Listing(name, city, address or source_id or linked.key, tuple(filter(None, cuisines)))
 
@@ -208,7 +212,8 @@ class Source:
         if by_id and not businesses:
             raise SsaError(
                 f'{self.path}: restaurants appear only as "{self.mapping["id"]}". Add the file of names '
-                f"(Yelp's business file), or use `--column restaurant={self.mapping['id']}`."
+                f"(Yelp's business file), or use `--restaurant NAME` or "
+                f"`--column restaurant={self.mapping['id']}`."
             )
         for row in self._rows():
             tally["rows"] += 1
