@@ -138,6 +138,16 @@ def test_resolving_drops_the_form(server, customer, agent):
     assert server.tracker(customer.sender).get_slot("name") is None
 
 
+def test_undoing_the_resolve_brings_the_form_back(server, customer, agent):
+    assert [customer.say("book"), customer.say("Ada Quill")] == [[ASK_NAME], [ASK_DAY]]
+    hand_over(customer, agent)
+    for step, form in (("resolve", None), ("reopen", "booking_form"), ("hand_back", "booking_form")):
+        agent.do(step, customer.sender)
+        assert settle(server, customer).active_loop_name == form
+    assert customer.texts()[-2:] == [BACK, ASK_DAY]
+    assert customer.say("Friday") == ["Booked for Ada Quill on Friday."]
+
+
 @pytest.mark.parametrize(("end", "last_words"), [(False, [BACK, ASK_NAME]), (True, [HANDOFF, QUEUED])])
 def test_the_pages_buttons_leave_the_queue_or_end_the_chat(server, customer, agent, end, last_words):
     customer.say("book")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 from rasa.core.channels.channel import UserMessage
 from rasa.shared.core.constants import ACTION_LISTEN_NAME, ACTION_SESSION_START_NAME, REQUESTED_SLOT
 from rasa.shared.core.events import (
     ActionExecuted,
+    ActiveLoop,
     BotUttered,
     ConversationPaused,
     Event,
@@ -19,9 +21,12 @@ from rasa.shared.core.events import (
 )
 from rasa.shared.core.trackers import DialogueStateTracker
 
+from rasa_ssa.components.session import session_backwards
+
 KEY = "ssa_key"
 """In an event's metadata: the key of its line on the desk, or a sign that the desk made the event."""
 
+_FORM_KEY = "ssa_dropped_form"
 _STEP_SECONDS = 1e-5  # above what any store rounds a timestamp to
 
 
@@ -94,19 +99,34 @@ def rewind(tracker: DialogueStateTracker) -> None:
 def start_afresh(tracker: DialogueStateTracker) -> None:
     """Drop any form or half-run rule: a new session, with the same slots.
 
-    A rewind could undo a smaller reset.
+    A rewind could undo a smaller reset. The session's start notes the form, for `restore_form`.
     """
     slots = [slot for slot in tracker.slots.values() if slot.has_been_set and slot.name != REQUESTED_SLOT]
     carried = [SlotSet(slot.name, slot.value) for slot in slots]
-    start = (ActionExecuted(ACTION_SESSION_START_NAME), SessionStarted(metadata={KEY: "desk"}))
+    form = {"name": tracker.active_loop_name, "slot": tracker.get_slot(REQUESTED_SLOT)}
+    metadata = {KEY: "desk", _FORM_KEY: {**form, "question": _question(tracker)}}
+    start = (ActionExecuted(ACTION_SESSION_START_NAME), SessionStarted(metadata=metadata))
     for event in (*start, *carried, ActionExecuted(ACTION_LISTEN_NAME)):
         tracker.update(event)
 
 
+def restore_form(tracker: DialogueStateTracker) -> None:
+    """Bring back the form that `start_afresh` dropped, unless the bot has acted since."""
+    form = _session_metadata(tracker).get(_FORM_KEY)
+    actions = (event.action_name for event in session_backwards(tracker) if type(event) is ActionExecuted)
+    if form and form["name"] and all(action == ACTION_LISTEN_NAME for action in actions):
+        asking = (ActiveLoop(form["name"]), SlotSet(REQUESTED_SLOT, form["slot"]))
+        for event in (ActionExecuted(form["name"]), *asking, ActionExecuted(ACTION_LISTEN_NAME)):
+            tracker.update(event)
+
+
 def is_session_the_desks(tracker: DialogueStateTracker) -> bool:
     """Whether the session came from `start_afresh`, so that for the customer the chat goes on."""
-    starts = (event for event in reversed(tracker.events) if type(event) is SessionStarted)
-    return any(KEY in start.metadata for start in islice(starts, 1))
+    return KEY in _session_metadata(tracker)
+
+
+def _session_metadata(tracker: DialogueStateTracker) -> dict[str, Any]:
+    return next((event.metadata for event in reversed(tracker.events) if type(event) is SessionStarted), {})
 
 
 def repeat_question(tracker: DialogueStateTracker) -> None:
@@ -114,12 +134,19 @@ def repeat_question(tracker: DialogueStateTracker) -> None:
 
     Running the form would ask it too, but would first validate what was said to the agent.
     """
-    form, question, speaker = tracker.active_loop_name, None, None
+    if question := _question(tracker):
+        tracker.update(BotUttered(**question))
+
+
+def _question(tracker: DialogueStateTracker) -> dict[str, Any] | None:
+    """The active form's last question. A restored form asked it in the session before this one."""
+    form, speaker = tracker.active_loop_name, None
+    dropped = _session_metadata(tracker).get(_FORM_KEY)
+    question = dropped["question"] if dropped and dropped["name"] == form else None
     for event in tracker.events if form else ():
         if type(event) is ActionExecuted:
             speaker = event.action_name
         elif type(event) is BotUttered and speaker == form:
-            question = event
-    if question:
-        metadata = {name: value for name, value in question.metadata.items() if name != KEY}
-        tracker.update(BotUttered(question.text, question.data, metadata))
+            metadata = {name: value for name, value in event.metadata.items() if name != KEY}
+            question = {"text": event.text, "data": event.data, "metadata": metadata}
+    return question

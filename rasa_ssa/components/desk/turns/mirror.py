@@ -38,7 +38,8 @@ async def mirror(
         raise Unavailable("The desk's database is unavailable. Try again shortly.") from error
     if not update.count:
         return
-    if update.owned:
+    if update.owned and not tracker.is_paused():
+        events.restore_form(tracker)  # after Undo resolve
         events.pause(tracker)
     for line in update.replies:
         await _add_line(chat, line, update)
