@@ -1,6 +1,7 @@
 """The reference assistant over REST with scoring, policy and desk, beside the same bot without them.
 
-Both have the plugin's saving on Rasa's event types, so the difference is all that the plugin costs.
+Both have the plugin's savings on Rasa's event types and on garbage collection, so the difference is all that
+the plugin costs.
 """
 
 from __future__ import annotations
@@ -31,13 +32,15 @@ _MESSAGES = (
     "great, thank you so much",
     "are you a bot?",
 )
-# The baseline's entry point: Rasa's own, after the one line of `rasa_internals.remember_event_types`.
-_WITH_THE_SAVING = """
+# The baseline's entry point: Rasa's own, after the two savings.
+_WITH_THE_SAVINGS = """
+import gc
 from functools import lru_cache
 from rasa.__main__ import main
 from rasa.shared.core.events import Event
 
 Event.resolve_by_type = staticmethod(lru_cache(Event.resolve_by_type))
+gc.set_threshold(50_000)
 main()
 """
 _SHOWN_TURNS = (1, 20, 100)
@@ -87,7 +90,7 @@ def _served(folder: Path, *, monitored: bool) -> Iterator[Server]:
     (folder / "credentials.yml").write_text(dump({"rest": None, **({CHANNEL: None} if monitored else {})}))
     with started("Training", ["rasa", "train"], folder, folder / "train.log") as training:
         training.wait_until_done()
-    (folder / "baseline.py").write_text(_WITH_THE_SAVING)
+    (folder / "baseline.py").write_text(_WITH_THE_SAVINGS)
     command = ["rasa" if monitored else "baseline", "run", "--interface", HOST, "--port", str(port)]
     with started("Rasa", command, folder, folder / "rasa.log") as server:
         server.wait_until_serving(port)

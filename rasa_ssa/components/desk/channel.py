@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import Any
 
 from rasa.core.channels.channel import InputChannel, UserMessage
@@ -21,6 +22,9 @@ from rasa_ssa.desk.settings import DeskSettings
 from rasa_ssa.desk.store.database import Database
 
 _LARGEST_CHATWOOT_EVENT = 4 * 2**20
+# Turns wait for the model and the database with their trackers loaded. With Python's default of 700, those
+# objects set off a full collection every few hundred turns, which stops the server for a third of a second.
+_OBJECTS_BEFORE_COLLECTION = 50_000
 
 
 class DeskChannel(InputChannel):
@@ -60,6 +64,7 @@ class DeskChannel(InputChannel):
         return blueprint
 
     async def _before_start(self, app: Sanic, _: Any) -> None:
+        gc.set_threshold(_OBJECTS_BEFORE_COLLECTION)
         desk = app.ctx.desk = Desk(self.settings)
         hooks = self._hooks = Hooks(desk)
         desk.courier.destinations[outbox.REPLIES] = Replies(app.ctx.input_channels).destination

@@ -84,10 +84,7 @@ class Lifecycle:
     def status(self, sender: str, route: Route, key: str) -> ChatStatus:
         now = time.time()
         values = {"sender": sender, "key": key, "cutoff": self._cutoff(), "hour_ago": now - _HOUR}
-        with self._database.read() as connection:
-            state, unmirrored, is_repeat, staffed, answer_due, crowd = connection.execute(
-                _STATUS, values
-            ).one()
+        state, unmirrored, is_repeat, staffed, answer_due, crowd = self._database.row(_STATUS, values)
         if state not in OWNED and now < (answer_due or 0):
             state = WAITING  # the message answers an agent's follow-up, so `overhear` must get it
         obstacle = _CROWDED if crowd >= self._settings.most_cases else self._obstacle(route, staffed)

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,19 @@ class Database:
 
     def read(self) -> Any:
         return self.engine.connect()
+
+    def row(self, query: Any, values: dict[str, Any]) -> tuple[Any, ...]:
+        """The one row of a fixed query of plain types.
+
+        SQLite's are read on the event loop in every turn, and SQLAlchemy would take longer than the query.
+        """
+        if not self.is_sqlite:
+            with self.read() as connection:
+                return tuple(connection.execute(query, values).one())
+        compiled = _for_sqlite(query)
+        with closing(self.engine.raw_connection()) as connection:
+            (row,) = connection.execute(compiled.string, compiled.construct_params(values))
+        return tuple(row)
 
     def write(self) -> Any:
         """A transaction. Begin it with a write: SQLite takes its lock only then."""
@@ -159,6 +173,11 @@ def opened(address: str | Path, *, create: bool = False) -> Iterator[Database]:
             yield database
     finally:
         database.close()
+
+
+@cache
+def _for_sqlite(query: Any) -> Any:
+    return query.compile(dialect=sqlite.dialect(paramstyle="named"))
 
 
 def _sqlite_engine(url: sa.engine.URL, create: bool) -> sa.engine.Engine:

@@ -274,6 +274,16 @@ def test_secrets_reach_the_bot_but_neither_the_desk_nor_our_log(server, agent, c
         assert not holds(server.desk_folder, secret) and secret not in ours
 
 
+def test_a_pin_that_an_action_gives_out_reaches_the_customer(server, monkeypatch):
+    events = [{"event": "slot", "name": "door_pin", "value": "482913"}]
+    answer = {"events": events, "responses": [{"text": "The door opens with 482913."}]}
+    monkeypatch.setattr(server.actions, "answer", lambda *_: (200, {}, answer))
+    customer = PageUser(server.url)
+    customer.say("book")
+    customer.say("Ada")
+    assert "The door opens with 482913." in customer.say("Friday")
+
+
 def test_erased_words_leave_every_file_and_never_come_back(server, agent):
     customer, word = RestUser(server.url), uuid.uuid4().hex
     customer.say(f"hello {word}")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from rasa.shared.core.events import Event, SlotSet, UserUttered
+from rasa.shared.core.events import BotUttered, Event, SessionStarted, SlotSet, UserUttered
 
 from rasa_ssa.desk.store.chats.transcripts import LONGEST_TEXT
 from rasa_ssa.dialogues.masking import secrets_in
@@ -20,7 +20,10 @@ _secrets_in = lru_cache(1024)(secrets_in)
 
 
 class Secrets:
-    """Those that a customer gave in `turns`, a chat's latest, or that the slots among `events` hold."""
+    """Those that a customer gave in `turns`, a chat's latest, or that the slots among `events` hold.
+
+    A password that the bot or an agent gives out is none of them, because it has to reach the customer.
+    """
 
     def __init__(self, turns: Sequence[Event], events: Sequence[Event]) -> None:
         self._replacements: dict[str, str] = {}
@@ -30,11 +33,14 @@ class Secrets:
                 self._note(turn.text or "", asked)
             else:
                 asked = str(turn.text or "")
-                # A password that the bot or an agent gives out has to reach the customer.
                 self._note(asked, "", only="card")
-        for slot in events:
-            if type(slot) is SlotSet and slot.value:
-                self._note(str(slot.value), f"What is your {slot.key.replace('_', ' ')}?")
+        for event in events:
+            if type(event) is SlotSet and event.value:
+                value, question = str(event.value), f"What is your {event.key.replace('_', ' ')}?"
+                speakers = {type(turn) for turn in turns if value in str(turn.text)}
+                self._note(value, question, only="card" if speakers == {BotUttered} else None)
+            elif type(event) is SessionStarted:  # the desk's own may quote a form's question
+                self._note(str(event.metadata), "", only="card")
         found = "|".join(map(re.escape, sorted(self._replacements, key=len, reverse=True)))
         self._pattern = re.compile(rf"(?<![A-Za-z0-9])(?:{found})(?![A-Za-z0-9])") if found else None
 

@@ -6,6 +6,8 @@ import json
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
+from itertools import dropwhile, islice
 from typing import Any
 
 from rasa.shared.core.events import AgentUttered, BotUttered, Event, UserUttered
@@ -13,7 +15,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_ssa.components.desk.turns.events import KEY, is_session_the_desks
 from rasa_ssa.components.desk.turns.secrets import Secrets
-from rasa_ssa.components.session import is_escalation, turn_events
+from rasa_ssa.components.session import is_escalation, session_backwards, turn_events
 from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.delivery.channels import Route
@@ -59,9 +61,8 @@ class Excerpt:
     def __init__(self, tracker: DialogueStateTracker, events: Sequence[Event]) -> None:
         self._tracker, self._events = tracker, events
         self._spoken = [event for event in events if _is_line(event)]
-        self._session = turn_events(tracker) if self._spoken else []
-        earlier = self._session[-len(self._spoken) - _TURNS_BEFORE : -len(self._spoken) or None]
-        self._secrets = Secrets([*earlier, *self._spoken], events)
+        latest = islice(filter(_is_line, reversed(tracker.events)), len(self._spoken) + _TURNS_BEFORE)
+        self._secrets = Secrets(list(latest)[::-1], events)
 
     def lines(self, route: Route | None, *, to_agent: bool = False) -> list[Line]:
         """In Chatwoot's chats the desk has to deliver the bot's part."""
@@ -94,15 +95,25 @@ class Excerpt:
         )
 
     def _about_message(self, event: UserUttered) -> dict[str, Any]:
-        score, session = Score.from_parse_data(event.parse_data), self._session
+        score = Score.from_parse_data(event.parse_data)
         clue = score.clue if score else None
-        is_first = event is next((one for one in session if type(one) is UserUttered), None)
         return {
             "intent": event.intent_name and storable(event.intent_name, 200),
             "score": score and score.to_dict(),
-            "clue": _key(session[clue]) if clue is not None and clue < len(session) else None,
-            "opens_session": is_first and not is_session_the_desks(self._tracker),
+            "clue": _key(self._turns[clue]) if clue is not None and clue < len(self._turns) else None,
+            "opens_session": self._is_first(event) and not is_session_the_desks(self._tracker),
         }
+
+    @cached_property
+    def _turns(self) -> list[Event]:
+        """Only the few messages with a clue need the whole session."""
+        return turn_events(self._tracker)
+
+    def _is_first(self, message: UserUttered) -> bool:
+        """Whether it is the customer's first message in the current session."""
+        from_here = dropwhile(lambda event: event is not message, session_backwards(self._tracker))
+        messages = (event for event in from_here if type(event) is UserUttered and _is_line(event))
+        return len(list(islice(messages, 2))) == 1
 
 
 def _is_line(event: Event) -> bool:

@@ -87,8 +87,7 @@ class Journal:
     def position(self, sender: str, latest_line: str) -> Position:
         """`latest_line` is the key of the last line in the chat's tracker."""
         values = {"sender": sender, "line": latest_line, "digest": erasure_digest(self._database, sender)}
-        with self._database.read() as connection:
-            return Position(*connection.execute(_POSITION, values).one())
+        return Position(*self._database.row(_POSITION, values))
 
     def turns_of(self, sender: str) -> list[Any]:
         query = sa.select(turns).where(turns.c.sender == sender).order_by(turns.c.id)
