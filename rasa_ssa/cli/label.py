@@ -79,7 +79,7 @@ def label(
         write_choices(out, choices, [None] * len(choices))
         where = 'each turn that has "at_random"' if out.suffix.lower() == ".jsonl" else "each row"
         click.echo(f"Wrote {out}, with personal data masked. Give {where} a grade from 0 to 9, or P. Then:")
-    named = [*map(public_name, sources), str(out)]
+    named = [*map(public_name, sources), str(out), *reading.as_arguments()]
     click.echo(f"  rasa-ssa train {shlex.join(named)} --out my-model")
 
 

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from rasa_ssa.common.database_urls import is_database, public_name
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.dialogues.sources.columns import header_names
 from rasa_ssa.dialogues.sources.exports import read_export
+from rasa_ssa.dialogues.sources.exports.columns import header_names
+from rasa_ssa.dialogues.sources.exports.nested import message_rows, transcript_rows
+from rasa_ssa.dialogues.sources.exports.threads import with_threads
 from rasa_ssa.dialogues.sources.joining import Labels, holds_chosen_turns, holds_labels
-from rasa_ssa.dialogues.sources.nested import message_rows
 from rasa_ssa.dialogues.sources.options import ReadOptions
 from rasa_ssa.dialogues.sources.records import EXAMPLE, dialogue_from_record, is_dialogue
 from rasa_ssa.dialogues.sources.repeats import Repeats
@@ -116,6 +117,9 @@ def _first_rows(source: Path | str, options: ReadOptions) -> list[Row]:
 
 def _read_file(path: Path, options: ReadOptions) -> Iterator[Dialogue]:
     """The first record shows what kind of file it is."""
+    if format_of(path) == ".txt" and (messages := transcript_rows(path, options.encoding)):
+        yield from read_export(messages, options)
+        return
     rest = _rows(path, options)
     if (first := next(rest, None)) is None:
         advice = (
@@ -130,4 +134,5 @@ def _read_file(path: Path, options: ReadOptions) -> Iterator[Dialogue]:
     elif holds_events(first, is_json=_is_json(path)):
         yield from read_sessions(events_in(rows))
     else:
-        yield from read_export(message_rows(rows, options.columns) if _is_json(path) else rows, options)
+        messages = message_rows(rows, options.columns, is_json=_is_json(path))
+        yield from read_export(with_threads(messages, options.columns), options)

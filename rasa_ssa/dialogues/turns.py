@@ -60,8 +60,6 @@ class Turn:
     """A label: the turn is hostile to the server or its company."""
     request: bool | None = None
     """A label: the turn asks for a person."""
-    clue: int | None = None
-    """A label: the index of the server turn that made the customer unhappy."""
     labelled_by: str | None = None
     """Who made the labels: a person's name, `LLM_PREFIX` and a model's name, or `DESK_AGENTS`."""
     at_random: bool | None = None

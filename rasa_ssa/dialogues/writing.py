@@ -74,8 +74,6 @@ def turn_cells(index: int, turn: Turn) -> dict[str, Any]:
     """A turn's fields as the cells of a table, in which turns count from 1."""
     cells = _fields(turn) | {"turn": index + 1, "tags": " ".join(turn.tags) or None}
     cells |= {name: "yes" if value else "no" for name, value in cells.items() if isinstance(value, bool)}
-    if turn.clue is not None:
-        cells["clue"] = turn.clue + 1
     if turn.timestamp is not None:
         cells["timestamp"] = (_EPOCH + timedelta(seconds=turn.timestamp)).isoformat(" ")
     return cells

@@ -15,7 +15,7 @@ from rasa_ssa.common.database_urls import public_name
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.turns import GRADES, LLM_PREFIX
 from rasa_ssa.labelling.choosing import Choice
-from rasa_ssa.labelling.rubric import RUBRIC, excerpt, possible_clues, read_answer
+from rasa_ssa.labelling.rubric import RUBRIC, excerpt, read_answer
 
 KEY_VARIABLE = "OPENAI_API_KEY"
 
@@ -33,14 +33,13 @@ _INSTRUCTIONS = "\n".join(
         *(f"  {grade}: {meaning}" for grade, meaning in RUBRIC["grades"].items()),
         RUBRIC["advice"],
         *(f"{mark}: {meaning}" for mark, meaning in RUBRIC["marks"].items()),
-        'Answer with JSON alone, such as {"grade": "0", "anger": false, "request": false, "clue": null}.',
+        'Answer with JSON alone, such as {"grade": "0", "anger": false, "request": false}.',
     ]
 )
 _ANSWER = {
     "grade": {"type": "string", "enum": list(GRADES)},
     "anger": {"type": "boolean"},
     "request": {"type": "boolean"},
-    "clue": {"type": ["integer", "null"]},
 }
 _FORMAT = {
     "type": "json_schema",
@@ -95,19 +94,12 @@ class Judge:
             raise SsaError("`--llm` needs OpenAI's client. Install it: pip install 'rasa-ssa[llm]'") from None
         self.server, self.model, self._journal = public_name(url), model, journal
         self._options: dict[str, Any] = {"temperature": 0}
-        try:
-            if (
-                not url.startswith(("http://", "https://"))
-                or not urlsplit(url).hostname
-                or urlsplit(url).port == 0
-            ):
-                raise ValueError(url)
-        except ValueError:
-            raise SsaError("`--llm` takes a server's address, such as http://localhost:8080/v1.") from None
+        if not _is_web_address(url):
+            raise SsaError("`--llm` takes a server's address, such as http://localhost:8080/v1.")
         self._client = openai.OpenAI(
             base_url=url.rstrip("/").removesuffix("/chat/completions"),
-            api_key=os.environ.get(KEY_VARIABLE)
-            or "none",  # a local server needs no key, but the client does
+            # A local server needs no key, but the client does.
+            api_key=os.environ.get(KEY_VARIABLE) or "none",
             max_retries=_RETRIES,
             timeout=_SECONDS,
         )
@@ -138,15 +130,9 @@ class Judge:
                 yield None
                 continue
             bad_in_a_row = 0
-            clues = possible_clues(excerpt(choice.dialogue, choice.position))
-            clue = next((index for index in clues if index + 1 == answer.get("clue")), None)
             if not known:
-                self._journal.add(
-                    key,
-                    {name: answer.get(name) for name in _ANSWER}
-                    | {"clue": None if clue is None else clue + 1},
-                )
-            yield labels | {"clue": clue, "labelled_by": LLM_PREFIX + self.model}
+                self._journal.add(key, {name: answer[name] for name in _ANSWER})
+            yield labels | {"labelled_by": LLM_PREFIX + self.model}
 
     def _key(self, prompt: str) -> str:
         return _digest("\0".join([self.model, _INSTRUCTIONS, prompt]).encode())
@@ -175,15 +161,21 @@ class Judge:
             return None
         with suppress(AttributeError, IndexError, TypeError, ValueError, RecursionError):
             content = completion.choices[0].message.content
-            return json.loads(
-                content[content.index("{") : content.rindex("}") + 1]
-            )  # perhaps in a code fence
+            # The JSON may be inside a code fence.
+            return json.loads(content[content.index("{") : content.rindex("}") + 1])
         return None
 
     def _failure(self, cause: str, advice: str) -> SsaError:
         return SsaError(
             f"{self.server}: {cause}. {advice} The same command then goes on where this one stopped."
         )
+
+
+def _is_web_address(url: str) -> bool:
+    with suppress(ValueError):  # a port that is no number
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    return False
 
 
 def _advice(status: int, message: str) -> str:
@@ -197,10 +189,8 @@ def _advice(status: int, message: str) -> str:
 
 
 def _prompt(choice: Choice) -> str:
-    shown = excerpt(choice.dialogue, choice.position)
-    *earlier, last = (
-        {"number": index + 1, "from": turn.role, "text": turn.text} for index, turn in shown.items()
-    )
+    shown = excerpt(choice.dialogue, choice.position).values()
+    *earlier, last = ({"from": turn.role, "text": turn.text} for turn in shown)
     prompt = json.dumps({"earlier_turns": earlier, "message_to_grade": last}, ensure_ascii=False)
     return prompt.encode(errors="replace").decode()
 

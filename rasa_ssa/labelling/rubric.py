@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from rasa_ssa.dialogues.turns import GRADES, SERVER, Dialogue, Turn, graded
+from rasa_ssa.dialogues.turns import GRADES, Dialogue, Turn, graded
 
 RUBRIC: dict[str, Any] = json.loads(Path(__file__).with_name("rubric.json").read_text("utf-8"))
 
@@ -35,7 +35,3 @@ def read_answer(answer: Any) -> dict[str, Any] | None:
     return (
         graded(str(answer["grade"])) | marks if all(type(mark) is bool for mark in marks.values()) else None
     )
-
-
-def possible_clues(shown: dict[int, Turn]) -> list[int]:
-    return [index for index, turn in shown.items() if turn.role == SERVER]

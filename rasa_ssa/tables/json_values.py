@@ -80,7 +80,7 @@ def _later_lines(path: Path, text: IO[str], after: int) -> Iterator[tuple[int, s
     return limits.filled(path, lines, after)
 
 
-def _is_too_deep(value: Any) -> bool:
+def is_too_deep(value: Any) -> bool:
     """Python parses deeper JSON than it can then print or walk."""
     level = [value]
     for _ in range(limits.MAX_JSON_DEPTH):
@@ -106,7 +106,7 @@ def _decoded(path: Path, document: str, first_line: int) -> Iterator[tuple[int, 
         counted = gap.end()
         try:
             value, position = decoder.raw_decode(document, counted)
-            if isinstance(value, dict | list) and _is_too_deep(value):
+            if isinstance(value, dict | list) and is_too_deep(value):
                 raise RecursionError
         except json.JSONDecodeError as error:
             place = f"{path}, line {first_line + error.lineno - 1}, column {error.colno}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.tables import limits
 
 HEADER_SEARCH_ROWS = 30
+_LONGEST_NAME = 500
 
 # A line's number and its cells.
 Cells = tuple[int, list[str]]
@@ -38,6 +40,11 @@ class Row:
 
 def column_key(name: str) -> str:
     """Spell a column name one way: "Review Text " and "review-text" both give "review_text"."""
+    return _key(name[:_LONGEST_NAME])
+
+
+@lru_cache(maxsize=4096)  # JSON repeats its keys in every record
+def _key(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
@@ -66,7 +73,7 @@ def under_header(path: Path, rows: Iterable[Cells], known: frozenset[str]) -> It
             raise SsaError(f'{path}, line {header_line}: two columns are called "{key}". Rename one.')
     for line, cells in chain((row for row in head if row[0] > header_line), rows):
         # Files joined end to end repeat the header, perhaps in another order.
-        if column_key(cells[0][:100]) in keys and {"", *map(column_key, cells)} == {"", *keys}:
+        if column_key(cells[0]) in keys and {"", *map(column_key, cells)} == {"", *keys}:
             header_line, keys = line, [column_key(cell) for cell in cells]
             continue
         if any(cells[len(keys) :]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import gzip
 import io
 import zlib
@@ -21,7 +22,7 @@ _MOST_CHUNKS = 4096
 
 
 @contextmanager
-def open_binary(path: Path) -> Iterator[IO[bytes]]:
+def open_binary(path: Path) -> Iterator[io.BufferedReader]:
     """Open a file, gzipped or not. A failure to read it, also within the block, becomes an `SsaError`."""
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     try:
@@ -36,6 +37,8 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
     with open_binary(path) as binary:
+        if binary.peek(3).startswith(codecs.BOM_UTF8):  # such as our own sheet, beside chats in GBK
+            encoding = "utf-8"
         encoding = encoding or (_encoding_of(_sample(binary)) if path.is_file() else "utf-8")
         try:
             is_utf8 = encoding.lower().replace("_", "-") in ("utf-8", "utf8")

@@ -11,7 +11,7 @@ from rasa_ssa.dialogues.files import read_dialogues
 from rasa_ssa.dialogues.writing import write_dialogues
 from rasa_ssa.tables.writing import inert, without_guards
 
-LABELS = {"grade": 7, "anger": True, "request": False, "clue": 1, "labelled_by": "Ann", "at_random": False}
+LABELS = {"grade": 7, "anger": True, "request": False, "labelled_by": "Ann", "at_random": False}
 CHATS = [
     Dialogue(
         "-100#1",

@@ -13,7 +13,7 @@ import pytest
 
 from rasa_ssa.dialogues.files import read_dialogues
 
-ANSWER = {"grade": "7", "anger": False, "request": True, "clue": 2}
+ANSWER = {"grade": "7", "anger": False, "request": True}
 
 
 class StandIn(BaseHTTPRequestHandler):
@@ -66,8 +66,6 @@ def test_the_labels_read_back_with_their_maker(judge, tmp_path, out):
     judge(out=out)
     turns = labelled(tmp_path / out)
     assert [(turn.grade, turn.request, turn.labelled_by) for turn in turns] == [(7, True, "llm:tiny")] * 10
-    # A first turn has no server turn before it to be its clue.
-    assert [turn.clue for turn in turns] == [None, 1] * 5
 
 
 def test_two_rounds_as_json_lines_label_each_chat_once(judge, trackers, tmp_path, caplog):

@@ -1,4 +1,5 @@
 import csv
+import shlex
 import stat
 
 import openpyxl
@@ -34,7 +35,7 @@ def fill(path, labels, **dialect):
 
 
 def by_turn(row):
-    return {"grade": 7, "anger": "x", "clue": 2} if int(row["turn"]) == 3 else {"grade": "p"}
+    return {"grade": 7, "anger": "x"} if int(row["turn"]) == 3 else {"grade": "p"}
 
 
 @pytest.mark.parametrize(
@@ -50,13 +51,7 @@ def test_a_filled_sheet_reads_back_with_its_source_or_alone(run, trackers, tmp_p
         assert len(chats) == 5
         for first, reply, last in (chat.turns for chat in chats):
             assert (first.sentiment, first.anger, reply.is_labelled) == ("positive", False, False)
-            assert (last.sentiment, last.grade, last.anger, last.request, last.clue) == (
-                "negative",
-                7,
-                True,
-                False,
-                1,
-            )
+            assert (last.sentiment, last.grade, last.anger, last.request) == ("negative", 7, True, False)
             assert last.labelled_by == name
         assert "=1+1 is all you can do" in [chat.turns[2].text for chat in chats]
         assert sum(turn.at_random for chat in chats for turn in chat.customer_turns) == 2
@@ -95,3 +90,26 @@ def test_a_slip_in_a_grade_is_named(run, trackers, tmp_path):
     fill(sheet, lambda row: {"grade": "10"})
     with pytest.raises(SsaError, match="line 2: the grade is '10'"):
         list(read_dialogues([trackers, sheet]))
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "encoding"),
+    [
+        (
+            "Vorgang,Wer,Was\n1,Ann,Grüß Gott",
+            "--column conversation=Vorgang --column text=Was --column role=Wer "
+            "--role Ann=customer --encoding cp1252",
+            "cp1252",
+        ),
+        ("question,answer,topic\nGrüß Gott,Hello,a", "--column conversation=", "utf-8"),
+        ("id,text\n1,Grüß Gott", "--column role=", "utf-8"),
+    ],
+)
+def test_the_next_command_keeps_the_options_that_read_the_source(run, tmp_path, content, options, encoding):
+    (chats := tmp_path / "chats.csv").write_text(content, encoding)
+    printed = run("label", chats, "--out", sheet := tmp_path / "a.csv", *options.split())
+    fill(sheet, lambda row: {"grade": 7}, encoding="utf-8-sig")
+    arguments = shlex.split(printed.partition("rasa-ssa train")[2])[:-2]
+    run("export", *arguments, "--out", out := tmp_path / "out.jsonl")
+    [chat] = read_dialogues([out])
+    assert (chat.turns[0].text, chat.turns[0].grade) == ("Grüß Gott", 7)

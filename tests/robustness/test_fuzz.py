@@ -42,10 +42,19 @@ RECORDS = {
     "dialogue": {"id": "a", "rating": 1, "timestamp": 1.7e9, "turns": [REPLY, TURN, REPLY, TURN]},
     "tracker": {"sender_id": "a", "events": EVENTS},
     "message": MESSAGE,
-    "labelled": {"turns": [REPLY, TURN | {"grade": "7", "anger": True, "clue": 0, "at_random": True}]},
+    "labelled": {"turns": [REPLY, TURN | {"grade": "7", "anger": True, "at_random": True}]},
     "nested": {
         "data": {"chats": [{"id": 1, "rating": 1, "messages": [{"from": "human", "parts": ["Awful"]}]}]}
     },
+    "columns": {"id": 1, "turns": {"speaker": ["user", "bot"], "text": ["Awful", "No"]}},
+    "frame": {"columns": ["chat", "role", "text"], "data": [[1, "user", "Awful"]]},
+    "history": {
+        "history": [["Awful", "No"]],
+        "question": "Why",
+        "answer": "So",
+        "response": {"choices": [{}]},
+    },
+    "people": {"users": [{"id": 1, "type": "user"}], "events": [{"author_id": 1, "text": "Awful"}]},
     "stored event": {"sender_id": "a", "data": EVENTS[2]},
     "review": REVIEW,
     "place": {"name": "Rosa", "city": "York", "reviews": [{"text": "Good pie", "rating": {"overall": 4}}]},

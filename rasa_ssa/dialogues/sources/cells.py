@@ -23,7 +23,10 @@ def whole_number(cell: str) -> int | None:
 
 def chat_name(cell: str, column: str, place: str) -> str:
     if not cell:
-        raise SsaError(f'{place}: "{column}" is empty. Fill it in on every row, and unmerge its cells.')
+        raise SsaError(
+            f'{place}: "{column}" is empty. Fill it in on every row, '
+            "or add `--column conversation=` if the file is one chat."
+        )
     if _ROUNDED_NUMBER.fullmatch(cell):
         raise SsaError(
             f'{place}: a spreadsheet has rounded "{column}" to {cell}, so chats would run together. '
@@ -57,6 +60,10 @@ class DateOrder:
             )
         self._examples.setdefault(date_order(time), f'{place}: "{time}"')
 
+    @property
+    def is_ambiguous(self) -> bool:
+        return "" in self._examples and not (self._chosen or self._examples.keys() & {DAY_FIRST, MONTH_FIRST})
+
     def settled(self) -> str | None:
         shown = [order for order in (DAY_FIRST, MONTH_FIRST) if order in self._examples]
         if len(shown) == 2:
@@ -64,10 +71,9 @@ class DateOrder:
                 f"{self._examples[MONTH_FIRST]} has its month first, but other rows do not. "
                 "Format the column as yyyy-mm-dd hh:mm:ss."
             )
-        order = self._chosen or next(iter(shown), None)
-        if "" in self._examples and not order:
+        if self.is_ambiguous:
             raise SsaError(
                 f"{self._examples['']} could be day or month first. "
                 f"Add `--dates {DAY_FIRST}` or `--dates {MONTH_FIRST}`."
             )
-        return order
+        return self._chosen or next(iter(shown), None)

@@ -13,7 +13,6 @@ import sqlalchemy as sa
 
 from rasa_ssa.common.database_urls import database_url, local_path, public_name, server_engine
 from rasa_ssa.common.errors import SsaError, database_advice
-from rasa_ssa.dialogues.sources.labels import checked_clues
 from rasa_ssa.dialogues.sources.trackers import SentEvent, parsed_event, read_sessions
 from rasa_ssa.dialogues.turns import DESK_AGENTS, FALSE_ALARM, Dialogue, Turn
 
@@ -66,9 +65,7 @@ def _desk(source: Path | str) -> Iterator[Dialogue]:
 
     with _opened(source) as engine:
         for dialogue in read_desk(local_path(source) or engine.url.render_as_string(hide_password=False)):
-            yield replace(
-                dialogue, turns=checked_clues([_with_agents_labels(turn) for turn in dialogue.turns])
-            )
+            yield replace(dialogue, turns=tuple(map(_with_agents_labels, dialogue.turns)))
 
 
 def _with_agents_labels(turn: Turn) -> Turn:

@@ -14,18 +14,21 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.ids import alias_advice, sender_of, shareable_id
 from rasa_ssa.dialogues.masking import mask_dialogue
 from rasa_ssa.dialogues.sources.cells import DateOrder, chat_name, whole_number
-from rasa_ssa.dialogues.sources.columns import MATCHER, has_message_columns
+from rasa_ssa.dialogues.sources.exports.columns import MATCHER, find_columns
+from rasa_ssa.dialogues.sources.exports.nested import NestedRow, message_rows
 from rasa_ssa.dialogues.sources.labels import (
+    NO,
     TURN_LABELS,
-    checked_clues,
+    YES,
     filled,
     is_total,
     read_labels,
     read_verdict,
 )
 from rasa_ssa.dialogues.sources.options import ReadOptions
+from rasa_ssa.dialogues.sources.speakers import Speakers
 from rasa_ssa.dialogues.turns import CUSTOMER, LLM_PREFIX, SERVER, Dialogue, Turn
-from rasa_ssa.tables import Row
+from rasa_ssa.tables import Row, column_key
 from rasa_ssa.tables.cells import read_moment
 from rasa_ssa.tables.columns import columns_in, scale_in_name, values_in
 from rasa_ssa.tables.writing import without_guards
@@ -75,19 +78,33 @@ def holds_labels(sample: Sequence[Row], options: ReadOptions) -> bool:
     """Whether a file with these first rows has labels or ratings, but not the chats themselves."""
     records = [row.values for row in sample]
     keys = columns_in(records)
-    chosen = options.for_columns(keys).columns
-    if has_message_columns(keys, chosen) or any(isinstance(value, list) for value in records[0].values()):
+    chosen = _chosen(options, keys)
+    is_nested = any(isinstance(value, list) for value in records[0].values())
+    if is_nested or any(name and column_key(name) not in keys for name in chosen.values()):
+        return False
+    found = find_columns(sample[0].path, records, chosen, Speakers(options.roles))
+    if {"role", "text"} <= found.keys() or "server" in found:
         return False
     columns = _MATCHER.match(sample[0].path, records, chosen, _ROLES)
     if "conversation" not in columns:
         return False
-    if "turn" in columns and not columns.keys().isdisjoint(("grade", "sentiment", "anger", "request")):
+    # In a bot's log, "request" is what was sent to it.
+    has_marks = {value.lower() for value in values_in(records, columns.get("request", ""))} & (YES | NO)
+    if "turn" in columns and (has_marks or not columns.keys().isdisjoint(("grade", "sentiment", "anger"))):
         return True
     # Many rows for each chat mean that the rows are messages, even if no text column was recognised.
     chats = values_in(records, columns["conversation"])
     has_messages = "text" in columns or len(chats) > 2 * len(set(chats))
     is_rated = "rating" in columns or "satisfaction" in columns
-    return is_rated and options.has_other_files and not has_messages
+    if not is_rated or not options.has_other_files or has_messages:
+        return False
+    return not any(isinstance(row, NestedRow) for row in message_rows(sample, chosen, is_json=False))
+
+
+def _chosen(options: ReadOptions, keys: Sequence[str]) -> dict[str, str]:
+    """What `--column` says of a file of labels. That needs its ids, even if the chats' source has none."""
+    chosen = options.for_columns(keys).columns
+    return {role: name for role, name in chosen.items() if name or role != "conversation"}
 
 
 def holds_chosen_turns(row: Row) -> bool:
@@ -110,7 +127,7 @@ class Labels:
 
     def read(self, rows: Sequence[Row], options: ReadOptions) -> None:
         path, sample = rows[0].path, [row.values for row in rows]
-        columns = _MATCHER.match(path, sample, options.for_columns(columns_in(sample)).columns, _ROLES)
+        columns = _MATCHER.match(path, sample, _chosen(options, columns_in(sample)), _ROLES)
         if "text" not in columns and is_total(rows[-1]):
             rows = rows[:-1]
         scale = options.scale or scale_in_name(columns.get("rating", ""))
@@ -236,9 +253,9 @@ class Labels:
             ]
             if fitting:
                 index = min(fitting, key=lambda index: abs(index - row.position))
-                turns[index] = relabelled(turns[index], _moved(row.labels, index - row.position))
+                turns[index] = relabelled(turns[index], row.labels)
                 self._used.add(row.place)
-        return checked_clues(turns)
+        return tuple(turns)
 
     def excerpts(self) -> Iterator[Dialogue]:
         """What a sheet shows of its chats, for when no source has the chats themselves."""
@@ -251,13 +268,9 @@ class Labels:
                 if row.text:
                     known = turns.get(row.position, Turn(CUSTOMER, ""))
                     turns[row.position] = relabelled(replace(known, role=CUSTOMER, text=row.text), row.labels)
-            positions: dict[int | None, int] = {
-                index: position for position, index in enumerate(sorted(turns))
-            }
-            kept = [replace(turns[index], clue=positions.get(turns[index].clue)) for index in sorted(turns)]
-            if kept:
+            if kept := tuple(turns[index] for index in sorted(turns)):
                 ratings = self._ratings.get(name)
-                yield Dialogue(name, checked_clues(kept), ratings[-1].verdict if ratings else None)
+                yield Dialogue(name, kept, ratings[-1].verdict if ratings else None)
 
 
 def relabelled(turn: Turn, labels: Mapping[str, Any]) -> Turn:
@@ -266,10 +279,6 @@ def relabelled(turn: Turn, labels: Mapping[str, Any]) -> Turn:
         return turn
     fields: dict[str, Any] = {name: labels.get(name) for name in TURN_LABELS}
     return replace(turn, **fields)
-
-
-def _moved(labels: dict[str, Any], by: int) -> dict[str, Any]:
-    return labels | {"clue": labels["clue"] + by} if "clue" in labels else labels
 
 
 def _names_of(chat_id: str) -> tuple[str, ...]:

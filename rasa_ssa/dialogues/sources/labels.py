@@ -4,30 +4,22 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.dialogues.sources.cells import whole_number
-from rasa_ssa.dialogues.turns import GRADES, SENTIMENTS, SERVER, Turn, graded, satisfaction_of
+from rasa_ssa.dialogues.sources.words import WORDS, word_set
+from rasa_ssa.dialogues.turns import GRADES, SENTIMENTS, graded, satisfaction_of
 from rasa_ssa.tables import Row, column_key
 from rasa_ssa.tables.cells import NOT_A_VALUE, read_rating
 
-TURN_LABELS = ("sentiment", "grade", "anger", "request", "clue", "labelled_by", "at_random")
-YES = frozenset(("true", "t", "yes", "y", "1", "1.0", "x", "wahr", "vrai", "是"))
-NO = frozenset(("false", "f", "no", "n", "0", "0.0", "falsch", "faux", "否"))
-_TOTALS = {"total", "totals", "grand_total", "sum", "average", "合计", "总计"}
-_RATING_WORDS = {
-    "unsatisfied": "dissatisfied not_satisfied bad poor terrible negative thumbs_down 👎 不满意 差评",
-    "met": "neutral ok okay fair 一般 中评",
-    "satisfied": "good great excellent amazing positive thumbs_up 👍 满意 好评",
-}
-_VERDICTS = {word: label for label, words in _RATING_WORDS.items() for word in (label, *words.split())}
+TURN_LABELS = ("sentiment", "grade", "anger", "request", "labelled_by", "at_random")
+YES, NO = word_set("yes"), word_set("no")
+_TOTALS = word_set("totals")
+_VERDICTS = {word: label for label, words in WORDS["ratings"].items() for word in (label, *words.split())}
 # As in "5 - Very satisfied", "Good with comment" and "非常满意".
-_AROUND_A_WORD = re.compile(r"^(\d_)?(very_|somewhat_|extremely_|非常|比较|很)?|_with_comment$")
-_NO_VALUE = NOT_A_VALUE | {"", "na", "-", "–", "—", "\\n"}
-_NO_VALUE |= {"unrated", "not rated", "offered", "unoffered", "not offered", "未评价"}
+_AROUND_A_WORD = re.compile(r"^(\d_)?(rated_|very_|somewhat_|extremely_|非常|比较|很)?|_with_comment$")
+_NO_VALUE = NOT_A_VALUE | set(WORDS["no_value"])
 
 
 def filled(value: Any) -> str:
@@ -46,10 +38,12 @@ def is_total(row: Row) -> bool:
     return not _TOTALS.isdisjoint(map(keyword, row.values.values()))
 
 
-def read_label(value: Any, choices: tuple[str, ...], name: str, place: str) -> str | None:
+def read_label(
+    value: Any, choices: tuple[str, ...], name: str, place: str, otherwise: str = "leave it out"
+) -> str | None:
     label = filled(value).lower()
     if label and label not in choices:
-        raise SsaError(f"{place}: the {name} is {value!r}. Use one of {', '.join(choices)}, or leave it out.")
+        raise SsaError(f"{place}: the {name} is {value!r}. Use one of {', '.join(choices)}, or {otherwise}.")
     return label or None
 
 
@@ -63,7 +57,7 @@ def read_labels(cells: Mapping[str, str], place: str, *, marks_are_complete: boo
     """The labels in a table's row, as fields of a `Turn`. Empty if the row has none.
 
     Args:
-        cells: By role. `clue` counts turns from 1.
+        cells: By role.
         place: For messages.
         marks_are_complete: Beside a grade, an empty `anger` or `request` means no, as in a labeller's sheet.
     """
@@ -72,19 +66,14 @@ def read_labels(cells: Mapping[str, str], place: str, *, marks_are_complete: boo
         labels = graded(grade)
     elif cell and cell.lower() not in SENTIMENTS:
         raise SsaError(f"{place}: the grade is {cell!r}. Use a digit from 0 to 9, or P, or leave it empty.")
-    if sentiment := read_label(
-        cells.get("sentiment") or ("" if grade else cell), SENTIMENTS, "sentiment", place
-    ):
+    written = cells.get("sentiment") or ("" if grade else cell)
+    if sentiment := read_label(written, SENTIMENTS, "sentiment", place, "add `--column sentiment=`"):
         labels["sentiment"] = sentiment
     for name in ("anger", "request"):
         if cells.get(name) or (marks_are_complete and cell):
             labels[name] = _is_yes(cells.get(name) or "no", name, place)
     if not labels:
         return labels
-    if clue := cells.get("clue"):
-        if not (number := whole_number(clue)):
-            raise SsaError(f"{place}: the clue is {clue!r}. Give a server turn's number, or leave it empty.")
-        labels["clue"] = number - 1
     if at_random := cells.get("at_random"):
         labels["at_random"] = _is_yes(at_random, "at_random", place)
     return labels | ({"labelled_by": cells["labelled_by"]} if cells.get("labelled_by") else {})
@@ -94,16 +83,6 @@ def _is_yes(cell: str, name: str, place: str) -> bool:
     if cell.lower() not in YES | NO:
         raise SsaError(f'{place}: "{name}" is {cell!r}. Use yes or no, or leave it empty.')
     return cell.lower() in YES
-
-
-def checked_clues(turns: Sequence[Turn]) -> tuple[Turn, ...]:
-    """The turns, with each `clue` removed that does not point to an earlier server turn."""
-    return tuple(
-        turn
-        if turn.clue is None or (0 <= turn.clue < index and turns[turn.clue].role == SERVER)
-        else replace(turn, clue=None)
-        for index, turn in enumerate(turns)
-    )
 
 
 def read_verdict(value: Any, place: str, scale: int | None = None) -> str | None:

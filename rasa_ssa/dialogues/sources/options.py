@@ -25,6 +25,14 @@ class ReadOptions:
     has_other_files: bool = False
     """Set by `read_dialogues`. A name in `columns` that one file lacks may then be meant for another."""
 
+    def as_arguments(self) -> list[str]:
+        """The same options, as a command takes them."""
+        pairs = [("--column", f"{role}={name}") for role, name in self.columns.items()]
+        pairs += [("--role", f"{value}={side}") for value, side in self.roles.items()]
+        single = {"--encoding": self.encoding, "--dates": self.dates, "--scale": self.scale}
+        pairs += [(flag, str(value)) for flag, value in single.items() if value]
+        return [word for pair in pairs for word in pair]
+
     def for_columns(self, keys: Collection[str]) -> ReadOptions:
         """The options that apply to a file with these column keys."""
         if not self.has_other_files:

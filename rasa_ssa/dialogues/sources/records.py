@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.sources.labels import (
-    checked_clues,
     filled,
     keyword,
     read_grade,
@@ -16,7 +14,7 @@ from rasa_ssa.dialogues.sources.labels import (
     read_verdict,
 )
 from rasa_ssa.dialogues.sources.options import ReadOptions
-from rasa_ssa.dialogues.sources.speakers import SKIP, Speakers, unknown_speakers
+from rasa_ssa.dialogues.sources.speakers import SKIP, Speakers, likely_sides, role_options, unknown_speakers
 from rasa_ssa.dialogues.turns import (
     CUSTOMER,
     SATISFACTIONS,
@@ -37,7 +35,7 @@ def is_dialogue(row: Row, options: ReadOptions) -> bool:
     """False also for "turns" whose fields have other names, such as "speaker" and "utterance"."""
     turns = row.values.get("turns")
     if not isinstance(turns, list) or not turns or not isinstance(turns[0], dict):
-        return "turns" in row.values
+        return "turns" in row.values and not (isinstance(turns, dict) and len(turns) > 1)
     keys = {key.strip().lower() for key in turns[0]}
     is_renamed = any(keyword(name) in keys - {"role", "text"} for name in options.columns.values())
     return not is_renamed and ({"role", "text"} <= keys or not keys - {"role", "text"})
@@ -54,7 +52,7 @@ def dialogue_from_record(row: Row, options: ReadOptions | None = None) -> Dialog
     label = read_label(values.get("satisfaction"), SATISFACTIONS, "satisfaction", place)
     return Dialogue(
         f"{row.path.name}:{row.line}" if values.get("id") in (None, "") else str(values["id"]),
-        checked_clues(turns),
+        tuple(turns),
         label or read_verdict(values.get("rating"), place, options.scale),
     )
 
@@ -67,8 +65,11 @@ def _turns(items: list[Any], place: str, speakers: Speakers) -> list[Turn]:
     items = [{key.strip().lower(): value for key, value in item.items()} for item in items]
     sides = [speakers.side(item.get("role")) for item in items]
     if None in sides:
-        unknown = Counter(str(item.get("role")) for item, side in zip(items, sides, strict=True) if not side)
-        raise unknown_speakers(places[sides.index(None)], unknown, sides)
+        likely = likely_sides(
+            [{str(item.get("role")): side for item, side in zip(items, sides, strict=True)}]
+        )
+        problem = unknown_speakers(places[sides.index(None)], likely)
+        raise SsaError(f"{problem} Say who each is, as in `{role_options(likely)}`.")
     return [_turn(*turn) for turn in zip(items, sides, places, strict=True) if turn[1] != SKIP]
 
 
@@ -91,7 +92,6 @@ def _turn(data: dict[str, Any], side: str | None, place: str) -> Turn:
         grade=labels.get("grade"),
         anger=_flag(data.get("anger")),
         request=_flag(data.get("request")),
-        clue=data["clue"] if type(data.get("clue")) is int else None,
         labelled_by=_name(data.get("labelled_by")),
         at_random=_flag(data.get("at_random")),
     )

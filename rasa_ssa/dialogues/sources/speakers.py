@@ -3,42 +3,35 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.sources.cells import whole_number
 from rasa_ssa.dialogues.sources.labels import NO, YES, keyword
+from rasa_ssa.dialogues.sources.words import WORDS, word_set
 from rasa_ssa.dialogues.turns import AGENT, CUSTOMER, SERVER
 from rasa_ssa.tables.columns import as_options
 
 BOT, SKIP = "bot", "skip"
 _ANY_OTHER = "*"
-_NAMES = {
-    CUSTOMER: "user end_user enduser client visitor guest caller lead contact human usr inbound incoming "
-    "客户 用户 顾客 访客 买家",
-    SERVER: "system sys support outbound outgoing 客服 卖家",
-    BOT: "chatbot assistant ai gpt chatgpt model virtual_agent agentbot agent_bot captain_assistant 机器人",
-    AGENT: "operator human_agent live_agent staff admin team teammate 人工 人工客服",
-    SKIP: "note private_note internal_note activity tool function developer observation function_call",
-}
-_SIDES = {name: side for side, names in _NAMES.items() for name in (side, *names.split())}
-# Columns of yes and no, with the side that yes means.
-FLAG_COLUMNS = {
-    **dict.fromkeys(
-        ("inbound", "is_inbound", "incoming", "is_user", "is_customer", "from_customer"), CUSTOMER
-    ),
-    **dict.fromkeys(("is_bot", "from_bot", "is_agent", "outbound", "is_outbound", "from_me"), SERVER),
-}
-# Next to one of the others, the first name could be either side. Chatwoot's users are its agents.
+_SIDES = {name: side for side, names in WORDS["speakers"].items() for name in (side, *names.split())}
+# Next to one of the others, the first name could be either side. Many help desks' users are their agents.
 _AMBIGUOUS = {"user": ("contact",), "human": ("user", CUSTOMER, "visitor", "client")}
-# Beside these, "system" is a language model's instructions. Otherwise it is the bot.
-LANGUAGE_MODELS = frozenset(("assistant", "gpt", "chatgpt", "model"))
+_AMBIGUOUS_WITHOUT_A_SERVER = _AMBIGUOUS | {"user": ("contact", CUSTOMER, "visitor", "client")}
 
-_UNSEEN_KIND = re.compile(r"(^|_)(note|whisper|private|internal|activity)(_|$)|^system_message$")
+_UNSEEN_KIND = re.compile(
+    r"(^|_)(note|whisper|private|internal|activity|join|leave)(_|$)|^system(_message)?$"
+)
 _SPOKEN_KIND = re.compile(r"comment|text|message|reply|image|audio|video|file|attachment|incoming|outgoing")
 _CHATWOOT_KINDS: dict[int | None, str] = {0: "incoming", 1: "outgoing", 2: "activity", 3: "template"}
+
+
+def usual_side(value: str) -> str | None:
+    """The side that a word such as "Visitor" means in any file."""
+    return _SIDES.get(keyword(value))
 
 
 class Speakers:
@@ -46,24 +39,28 @@ class Speakers:
 
     def __init__(self, chosen: Mapping[str, str]) -> None:
         for value, side in chosen.items():
-            if side not in _NAMES:
-                raise SsaError(f"--role {value}={side}: the side must be one of {', '.join(_NAMES)}.")
+            if side not in WORDS["speakers"]:
+                raise SsaError(
+                    f"--role {value}={side}: the side must be one of {', '.join(WORDS['speakers'])}."
+                )
         self._other = chosen.get(_ANY_OTHER)
         self._chosen = {keyword(value): side for value, side in chosen.items() if value != _ANY_OTHER}
 
     def side(self, value: Any) -> str | None:
         """Customer, server, bot, agent or skip. None if the value is unknown."""
-        word = keyword(value)
-        return self._chosen.get(word) or _SIDES.get(word) or self._other
+        return self.named_side(value) or self._other
 
-    def knows_any(self, values: Iterable[str]) -> bool:
-        return any(word in _SIDES or word in self._chosen for word in map(keyword, set(values)))
+    def named_side(self, value: Any) -> str | None:
+        """The same, without the side that `--role` gives to every other value."""
+        word = keyword(value)
+        return self._chosen.get(word) or _SIDES.get(word)
 
     def is_chosen(self, word: str) -> bool:
         return word in self._chosen
 
     def check_ambiguity(self, words: Collection[str], place: str) -> None:
-        for word, others in _AMBIGUOUS.items():
+        has_server = any(self.side(word) != CUSTOMER for word in words)
+        for word, others in (_AMBIGUOUS if has_server else _AMBIGUOUS_WITHOUT_A_SERVER).items():
             for other in others:
                 if word in words and other in words and word not in self._chosen:
                     raise SsaError(
@@ -72,9 +69,19 @@ class Speakers:
                     )
 
 
+@lru_cache(maxsize=4096)
+def side_of_yes(column: str) -> str | None:
+    """For a column of yes and no, such as "is_bot" or "key_fromme", the side that yes means."""
+    for side in (CUSTOMER, SERVER):
+        for name in word_set(f"yes_means_{side}"):
+            if f"_{column}".endswith((f"_{name}", "_" + name.replace("_", ""))):
+                return side
+    return None
+
+
 def flagged_speaker(column: str, cell: str) -> str:
     """The side that a column such as "is_bot" names. Other columns' cells come back as they are."""
-    if (side := FLAG_COLUMNS.get(column)) and cell.lower() in YES | NO:
+    if (side := side_of_yes(column)) and cell.lower() in YES | NO:
         return CUSTOMER if (side == CUSTOMER) == (cell.lower() in YES) else SERVER
     return cell
 
@@ -89,7 +96,7 @@ def chatwoot_speaker(values: Mapping[str, Any]) -> str | None:
     if kind != "outgoing":
         return {"incoming": CUSTOMER, "activity": SKIP, "template": BOT}[kind]
     if "sender_type" not in values:
-        return None
+        return SERVER
     return AGENT if keyword(values["sender_type"]) == "user" else BOT
 
 
@@ -98,21 +105,43 @@ def is_unseen(kind: str, *, has_text: bool) -> bool:
     return bool(_UNSEEN_KIND.search(kind) or (kind and not has_text and not _SPOKEN_KIND.search(kind)))
 
 
-def suggested_sides(unknown: Counter[str], known: Collection[str | None]) -> dict[str, str]:
-    """A guess at `--role` for values that are unknown, given the sides that the other values had."""
-    if CUSTOMER in known:
-        return {_ANY_OTHER: AGENT if BOT in known else SERVER}
-    if {SERVER, BOT, AGENT} & set(known) or len(unknown) == 1:
-        return {_ANY_OTHER: CUSTOMER}
-    if len(unknown) == 2:  # the customer mostly speaks first
-        return dict(zip(unknown, (CUSTOMER, SERVER), strict=True))
-    return {unknown.most_common(1)[0][0]: SERVER, _ANY_OTHER: CUSTOMER}
+def likely_sides(chats: Iterable[Mapping[str, str | None]]) -> dict[str, str]:
+    """A guess at the side of each unknown speaker, from each chat's speakers and their sides, in order.
+
+    A chat has one customer. Failing a word in the name, it is whoever is in the fewest chats, then whoever
+    speaks first.
+    """
+    doubtful = [chat for chat in chats if None in chat.values()]
+    chats_of = Counter(name for chat in doubtful for name in chat)
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for chat in doubtful:
+        unknown = [name for name, side in chat.items() if not side]
+        first = min(unknown, key=lambda name: (_sounds_like_a_server(name), chats_of[name]))
+        has_customer = CUSTOMER in chat.values()
+        for name in unknown:
+            is_customer = name == first and not has_customer and _sounds_like_a_server(name) <= 0
+            votes[name][CUSTOMER if is_customer else SERVER] += 1
+    return {name: count.most_common(1)[0][0] for name, count in votes.items()}
 
 
-def unknown_speakers(place: str, unknown: Counter[str], known: Collection[str | None]) -> SsaError:
-    first, *others = (repr(value[:40]) for value in unknown)
+def _sounds_like_a_server(name: str) -> int:
+    """1 for "Sam (Support)" or for no name, -1 for "Visitor 88", and 0 for "Ann"."""
+    sides = {_SIDES.get(word) for word in keyword(name).split("_")}
+    if not name or sides & {SERVER, BOT, AGENT}:
+        return 1
+    return -1 if CUSTOMER in sides else 0
+
+
+def role_options(sides: Mapping[str, str]) -> str:
+    """Some speakers' sides as `--role` options. If there are many, `*` stands for the larger side."""
+    if len(sides) > 2:
+        most = Counter(sides.values()).most_common(1)[0][0]
+        sides = {name: side for name, side in sides.items() if side != most} | {_ANY_OTHER: most}
+    return as_options("--role", sides)
+
+
+def unknown_speakers(place: str, names: Iterable[str]) -> str:
+    """The start of a refusal."""
+    first, *others = (repr(name[:40]) for name in names)
     also = f" Other unknown roles: {', '.join(others[:8])}." if others else ""
-    return SsaError(
-        f"{place}: the role is {first}.{also} Say who each is, as in "
-        f"`{as_options('--role', suggested_sides(unknown, known))}`. The sides are {', '.join(_NAMES)}."
-    )
+    return f"{place}: the role is {first}.{also} The sides are {', '.join(WORDS['speakers'])}."

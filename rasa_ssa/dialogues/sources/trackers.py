@@ -12,6 +12,7 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.events import START, Session, Step, step_from_event
 from rasa_ssa.dialogues.sources.labels import keyword, read_verdict
 from rasa_ssa.dialogues.sources.scratch import Groups, scratch_database
+from rasa_ssa.dialogues.sources.words import word_set
 from rasa_ssa.dialogues.turns import (
     CUSTOMER,
     Dialogue,
@@ -24,9 +25,7 @@ from rasa_ssa.tables.cells import read_moment
 logger = logging.getLogger(__name__)
 
 # Not "stars" or "score": many bots have such a slot for what they sell.
-RATING_SLOTS = frozenset(
-    ("rating", "csat", "satisfaction", "csat_score", "csat_rating", "satisfaction_rating")
-) | {f"{whose}_rating" for whose in ("chat", "conversation", "customer", "feedback", "user")}
+RATING_SLOTS = word_set("rating_slots")
 _RATING = "rating"
 _MILLISECONDS_FROM = 1e11
 

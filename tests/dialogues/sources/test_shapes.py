@@ -1,5 +1,7 @@
 """The files that people have: each is read, or refused with options that read it."""
 
+import csv
+import io
 import json
 import re
 import shlex
@@ -9,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from rasa_ssa.cli import main
+from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.files import ReadOptions, read_dialogues
 
 CHAT = [("customer", "Where is my order"), ("server", "We sell gift cards"), ("customer", "That is no help")]
@@ -17,6 +20,12 @@ A, B, C = (text for _, text in CHAT)
 
 def messages(roles=("user", "assistant", "user"), role="role", text="content", **shared):
     return [{role: who, text: words, **shared} for who, words in zip(roles, (A, B, C), strict=True)]
+
+
+def table(*rows):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
 
 
 def saved(folder, content):
@@ -82,6 +91,61 @@ SHAPES = {
     "exchanges, reversed": f"chat,time,message,response\n1,2024-01-31 9:01,{C},\n1,2024-01-31 9:00,{A},{B}",
     "a flag for the role": f"chat,is_bot,text\n1,false,{A}\n1,true,{B}\n1,false,{C}",
     "a prompt in rows": f"chat,role,text\n1,system,Be nice\n1,user,{A}\n1,assistant,{B}\n1,user,{C}",
+    "people listed apart": {
+        "users": [{"id": "a", "type": "customer"}, {"id": "b", "type": "agent"}],
+        "thread": {
+            "events": [
+                *messages("aba", "author_id", "text", type="message"),
+                {"author_id": "b", "text": "Rude", "visibility": "agents"},
+            ]
+        },
+    },
+    "a ticket's requester": {
+        "requester_id": 7,
+        "assignee": {"id": 4, "role": "agent"},
+        "fields": [{"name": "size", "value": "M"}],
+        "comments": messages((7, 4, 7), "author_id", "body", type="Comment"),
+    },
+    "text deep in parts": [
+        {"thread_id": 1, "actor_type": one["role"], "message_parts": [{"text": {"value": one["content"]}}]}
+        for one in messages()
+    ],
+    "a tool's result as the user": {
+        "messages": [{"role": "user", "content": [{"type": "tool_result", "content": "42"}]}, *messages()]
+    },
+    "messages under their ids": {
+        "title": "An order",
+        "id": 1,
+        "mapping": {"root": {"message": None}}
+        | {f"n{number}": {"message": one} for number, one in enumerate(messages())},
+    },
+    "a list for each column": {
+        "id": 1,
+        "turns": {"speaker": ["user", "bot", "user"], "utterance": [A, B, C]},
+    },
+    "a data frame": {"columns": ["chat", "role", "text"], "data": [[1, *turn] for turn in CHAT]},
+    "pairs": {"id": 1, "history": [[A, B], [C, None]]},
+    "an exchange after its history": {"history": messages()[:2], "question": C, "answer": None},
+    "json in a cell": table(["id", "messages"], [1, json.dumps(messages())]),
+    "python in a cell": table(["id", "messages"], [1, repr(messages())]),
+    "a message in a cell": table(["chat", "message"], *([1, json.dumps(one)] for one in messages())),
+    "a transcript in a cell": table(
+        ["id", "log"], [1, f"(9:00) Visitor: {A}\n(9:01) Bot: {B}\n(9:02) Visitor: {C}"]
+    ),
+    "numbered columns": f"id,User 1,Bot 1,User 2,Bot 2\n1,{A},{B},{C},",
+    "an id on the first row only": f"chat,role,text\n1,user,{A}\n,bot,{B}\n,user,{C}",
+    "from and to": f"From,To,Direction,Body\n7,9,inbound,{A}\n9,7,outbound-api,{B}\n7,9,inbound,{C}",
+    "links to the message before": "post_id,in_reply_to,inbound,text\n"
+    f"5,,True,{A}\n3,5.0,False,{B}\n9,3.0,True,{C}",
+    "an unknown name for the role": f"chat,type,Wer,text\n1,a,Kunde,{A}\n1,a,Bot,{B}\n1,a,Kunde,{C}",
+    "an unknown name for the time": "chat,role,text,timestamp_ms\n"
+    f"1,user,{C},1710410402000\n1,bot,{B},1710410401000\n1,user,{A},1710410400000",
+    # Columns that only look like the speaker, a reply or a link.
+    "a status": f"chat,status,from,text\n1,sent,user,{A}\n1,received,bot,{B}\n1,sent,user,{C}",
+    "who had the chat": f"chat,question,answer,handled_by\n1,{A},{B},bot\n1,{C},,human",
+    "the bot's name": "chat,bot,party,message\n"
+    f"1,Sam de Poe,user,{A}\n1,Sam de Poe,bot,{B}\n1,Sam de Poe,user,{C}",
+    "a quoted message": f"id,reply_to,user_id,role,text\n1,,7,user,{A}\n2,,7,bot,{B}\n3,2,7,user,{C}",
     "rasa's events": "id,sender_id,type_name,data\n"
     + "".join('{},{},{},"{}"\n'.format(*row[:3], row[3].replace('"', '""')) for row in event_rows("s")),
 }
@@ -158,6 +222,17 @@ def rows(header, roles=("user", "bot", "user"), first="1", last=""):
         messages(),
         {"id": 1, "lines": messages(("Kunde", "Berater", "Kunde"), "wer", "was")},
         {"comments": messages((17, 4, 17), "author_id", "body", public=True)},
+        {"dialog": [A, B, C]},
+        {"log": [{"text": text, "metadata": {}} for text in (A, B, C)]},
+        f"chat,Bot says,Customer says\n1,{B},{A}\n1,,{C}",
+        f"chat,author_id,text\n1,u7,{A}\n1,,{B}\n1,u7,{C}",
+        rows("chat,role,text", ("customer", "user", "customer")),
+        rows("chat,role,text,sentiment", last=",-0.4"),
+        rows("Vorgang,Name,Was,time", ("Ann", "Sam", "Ann"), last=",01/02/2024 9:00"),
+        [
+            {"session": "s", "request": {"input": {"text": asked}}, "result": {"echo": asked, "lines": said}}
+            for asked, said in ((A, [{"text": B}]), (C, []))
+        ],
         {"turns": messages(("Ann", "Shop", "Ann"), text="text")},
     ],
 )
@@ -168,6 +243,68 @@ def test_a_refusal_names_options_that_read_the_file(tmp_path, content):
     result = CliRunner().invoke(main, command + shlex.split(re.search("`(--.*?)`", refusal.output)[1]))
     assert result.exit_code == 0, refusal.output + result.output
     assert outline(tmp_path / "out.jsonl") == [CHAT], refusal.output
+
+
+def test_a_refusal_tells_agents_from_customers_and_quotes_each_side_masked(tmp_path):
+    said = [(1, "Sam", "Hello"), (1, "Ann", "I am jo@example.com"), (2, "Sam", "Hi"), (2, "Bob", "Hi")]
+    said += [(3, "Kim (Support)", "Hello"), (3, "Eve", "Hi")]
+    with pytest.raises(SsaError) as refusal:
+        outline(saved(tmp_path, table(["chat", "author", "text"], *said)))
+    assert "`--role Sam=server --role 'Kim (Support)=server' --role '*=customer'`" in str(refusal.value)
+    assert "the server says 'Hello', and a customer says 'I am [email]'" in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("lines", "chats"),
+    [
+        (
+            [
+                "14/03/2024, 9:00 - Chats are encrypted",
+                "14/03/2024, 9:00 - Ann: {}",
+                "14/03/2024, 9:01 - Shop: {}",
+                "14/03/2024, 9:02 - Ann: {}",
+            ],
+            1,
+        ),
+        (
+            [
+                "[3/14/24, 9:00:00\u202fAM] Ann: {}",
+                "[3/14/24, 9:01:00\u202fAM] Shop: {}",
+                "[3/14/24, 9:02:00\u202fAM] Ann: {}",
+            ],
+            1,
+        ),
+        (["Our chat", "", "Ann: {}", "", "Shop：{}", "", "Ann: {}"], 1),
+        (["Ann: {}", "Shop: {}", "Ann: {}", ""] * 2, 2),
+    ],
+)
+def test_a_text_file_with_a_speaker_on_each_line(tmp_path, lines, chats):
+    (tmp_path / "chat.txt").write_text("\n".join(lines).format(*[A, B, C] * 2), "utf-8")
+    assert outline(tmp_path / "chat.txt", roles={"Shop": "bot", "*": "customer"}) == [CHAT] * chats
+
+
+@pytest.mark.parametrize("text", ["User: hi\nBot: hello\nUser: why", '{"text": "a"}', "['a', 'b']"])
+def test_what_a_customer_pasted_stays_their_text(tmp_path, text):
+    as_rows = table(["chat", "role", "text"], [1, "user", text], [1, "bot", B])
+    as_json = {"conversations": [{"from": "human", "value": text}, {"from": "gpt", "value": B}]}
+    for content in (as_rows, as_json):
+        assert outline(saved(tmp_path, content)) == [[("customer", text), ("server", B)]]
+
+
+def test_a_time_that_would_shuffle_a_chat_is_not_taken_unasked(tmp_path, caplog):
+    times = ("2020-01-01 9:00", "2019-01-01 9:00", "2020-01-01 9:00")
+    content = table(
+        ["chat", "role", "text", "joined_time"],
+        *([1, *turn, at] for turn, at in zip(CHAT, times, strict=True)),
+    )
+    assert outline(saved(tmp_path, content)) == [CHAT]
+    assert "`--column timestamp=joined_time`" in caplog.text
+
+
+def test_rated_transcripts_beside_another_file_are_chats_and_not_only_ratings(tmp_path):
+    path = saved(tmp_path, table(["chat", "rating", "log"], [1, 5, f"User: {A}\nBot: {B}"]))
+    chats = read_dialogues([path, saved(tmp_path, {"messages": messages()})])
+    assert [(len(chat.turns), chat.satisfaction) for chat in chats] == [(2, "satisfied"), (3, None)]
 
 
 def test_roles_and_columns_can_be_named(tmp_path):
