@@ -78,6 +78,7 @@ def _encoding_of(sample: bytes) -> str:
 
     # No threshold, or charset-normalizer would reject valid UTF-8 that is full of emoji and symbols.
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    # Its own first choice takes a short GBK file for Korean, so close matches go by the order of _ENCODINGS.
     ranked = [
         (
             name != "utf_8",

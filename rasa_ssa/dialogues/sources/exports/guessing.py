@@ -73,7 +73,7 @@ def _values_of(sample: Records, column: str | None) -> dict[str, list[str]]:
 
 def _by_amount_of_text(columns: Mapping[str, list[str]]) -> list[str]:
     """The columns that have letters, those with the most words first. Of two alike, only the first."""
-    distinct = {tuple(values): key for key, values in reversed(columns.items())}
+    distinct = {tuple(values): key for key, values in reversed([*columns.items()])}
     amounts = {
         key: (is_prose(values), sum(sum(map(str.isalpha, one)) + 5 * one.count(" ") for one in set(values)))
         for values, key in distinct.items()
