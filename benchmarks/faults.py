@@ -39,6 +39,7 @@ from tests.support.receivers import ActionServer, eventually
 _LOCK_SECONDS = 10
 _RESEND_SECONDS = 6  # a page gives up on a request well within an action's hang
 _OUTAGE_SECONDS = 3
+_LONG_OUTAGE_SECONDS = 8  # a message on REST waits five seconds for a store
 _AT_ONCE = 40
 _BOOKING = ("hello", "book a table", "Ada", "Friday", "thanks, see you at 7")
 _HANDOFF = ("/request_human", "claim", "Is it confirmed?", "reply", "hand_back", "when do you open?")
@@ -85,6 +86,7 @@ class Customer:
     answers: list[str] = field(default_factory=list)
     replies: list[str] = field(default_factory=list)
     resent: int = 0
+    refused: int = 0
     cut_off: int = 0
 
     def take_step(self, step: str, urls: list[str], agent: DeskUser) -> None:
@@ -99,14 +101,24 @@ class Customer:
                 raise RuntimeError(f"The page's message got {status}")
             self.acknowledged.append(step)
         else:
-            url = f"{self.chance.choice(urls)}/webhooks/rest/webhook"
-            try:
-                answer = new_session().post(url, json={"sender": self.sender, "message": step}, timeout=300)
-            except requests.RequestException:
-                self.cut_off += 1
-            else:
-                self.acknowledged.append(step)
-                self.answers += [message["text"] for message in answer.json()]
+            self._send_on_rest(step, urls)
+
+    def _send_on_rest(self, text: str, urls: list[str]) -> None:
+        """Only a 503 says that the message was not taken, so only then is it sent again."""
+        url = f"{self.chance.choice(urls)}/webhooks/rest/webhook"
+        try:
+            answer = new_session().post(url, json={"sender": self.sender, "message": text}, timeout=300)
+        except requests.RequestException:
+            self.cut_off += 1
+            return
+        if answer.status_code == 503:
+            self.refused += 1
+            self._send_on_rest(text, urls)
+        elif answer.ok:
+            self.acknowledged.append(text)
+            self.answers += [message["text"] for message in answer.json()]
+        else:
+            self.cut_off += 1
 
     def _post(self, http: requests.Session, urls: list[str], path: str, body: dict[str, str]) -> int:
         """As the pages do, behind a load balancer: again, with the same id, until there is an answer."""
@@ -135,6 +147,8 @@ class Deployment:
             if "hang" in faults and "postgresql" in faults:
                 self.actions.open.set()  # so that their turns end with no store to take them
             if "kill" in faults:
+                if "postgresql" in faults:  # so that the replica dies with whatever it holds in memory
+                    time.sleep(_LONG_OUTAGE_SECONDS)
                 victim = chance.choice(self.replicas)
                 victim.stop()
                 victim.start()
@@ -232,7 +246,8 @@ def _reconcile(customer: Customer, database: Database, calls: list[Any]) -> Iter
     }
     yield "Customers' messages acknowledged", len(customer.acknowledged)
     yield "Agents' replies acknowledged", len(customer.replies)
-    yield "Requests sent again", customer.resent
+    yield "Requests that a page sent again", customer.resent
+    yield "REST requests refused with 503, and sent again", customer.refused
     yield "REST requests cut off, so never acknowledged", customer.cut_off
     yield "Calls to the action server", len(calls)
     yield (

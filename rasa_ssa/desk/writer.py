@@ -29,7 +29,7 @@ class _Waiting(NamedTuple):
 
 
 class Writer:
-    """`run` calls a blocking function in a thread. `on_stored` gets each entry, and if it had a cause."""
+    """`run` calls a blocking function in a thread. `on_stored` gets each entry and whether it had a cause."""
 
     def __init__(
         self,
@@ -109,7 +109,7 @@ class Writer:
 
 
 def _is_only_copy(entry: Entry) -> bool:
-    """Syncing to disk takes as long as a turn, so it is skipped for lines that a tracker can restore."""
+    """Whether the tracker could not restore it after a power cut. Only then must it be synced to disk."""
     is_running = bool(entry.record and entry.record.action)
     is_owed = any(line.via or line.unmirrored for line in entry.lines)
     return is_running or is_owed or channels.reserved_route(entry.sender) is not None

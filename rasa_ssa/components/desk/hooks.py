@@ -47,6 +47,7 @@ class Hooks:
         agent.tracker_store.retrieve = partial(_retrieve, trackers)
         agent.tracker_store.retrieve_full_tracker = partial(trackers.find, all_sessions=True)
         agent.tracker_store.save = partial(self._save, trackers)
+        trackers.publish_once()
         if agent.action_endpoint:
             agent.action_endpoint.request = partial(_call_action, agent.action_endpoint)
 

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.schema import CreateColumn
 
 from rasa_ssa.desk.store import bookkeeping, schema
+from rasa_ssa.desk.store.schema import cases, chats, escalations, messages
 
 _ = bookkeeping  # imported for its tables, which join `schema.metadata`
 
@@ -46,6 +47,34 @@ def upgrade(connection: Any) -> None:
                 connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD COLUMN {definition}")
         for index in table.indexes:
             index.create(connection, checkfirst=True)
-    schema.fill_version_2(connection)
+    _fill_version_2(connection)
     version = schema.meta.update().where(schema.meta.c.name == "version")
     connection.execute(version.values(value=str(schema.VERSION)))
+
+
+def _fill_version_2(connection: Any) -> None:
+    """Work out, from the rows of version 1, what version 2 stores in its new tables and columns."""
+    shared = ("sender", "reason", "explanation", "trigger")
+    causes = sa.select(
+        *(cases.c[name] for name in shared), cases.c.id, cases.c.opened_at, sa.column("false_alarm")
+    )
+    causes = causes.where(cases.c.trigger.is_not(None)).order_by(cases.c.id)
+    connection.execute(escalations.insert().from_select([*shared, "case_id", "at", "false_alarm"], causes))
+    during = sa.and_(
+        messages.c.sender == cases.c.sender,
+        messages.c.role == schema.AGENT,
+        messages.c.at >= cases.c.opened_at,
+        sa.or_(cases.c.state != schema.CLOSED, messages.c.at <= cases.c.since),
+    )
+    later = cases.alias()
+    is_latest = ~sa.exists().where(later.c.sender == cases.c.sender, later.c.id > cases.c.id).correlate(cases)
+    rating = sa.select(chats.c.rating).where(chats.c.sender == cases.c.sender, is_latest)
+    connection.execute(
+        cases.update().values(
+            first_reply_at=sa.select(sa.func.min(messages.c.at)).where(during).scalar_subquery(),
+            replied_at=sa.select(sa.func.max(messages.c.at)).where(during).scalar_subquery(),
+            rating=rating.scalar_subquery(),
+        )
+    )
+    gave_up = (cases.c.outcome == schema.LEFT, cases.c.agent.is_(None))
+    connection.execute(cases.update().where(*gave_up).values(wait_ending=schema.LEFT))

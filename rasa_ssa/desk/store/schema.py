@@ -225,31 +225,3 @@ attempts = _table(
     sa.Column("address", sa.Text, nullable=False),
     sa.Column("at", sa.Float, nullable=False, index=True),
 )
-
-
-def fill_version_2(connection: Any) -> None:
-    """Work out, from the rows of version 1, what version 2 stores in its new tables and columns."""
-    shared = ("sender", "reason", "explanation", "trigger")
-    causes = sa.select(
-        *(cases.c[name] for name in shared), cases.c.id, cases.c.opened_at, sa.column("false_alarm")
-    )
-    causes = causes.where(cases.c.trigger.is_not(None)).order_by(cases.c.id)
-    connection.execute(escalations.insert().from_select([*shared, "case_id", "at", "false_alarm"], causes))
-    during = sa.and_(
-        messages.c.sender == cases.c.sender,
-        messages.c.role == AGENT,
-        messages.c.at >= cases.c.opened_at,
-        sa.or_(cases.c.state != CLOSED, messages.c.at <= cases.c.since),
-    )
-    later = cases.alias()
-    is_latest = ~sa.exists().where(later.c.sender == cases.c.sender, later.c.id > cases.c.id).correlate(cases)
-    rating = sa.select(chats.c.rating).where(chats.c.sender == cases.c.sender, is_latest)
-    connection.execute(
-        cases.update().values(
-            first_reply_at=sa.select(sa.func.min(messages.c.at)).where(during).scalar_subquery(),
-            replied_at=sa.select(sa.func.max(messages.c.at)).where(during).scalar_subquery(),
-            rating=rating.scalar_subquery(),
-        )
-    )
-    gave_up = (cases.c.outcome == LEFT, cases.c.agent.is_(None))
-    connection.execute(cases.update().where(*gave_up).values(wait_ending=LEFT))

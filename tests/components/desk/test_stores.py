@@ -23,6 +23,7 @@ from rasa_ssa.components.desk.turns import transcript
 from rasa_ssa.components.rasa_internals import strict_store
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.store.chats import retention
+from rasa_ssa.desk.store.chats.journal import Journal
 from tests.support.bots import ASK_DAY, FALLBACK, load_agent
 from tests.support.desk_clients import PageUser, RestUser, new_session
 from tests.support.desk_servers import URGENT, Server, desk_bot
@@ -82,8 +83,9 @@ def long_text(word):
     return f"{word} {'é' * 3900}"
 
 
-def test_a_full_disk_shows_in_health_and_the_turn_is_replayed_without_its_action(server):
-    customer = PageUser(server.url)
+def test_a_full_disk_shows_in_health_and_the_turn_is_replayed_without_its_action(server, monkeypatch):
+    customer, published = PageUser(server.url), []
+    monkeypatch.setattr(server.store, "event_broker", SimpleNamespace(publish=published.append))
     customer.say("book")
     customer.say("Ada")
     with disk_full(server.store.engine):
@@ -92,6 +94,7 @@ def test_a_full_disk_shows_in_health_and_the_turn_is_replayed_without_its_action
     assert customer.say("thanks") == [FALLBACK]
     assert server.said(customer.sender) == customer.texts("customer")
     assert (server.actions.runs_for(customer.sender), health(server)) == (1, 200)
+    assert [one["text"] for one in published if one["event"] == "user"] == customer.texts("customer")
 
 
 def test_a_full_disk_under_the_desk_costs_no_turn_and_shows_in_health(server):
@@ -128,6 +131,23 @@ def test_after_an_outage_an_agent_gets_the_message_that_only_the_tracker_had(ser
         outage.setattr(retention, "trackers_to_erase", lambda _: reads.append(1) or 1 / 0)
         eventually(lambda: reads)
     eventually(lambda: agent.said(customer.sender, "customer")[-1] == "Are you there?")
+
+
+def test_the_desk_failing_in_the_middle_of_a_replay_loses_no_rest_message(server, monkeypatch):
+    customer = RestUser(server.url)
+    with monkeypatch.context() as lost:
+        lost.setattr(server.store, "save", AsyncMock())
+        customer.say("hello")
+    failures, turns_of = [sa.exc.OperationalError("", None, OSError("closed"))] * 2, Journal.turns_of
+
+    def failing_at_first(journal, sender):
+        if sender == customer.sender and failures:
+            raise failures.pop()
+        return turns_of(journal, sender)
+
+    monkeypatch.setattr(Journal, "turns_of", failing_at_first)
+    assert customer.say("when do you open?") == [HOURS]
+    assert (server.said(customer.sender), failures) == (["hello", "when do you open?"], [])
 
 
 @pytest.mark.parametrize(

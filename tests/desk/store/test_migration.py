@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.desk.export import read_desk
-from rasa_ssa.desk.store import schema
+from rasa_ssa.desk.store import migration, schema
 from rasa_ssa.desk.store.access.accounts import Agent
 from rasa_ssa.desk.store.database import Database, parse_url
 
@@ -91,7 +91,7 @@ def test_work_goes_on_where_the_release_left_it(released, open_store):
 
 def test_an_upgrade_that_fails_leaves_the_database_as_it_was(released, monkeypatch):
     before = reflected(released)[1]
-    monkeypatch.setattr(schema, "fill_version_2", lambda connection: connection.exec_driver_sql("broken"))
+    monkeypatch.setattr(migration, "_fill_version_2", lambda connection: connection.exec_driver_sql("broken"))
     with pytest.raises(SsaError, match="Cannot use the desk's database"):
         Database(released)
     assert reflected(released)[1] == before

@@ -103,7 +103,10 @@ class Chat:
         self.begin(tracker, len(tracker.events))
 
     async def go_on(self) -> None:
-        """Call it between `save` and more events: the stores count from the latest session's start."""
+        """Call it after `save`, before adding more events.
+
+        Rasa's stores find new events by counting from the session's start, so a new session needs a reload.
+        """
         if any(type(event) is SessionStarted for event in events.since(self.tracker, self._loaded)):
             await self.reload()
 

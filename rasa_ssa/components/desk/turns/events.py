@@ -63,7 +63,10 @@ def has_message(tracker: DialogueStateTracker, message_id: str) -> bool:
 
 
 def pause(tracker: DialogueStateTracker) -> None:
-    """After `action_listen`, so that a later rewind cannot undo the resume and keep the pause."""
+    """Pause the bot. An empty tracker gets `action_listen` first.
+
+    Without that, rewinding a later message could undo the resume but keep the pause.
+    """
     if not tracker.events:
         tracker.update(ActionExecuted(ACTION_LISTEN_NAME))
     if not tracker.is_paused():
@@ -99,7 +102,8 @@ def rewind(tracker: DialogueStateTracker) -> None:
 def start_afresh(tracker: DialogueStateTracker) -> None:
     """Drop any form or half-run rule: a new session, with the same slots.
 
-    A rewind could undo a smaller reset. The session's start notes the form, for `restore_form`.
+    Only a new session lasts, because rewinding a later message would undo events that merely end the form.
+    The session's start notes the form, for `restore_form`.
     """
     slots = [slot for slot in tracker.slots.values() if slot.has_been_set and slot.name != REQUESTED_SLOT]
     carried = [SlotSet(slot.name, slot.value) for slot in slots]

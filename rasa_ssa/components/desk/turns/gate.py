@@ -60,6 +60,7 @@ class Gate:
         if channels.reserved_route(sender) and not isinstance(message.output_channel, OwnOutput):
             logger.warning("Refused a message on %s: its sender id is reserved for the desk.", route.channel)
             return None
+        message.output_channel = without_blocking(message.output_channel)
         if nesting.is_too_deep([message.text, message.metadata]):  # no middleware sees a socket's messages
             logger.warning("Refused a message on %s. %s", route.channel, nesting.REFUSAL)
             await message.output_channel.send_text_message(sender, nesting.REFUSAL)
@@ -67,7 +68,6 @@ class Gate:
         _disarm(message)
         if not is_storable(sender):
             return await Agent.handle_message(trackers.agent, message)
-        message.output_channel = without_blocking(message.output_channel)
         # Sanic cancels a request whose client has left, which must not stop a turn between its two writes.
         failure = await asyncio.shield(self._start(self._handle(trackers, message, route)))
         if failure and statuses.has_caller(message.output_channel):

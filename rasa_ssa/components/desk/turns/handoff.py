@@ -62,12 +62,10 @@ class Turn:
         chat = self.chat
         # Only our own channels promise that a message's id is unique.
         key = self._key if self._route.channel in channels.PREFIXES else ""
-        status = await chat.open(key)
+        status = await self._open(key)
         is_known = status is not None
         if status is None:  # so the tracker decides
             status = ChatStatus(schema.CLAIMED if events.is_paused_by_desk(chat.tracker) else None)
-        elif status.unmirrored:
-            await mirror(chat, ask_again=False)
         if status.is_repeat or (key and events.has_message(chat.tracker, key)):
             if not chat.is_on_desk:  # the page would not show it, since only the tracker has it
                 raise Unavailable("The desk's database is unavailable. Try again shortly.")
@@ -93,7 +91,7 @@ class Turn:
         """Store the turn so far: an agent then sees the message, and no replica will run the action again."""
         entry = self._entry(action=action)
         await self.chat.store(entry)
-        # Without the desk the bot still answers. With neither store, nothing would remember the action.
+        # The action may run if either store works. With neither, a crash would leave no record that it ran.
         while not self.chat.is_on_desk:
             try:
                 await self.chat.trackers.find(self.chat.sender)
@@ -102,6 +100,19 @@ class Turn:
             else:
                 self.chat.is_on_desk = await self.chat.desk.writer.flush()
                 return
+
+    async def _open(self, key: str) -> ChatStatus | None:
+        """As `Chat.open`, and then give the tracker what agents have done."""
+        try:
+            status = await self.chat.open(key)
+            if status and status.unmirrored:
+                await mirror(self.chat, ask_again=False)
+        except Unavailable:
+            raise
+        except Exception as error:  # Rasa's channels would swallow it, and acknowledge a lost message
+            log_store_failure(logger, "A tracker could not be brought in line with the desk", error)
+            raise Unavailable("The desk's database is unavailable. Try again shortly.") from error
+        return status
 
     async def _answer(self, status: ChatStatus) -> bool:
         chat = self.chat

@@ -43,7 +43,8 @@ class Hold:
     def take(self) -> bool:
         if self._guard and not self._guard.acquire(blocking=False):
             return False
-        # Only when nobody waits. Rasa's own way of waiting rewrites the lock, which in Redis is not atomic.
+        # Take a ticket only when the lock is free. Waiting in Rasa's queue would rewrite the lock again and
+        # again, which in Redis is not atomic.
         if (lock := self._store.get_lock(self.sender)) is not None:
             lock.remove_expired_tickets()
         if lock is None or not lock.is_someone_waiting():

@@ -47,7 +47,8 @@ async def mirror(
     if is_resuming:
         nobody_helped = update.ending in (schema.LEFT, schema.UNANSWERED)
         tracker.update(ConversationResumed(metadata={COOLDOWN_KEY: nobody_helped}))
-    # `ending` outlasts the change that set it. Each line counts as one change, so any more are endings.
+    # `update.ending` may be left from an earlier case. It is new if the bot resumes now, or if the desk has
+    # counted more changes than it has lines for the tracker.
     has_ended = is_resuming or (not update.owned and update.count > len(update.replies))
     if has_ended and update.ending == schema.RESOLVED and tracker.active_loop_name:
         events.start_afresh(tracker)  # or a "thanks" would answer the form

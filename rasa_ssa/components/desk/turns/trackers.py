@@ -6,6 +6,7 @@ import asyncio
 import logging
 import math
 import time
+from collections import deque
 from collections.abc import Sequence
 
 from botocore.exceptions import ClientError
@@ -33,6 +34,7 @@ from rasa_ssa.project import tracker_stores
 logger = logging.getLogger(__name__)
 
 _FAILING_SECONDS = 10  # a save that failed is tried again every second
+_PUBLISHED_TURNS = 1000
 _MONGO_TOO_LARGE = (10334, 17419, 17420)
 
 
@@ -46,6 +48,7 @@ class Trackers:
         self.is_unreadable = False
         self._save_failed_at = -math.inf
         self._heartbeats = 0
+        self._published: deque[tuple[str, float]] = deque(maxlen=_PUBLISHED_TURNS)
 
     @property
     def is_refusing_saves(self) -> bool:
@@ -97,6 +100,19 @@ class Trackers:
             raise _unavailable() from error
         self._save_failed_at = -math.inf
 
+    def publish_once(self) -> None:
+        """Rasa gives events to the broker before it saves them, so each try at a save would repeat them."""
+        store = self._store
+
+        async def stream_events(tracker: DialogueStateTracker) -> None:
+            if store.event_broker and tracker.events:
+                turn = (tracker.sender_id, tracker.events[-1].timestamp)
+                if turn not in self._published:
+                    await type(store).stream_events(store, tracker)
+                    self._published.append(turn)
+
+        store.stream_events = stream_events
+
     async def erase(self, sender: str) -> None:
         """Raises SsaError for a kind of store that has no way to delete."""
         store = self._store
@@ -122,10 +138,8 @@ class Trackers:
         """Whether Redis has gone back to a snapshot, or to nothing, since the last call."""
         if not isinstance(self._store, RedisTrackerStore):
             return False
-        before, self._heartbeats = (
-            self._heartbeats,
-            self._store.red.incr(f"ssa:count:{self._store.key_prefix}"),
-        )
+        before = self._heartbeats
+        self._heartbeats = self._store.red.incr(f"ssa:count:{self._store.key_prefix}")
         return self._heartbeats <= before
 
 

@@ -124,7 +124,7 @@ class Journal:
     def tidy(self) -> None:
         """Forget the chats that are idle and saved.
 
-        A chat goes whole, since part of one would replay wrongly.
+        All of a chat's turns go together, because replaying only its later ones would give a wrong tracker.
         """
         is_needed = sa.or_(turns.c.state != SAVED, turns.c.at > time.time() - KEPT_SECONDS)
         idle = sa.select(turns.c.sender).group_by(turns.c.sender)

@@ -150,7 +150,7 @@ def scrub(database: Database) -> bool:
         marked_at = connection.execute(sa.select(meta.c.value).where(mark)).scalar()
     if marked_at is None:
         return True
-    if not database.empty_log():  # looked at first, so that each further try costs next to nothing
+    if not database.empty_log():  # first, so that the index is not rewritten on each try while a reader lasts
         return False
     with database.write() as connection:
         schema.compact_search(connection)
