@@ -48,14 +48,25 @@ class GuideAction(Action, ABC):
     def database(self) -> Path | str:
         """The file that `rasa-ssa guide build` wrote. It is opened at the first question."""
 
+    def _opened(self) -> Guide:
+        self._guide = self._guide or Guide(self.database(), wording=self.wording)
+        return self._guide
+
     def ask(self, question: str, tracker: Tracker, choice: str | None = None) -> Answer:
         """The guide's answer, as a follow-up to the conversation so far."""
         try:
-            self._guide = self._guide or Guide(self.database(), wording=self.wording)
-            return self._guide.ask(question, tracker.slots.get(self.context_slot), choice=choice)
+            return self._opened().ask(question, tracker.slots.get(self.context_slot), choice=choice)
         except SsaError as error:
             logger.error("The restaurant guide is unavailable. %s", error)
             return Answer(self.unavailable, understood=False)
+
+    def restaurants_in(self, text: str) -> dict[str, list[str]]:
+        """As `Guide.restaurants_in`, and empty when the database cannot be read."""
+        try:
+            return self._opened().restaurants_in(text)
+        except SsaError as error:
+            logger.error("The restaurant guide is unavailable. %s", error)
+            return {}
 
     def utter(self, dispatcher: CollectingDispatcher, answer: Answer) -> None:
         """Send an answer. A payload carries numbers, so that no restaurant's name can alter it."""

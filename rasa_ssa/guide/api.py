@@ -68,6 +68,12 @@ class Guide:
             self._refresh()
             return self._answerer.answer(question, context, choice)
 
+    def restaurants_in(self, text: str) -> dict[str, list[str]]:
+        """The known restaurants that any sentence names: the words as typed, and the labels that they fit."""
+        with self._lock, readable(self.path):
+            self._refresh()
+            return self._answerer.restaurants_in(text)
+
     def show(self, restaurant: str | None = None) -> Iterator[dict[str, Any]]:
         """The scores of every restaurant, or of those that a name fits, as in `guide show --json`."""
         with self._lock, readable(self.path):

@@ -106,6 +106,9 @@ class Answerer:
             return sorted((self._store.restaurants[key] for key in keys), key=lambda place: place.label)
         raise SsaError(self._say.unknown(name, self._labels(found[0].candidates, 3) if found else []))
 
+    def restaurants_in(self, text: str) -> dict[str, list[str]]:
+        return {name.typed: self._labels(name.candidates) for name in self._reader.known_names(text)}
+
     def _chosen(self, choice: str, last: State) -> Answer:
         key = re.fullmatch(rf"([0-9]{{1,19}})(?:-([0-{len(_SUGGESTED) - 1}]))?", choice)
         if not key or not (place := self._store.restaurants.get(int(key[1]))):

@@ -50,6 +50,11 @@ class Reader:
         self.vocabulary = Vocabulary(store)
         self.names = Names(store.restaurants, self.vocabulary.common, self.vocabulary.is_subject)
 
+    def known_names(self, text: str) -> list[Name]:
+        words = model.split_words(text[: model.MAX_QUESTION_CHARACTERS])
+        chances = model.bundled_reader().read([word.text for word in words]).name_chances
+        return [name for name in self.names.find(words, chances) if name.is_known]
+
     def read(self, text: str) -> Question:
         """The model reads twice: to find names, and then with those names masked."""
         words = model.split_words(re.sub(r"[£$€]{2,}", " pricey ", text[: model.MAX_QUESTION_CHARACTERS]))

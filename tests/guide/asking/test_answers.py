@@ -148,6 +148,20 @@ def test_an_answer_owns_up_to_a_short_or_misspelt_name(guide, name, is_a_guess):
     assert answer.text.endswith(f'I took "{name}" to mean {answer.restaurants[0]}.') == is_a_guess
 
 
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("table for 4 at safron door tomorrow at 7", {"safron door": [SAFFRON]}),
+        ("not Saffron Door, Koji Counter", {"Saffron Door": [SAFFRON], "Koji Counter": [KOJI]}),
+        ("lantern", {"lantern": [HOUSE, GARDEN]}),
+        ("a table at Zorblax for five", {}),
+        ("", {}),
+    ],
+)
+def test_the_known_restaurants_in_any_sentence_are_found(guide, text, found):
+    assert guide.restaurants_in(text) == found
+
+
 def test_show_suggests_a_similar_name(guide):
     with pytest.raises(SsaError, match=f"Did you mean {HERON}"):
         guide.show("Heron")
