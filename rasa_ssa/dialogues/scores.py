@@ -39,6 +39,20 @@ class Satisfaction(NamedTuple):
         return self.satisfied + self.met / 2
 
 
+class Opinion(NamedTuple):
+    """One model's view of a turn, and of the chat up to it."""
+
+    sentiment: Sentiment
+    satisfaction: Satisfaction
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"sentiment": _rounded(self.sentiment), "satisfaction": _rounded(self.satisfaction)}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Opinion:
+        return cls(Sentiment(**data["sentiment"]), Satisfaction(**data["satisfaction"]))
+
+
 @dataclass(frozen=True, slots=True)
 class Score:
     """The scores of one customer turn. They use nothing that was said after it."""
@@ -57,11 +71,17 @@ class Score:
     """The probability that the turn asks for a person."""
     read: bool = True
     """False for an empty turn, a button's payload or an unknown script. It is neutral and has no weight."""
+    bundled: Opinion | None = None
+    """The bundled model's opinion, from a model of your own that leaves escalation to it."""
+
+    @property
+    def for_escalation(self) -> Opinion:
+        """What the escalation rules read."""
+        return self.bundled or Opinion(self.sentiment, self.satisfaction)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "sentiment": _rounded(self.sentiment),
-            "satisfaction": _rounded(self.satisfaction),
+        record = {
+            **Opinion(self.sentiment, self.satisfaction).to_dict(),
             "weight": round(self.weight, _DIGITS),
             "clue": self.clue,
             "clue_weight": round(self.clue_weight, _DIGITS),
@@ -69,13 +89,14 @@ class Score:
             "request": round(self.request, _DIGITS),
             "read": self.read,
         }
+        return {**record, "bundled": self.bundled.to_dict()} if self.bundled else record
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Score:
-        sentiment, satisfaction = Sentiment(**data["sentiment"]), Satisfaction(**data["satisfaction"])
+        bundled = Opinion.from_dict(data["bundled"]) if data.get("bundled") else None
         # Rasa's DynamoDB store gives every number back as a float.
         clue = None if data.get("clue") is None else int(data["clue"])
-        return cls(**{**data, "sentiment": sentiment, "satisfaction": satisfaction, "clue": clue})
+        return cls(**{**data, **Opinion.from_dict(data)._asdict(), "clue": clue, "bundled": bundled})
 
     @classmethod
     def from_parse_data(cls, parse_data: Mapping[str, Any] | None) -> Score | None:

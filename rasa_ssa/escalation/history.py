@@ -29,7 +29,7 @@ class Exchange:
 
     @property
     def negative(self) -> float:
-        return self.score.sentiment.negative if self.score else 0.0
+        return self.score.for_escalation.sentiment.negative if self.score else 0.0
 
 
 class PastEscalation(NamedTuple):

@@ -75,8 +75,8 @@ class StrongNegative(ThresholdRule):
     """What both the message's `anger` and its negative score must reach."""
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
-        score = exchanges[-1].score
-        return min(score.anger, score.sentiment.negative) if score else 0.0
+        now = exchanges[-1]
+        return min(now.score.anger, now.negative) if now.score else 0.0
 
     def explain(self) -> str:
         return "The customer's last message is angry."
@@ -122,7 +122,7 @@ class LowSatisfaction(ThresholdRule):
         # Satisfaction stays low long after a problem is solved, so the current message must be negative too.
         if not now.score or len(exchanges) < self.after_turns or now.negative < CLEARLY_NEGATIVE:
             return 0.0
-        return now.score.satisfaction.unsatisfied
+        return now.score.for_escalation.satisfaction.unsatisfied
 
     def explain(self) -> str:
         return "The chat as a whole has gone badly, and the customer is still unhappy."
@@ -139,7 +139,8 @@ class FallingSatisfaction(ThresholdRule):
     """The number of latest messages within which it must fall."""
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
-        levels = [one.score.satisfaction.level for one in exchanges[-self.within :] if one.score]
+        scores = (one.score for one in exchanges[-self.within :] if one.score)
+        levels = [score.for_escalation.satisfaction.level for score in scores]
         return max(levels) - levels[-1] if exchanges[-1].negative >= CLEARLY_NEGATIVE else 0.0
 
     def explain(self) -> str:

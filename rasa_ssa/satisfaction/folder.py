@@ -50,6 +50,11 @@ class ModelConfig:
     """What calibration adds to the logits. The step graph has them built in."""
     thresholds: dict[str, float] = field(default_factory=dict)
     """The escalation thresholds that suit this model, by rule. A user's config overrides them."""
+    bundled_escalation: bool = False
+    """Whether the rules read the bundled model's opinion, because this one was not shown to escalate better.
+
+    With `signals`, the step graph gives that opinion as its last six scores.
+    """
     checksums: dict[str, int] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
 

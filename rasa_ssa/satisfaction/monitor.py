@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
+from rasa_ssa.dialogues.scores import Opinion, Satisfaction, Score, Sentiment
 from rasa_ssa.dialogues.turns import CUSTOMER, SERVER, Turn
+from rasa_ssa.satisfaction.folder import ModelConfig
 from rasa_ssa.satisfaction.inputs import closeness, exchange_before, full_closeness, replies
 from rasa_ssa.satisfaction.model import Encoded, Model
 
@@ -64,6 +65,9 @@ class Monitor:
         self._servers: deque[_ServerTurn] = deque(maxlen=self.model.span)
         # A model that learned from ratings cannot score anger or requests, so the bundled one does.
         self._signal_source = Monitor() if signals and not self.model.config.signals else None
+        self._bundled: Opinion | None = None
+        if self.model.config.signals and self.model.config.bundled_escalation:
+            self._bundled = Opinion(_NEUTRAL, Satisfaction(*ModelConfig.prior))
 
     def add(self, turn: Turn) -> Score | None:
         """Take the next turn, of either role. A customer turn gets a score."""
@@ -83,11 +87,13 @@ class Monitor:
     def customer(self, text: str) -> Score:
         """Score what the customer said, and update the satisfaction."""
         message = self.model.read(text, CUSTOMER)
-        score = (message and self._step(message)) or Score(_NEUTRAL, self.satisfaction, read=False)
+        score = (message and self._step(message)) or self._unread()
         self.turns_seen += 1
         if self._signal_source:
             bundled = self._signal_source.customer(text)
             score = replace(score, anger=bundled.anger, request=bundled.request)
+            if self.model.config.bundled_escalation:
+                score = replace(score, bundled=bundled.for_escalation)
             if score.sentiment.negative >= _UNHAPPY:
                 score = replace(score, clue=bundled.clue, clue_weight=bundled.clue_weight)
         return score
@@ -97,6 +103,10 @@ class Monitor:
         self.model.read(text, CUSTOMER)
         if self._signal_source:
             self._signal_source.read_ahead(text)
+
+    def _unread(self) -> Score:
+        bundled = self._bundled._replace(sentiment=_NEUTRAL) if self._bundled else None
+        return Score(_NEUTRAL, self.satisfaction, read=False, bundled=bundled)
 
     def _clues(self) -> Sequence[_ServerTurn]:
         return self._servers
@@ -124,6 +134,11 @@ class Monitor:
             replies([self._last_customer], [position], positions),
             self._state,
         )
+        if self._bundled:
+            values, self._bundled = (
+                values[:-6],
+                Opinion(Sentiment(*values[-6:-3]), Satisfaction(*values[-3:])),
+            )
         weight, anger, request, *foreign = values[6:]
         if not model.config.signals:
             anger = request = 0.0
@@ -135,7 +150,9 @@ class Monitor:
         clue, clue_weight = None, 0.0
         if model.config.causes and sentiment.negative >= _UNHAPPY and attention.sum() >= _LIKELY:
             clue, clue_weight = positions[attention.argmax()], float(attention.max())
-        return Score(sentiment, self.satisfaction, weight, clue, clue_weight, anger, request)
+        return Score(
+            sentiment, self.satisfaction, weight, clue, clue_weight, anger, request, bundled=self._bundled
+        )
 
 
 class _Hindsight(Monitor):

@@ -32,6 +32,21 @@ class _Step(nn.Module):
         return torch.cat([*scores, out.signals.sigmoid()], -1).flatten(), out.attention.flatten(), out.state
 
 
+class _TwoSteps(nn.Module):
+    """A step whose scores end in another step's sentiment and satisfaction. Each has half of the state."""
+
+    def __init__(self, own: _Step, other: _Step) -> None:
+        super().__init__()
+        self.own, self.other = own, other
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        *turn, state = inputs
+        state, other_state = state.split(self.own.camil.state_size, -1)
+        scores, attention, state = self.own(*turn, state)
+        opinion, _, other_state = self.other(*turn, other_state)
+        return torch.cat([scores, opinion[:6]]), attention, torch.cat([state, other_state], -1)
+
+
 def save(network: Network, folder: Path, card: str, *, quantize: bool) -> None:
     """Write a model folder. With `quantize`, the encoder is stored and run as 8-bit integers."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -60,9 +75,18 @@ def save(network: Network, folder: Path, card: str, *, quantize: bool) -> None:
 
 
 def save_step(
-    camil: Camil, config: files.ModelConfig, folder: Path, customer_width: int, server_width: int
+    camil: Camil,
+    config: files.ModelConfig,
+    folder: Path,
+    customer_width: int,
+    server_width: int,
+    bundled: tuple[Camil, files.ModelConfig] | None = None,
 ) -> None:
-    """Finish a folder that has its tokenizer and encoder: write the layers above them, and the config."""
+    """Finish a folder that has its tokenizer and encoder: write the layers above them, and the config.
+
+    `bundled` is the model whose opinion the step also gives, for `config.bundled_escalation`.
+    """
+    module = _TwoSteps(_Step(camil, config), _Step(*bundled)) if bundled else _Step(camil, config)
     # The exporter reorders an LSTM's weights, so fine-tuning gets a plain copy of this small part.
     (folder / files.STEP_WEIGHTS).write_bytes(safetensors.torch.save(camil.state_dict()))
     step = {
@@ -70,11 +94,11 @@ def save_step(
         "servers": torch.ones(1, 2, server_width),
         "closeness": torch.ones(1, 1, 2),
         "replies": torch.ones(1, 1, 2),
-        "state": torch.zeros(1, camil.state_size),
+        "state": torch.zeros(1, (2 if bundled else 1) * camil.state_size),
     }
     axes = {"servers": {1: "n"}, "closeness": {2: "n"}, "replies": {2: "n"}, "attention": {0: "n"}}
     outputs = ["scores", "attention", "next_state"]
-    _export(_Step(camil, config).eval(), step, axes, outputs, folder / files.STEP_GRAPH)
+    _export(module.eval(), step, axes, outputs, folder / files.STEP_GRAPH)
     files.write_config(folder, config)
 
 
