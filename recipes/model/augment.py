@@ -99,7 +99,7 @@ class Variations:
             bare = _PUNCTUATION.sub("", text)
             return bare if re.search(r"\w", bare) else text
         if roll < 0.24:
-            return text + ("." if text.isascii() else "") if text[-1].isalnum() else text
+            return text + ("." if text.isascii() else "") if text[-1:].isalnum() else text
         if roll < 0.28:  # second-language phrasing
             return _LITTLE_WORD.sub("", text) or text
         words = list(_WORD.finditer(text))
