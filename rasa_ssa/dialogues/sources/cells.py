@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from typing import Any
 
 from rasa_ssa.common.errors import SsaError
@@ -32,8 +33,8 @@ def chat_name(cell: str, column: str, place: str) -> str:
             f'{place}: a spreadsheet has rounded "{column}" to {cell}, so chats would run together. '
             "Use the original export, or open that column as text."
         )
-    number = re.fullmatch(r"(\d+)[.,]0", cell)  # pandas writes 12 as 12.0
-    return number[1] if number else without_guards(cell)
+    number = re.fullmatch(r"(\d+)([.,]0)?", cell)  # pandas writes 12 as 12.0, and a Chinese keyboard as １２
+    return unicodedata.normalize("NFKC", number[1]) if number else without_guards(cell)
 
 
 def message_text(cell: Any, place: str) -> str:

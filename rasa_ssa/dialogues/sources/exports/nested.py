@@ -120,13 +120,17 @@ def transcript_rows(path: Path, encoding: str | None) -> Iterator[Row] | None:
 
 
 def _packed_columns(sample: Sequence[Record]) -> set[str]:
-    """The columns in which every cell is an object or a list, written as text."""
+    """The columns whose cells are objects or lists, written as text."""
     packed = set()
     for key in () if "labelled_by" in columns_in(sample) else columns_in(sample):
         cells = [record[key] for record in sample if isinstance(record.get(key), str) and record[key]]
         values = list(map(unpacked, cells))
-        is_packed = cells and not any(isinstance(value, str) for value in values)
-        if is_packed and (not is_named("text", key) or any(map(words_in, values))):
+        left = sum(isinstance(value, str) for value in values)
+        if is_named("text", key):  # where a customer may have pasted some JSON
+            is_packed = not left and any(map(words_in, values))
+        else:  # a spreadsheet cuts a long cell short
+            is_packed = bool(cells) and left <= len(cells) / 2
+        if is_packed:
             packed.add(key)
     return packed
 

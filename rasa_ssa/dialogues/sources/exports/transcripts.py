@@ -12,11 +12,11 @@ from rasa_ssa.dialogues.sources.speakers import usual_side
 
 # As in "[3/14/24, 10:00:05 AM] ", "14.03.2024, 10:00 - " and "(10:00:05) ".
 _TIME = re.compile(
-    r"[\u200e ]{0,9}[\[(]?(?P<moment>(?P<day>\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T])?"
-    r"\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[ap]\.?m\.?)?)Z?(?:[\])] ?| - | )",
+    r"[\u200e\s]{0,9}[\[(]?(?P<moment>(?P<day>\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[\sT])?"
+    r"\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[ap]\.?m\.?)?)Z?(?:[\])]\s?|\s-\s|\s)",
     re.IGNORECASE,
 )
-_SPEAKER = re.compile(r"""(?P<name>[^\s:：,;|"{\[][^\t:：,;|"]{0,40})(?:: |:$|：)""")
+_SPEAKER = re.compile(r"""(?P<name>[^\s:：,;|"{\[][^\t:：,;|"]{0,40})(?::\s|:$|：)""")
 _TITLE_LINES = 6
 
 
