@@ -4,7 +4,9 @@ import asyncio
 import shutil
 from pathlib import Path
 
+import pytest
 import rasa
+import tensorflow as tf
 from click.testing import CliRunner
 from rasa.core.test import test as run_test_stories
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
@@ -14,15 +16,26 @@ from rasa_ssa.project.init import rasa_defaults
 from rasa_ssa.project.yaml_files import dump, read_yaml
 from tests.support.bots import Chat, load_agent, working_in
 
+# Only DIET has to learn: the bot's stories are answered from memory, and it has no retrieval intents.
+DIET = {"epochs": 25, "learning_rate": 0.003}
 
-def test_it_passes_its_test_stories_and_scores_turns(tmp_path):
+
+@pytest.fixture
+def without_tracing():
+    """TensorFlow takes far longer to trace these networks than to train them on so few examples."""
+    tf.config.run_functions_eagerly(True)
+    yield
+    tf.config.run_functions_eagerly(False)
+
+
+def test_it_passes_its_test_stories_and_scores_turns(tmp_path, without_tracing):
     bot = shutil.copytree(Path(rasa.__file__).parent / "cli" / "initial_project", tmp_path / "bot")
     for command in ("init", "doctor"):
         assert CliRunner().invoke(main, [command, str(bot)]).exit_code == 0
     config = read_yaml(bot / "config.yml")
     for entry in config["pipeline"] + config["policies"]:
         if "epochs" in entry:  # Rasa's networks, which are unseeded by default
-            entry["random_seed"] = 1
+            entry.update(DIET if entry["name"] == "DIETClassifier" else {"epochs": 1}, random_seed=1)
     (bot / "config.yml").write_text(dump(config))
     with working_in(bot):
         agent = load_agent(bot / rasa.train("domain.yml", "config.yml", "data").model)
