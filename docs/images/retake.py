@@ -67,7 +67,7 @@ def take(browser, url, accounts):
     asking("你根本没听懂，我要找人工客服！")
     other.say("The Visa one, last Saturday.")
     agent.sees("The Visa one")
-    expect(agent.page.locator("#toasts p")).to_have_count(0)
+    expect(agent.page.locator("#toast p")).to_have_count(0)
     agent.page.screenshot(path=HERE / "desk.png")
 
     customer.page.goto(f"{url}/chat/")

@@ -47,7 +47,14 @@ def test_a_flagged_customer_is_told_where_to_look_and_their_answer_reaches_the_a
     customer.write("Order 4711")
     expect(agent.row(customer, "mine")).to_contain_text("Order 4711")
     expect(customer.log.locator("li").last).to_have_text(f"{agent.name} has joined the chat.")
+    title = customer.page.title()
+    hide = "value => void Object.defineProperty(document, 'hidden', { value, configurable: true })"
+    customer.page.evaluate(hide, True)  # they wait in another tab
     agent.write("Found it.")
+    expect(customer.page).to_have_title(f"(1) {title}")
+    customer.page.evaluate(hide, False)
+    customer.page.dispatch_event("body", "visibilitychange")
+    expect(customer.page).to_have_title(title)
     customer.sees("Found it.")
 
 

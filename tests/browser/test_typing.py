@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.pages import name_of
 from tests.support.receivers import eventually
 
 # Every letter that is a shortcut with Alt, and the keys that press a focused button.
@@ -109,16 +110,19 @@ def test_a_second_click_never_lands_on_what_the_first_one_brought(scene):
     expect(customer.log).to_contain_text("/request_human")
 
 
-def test_a_new_case_is_announced_away_from_send_and_takes_no_click(scene):
-    agent = scene.agent()
+def test_news_of_other_chats_covers_no_button_and_takes_no_click(scene):
+    agent, leaving = scene.agent(), scene.asking()
+    agent.claim(leaving)
     agent.claim(scene.asking())
     agent.page.clock.install()  # so that the toast stays
     agent.page.clock.pause_at(agent.page.evaluate("Date.now() / 1000 + 3600"))
-    scene.asking()
-    toast = agent.page.locator("#toasts p").last
-    expect(toast).to_contain_text("Waiting: Asked for a person")
+    toast = agent.page.locator("#toast p")
+    expect(toast.filter(has_text=name_of(scene.asking()))).to_contain_text("is waiting: Asked for a person")
+    leaving.post("leave", end=True)
+    expect(toast).to_have_text(f"{name_of(leaving)} is no longer with you")
     expect(toast).to_have_css("pointer-events", "none")
-    assert toast.bounding_box()["y"] + 100 < agent.button("Send").bounding_box()["y"]
+    box = toast.bounding_box()
+    assert box["y"] + box["height"] < agent.button("Pass").bounding_box()["y"]
 
 
 def test_drafts_outlast_a_reload_and_a_sign_in_that_ends(scene):

@@ -49,7 +49,7 @@ const inbox = (state) => html`
       ? html`<${Conversation} ...${state} /><${Insights} ...${state} />`
       : html`<section id="nothing-open"><${Icon} name="chat" /><h1>${t("nothingOpen")}</h1><p class="muted">${t("nothingOpenNote")}</p></section>`}
   </main>
-  <div id="toasts" role="status">${state.toasts.map(({ text }) => html`<p>${text}</p>`)}</div>
+  <div id="toast" role="status">${state.toast && html`<p>${state.toast.text}</p>`}</div>
   ${state.dialog && html`<${Dialog} key=${state.dialog.kind} ...${state} />`}`;
 
 restore();

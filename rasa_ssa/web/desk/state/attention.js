@@ -27,8 +27,13 @@ function announceChanges(before, after) {
   const arrived = after.arrivals.filter(({ since }) => since > (before.arrivals[0]?.since ?? 0));
   if (arrived.length) {
     const [first] = arrived;
-    const text = t(first.state === "waiting" ? "newWaiting" : "newFollowUp", { reason: nameOf("reason", first.reason) });
+    const facts = { name: customerName(first.sender), reason: nameOf("reason", first.reason) };
+    const text = t(first.state === "waiting" ? "newWaiting" : "newFollowUp", facts);
     announce(arrived.length > 1 ? t("andMore", { text, count: arrived.length - 1 }) : text, first);
+  }
+  for (const { id, sender } of before.mine) {
+    const isInView = state.target?.sender === sender || state.steps.has(sender);
+    if (!isInView && !after.mine.some((row) => row.id === id)) toast(t("noLongerYours", { name: customerName(sender) }), { isNews: true });
   }
   for (const row of after.mine) {
     const [earlier, name] = [before.mine.find(({ id }) => id === row.id), customerName(row.sender)];
@@ -38,7 +43,7 @@ function announceChanges(before, after) {
 }
 
 function announce(text, row) {
-  toast(text);
+  toast(text, { isNews: true });
   if (state.hasSound) chime();
   if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(150);
   if (document.hasFocus() || window.Notification?.permission !== "granted") return;

@@ -29,7 +29,7 @@ export const store = createStore({
   steps: new Map(), // the step that is on its way, for each sender
   savedReplies: [],
   dialog: null,
-  toasts: [],
+  toast: null,
   connection: "online", // or "offline", "ended" (the sign-in) or "switched" (to another account)
   viewer: me.name,
   clockOffset: 0,
@@ -40,10 +40,12 @@ export const { state, update } = store;
 /** By the server's clock, which is the one that stamped the cases. */
 export const now = () => Date.now() / 1000 + state.clockOffset;
 
-export function toast(text) {
-  const added = { text };
-  update({ toasts: [...state.toasts.slice(-1), added] });
-  setTimeout(() => update({ toasts: state.toasts.filter((one) => one !== added) }), TOAST_MS);
+/** Show one line for a while. News, which the lists also show, never replaces the answer to what the agent did. */
+export function toast(text, { isNews = false } = {}) {
+  if (isNews && state.toast?.isNews === false) return;
+  const shown = { text, isNews };
+  update({ toast: shown });
+  setTimeout(() => state.toast === shown && update({ toast: null }), TOAST_MS);
 }
 
 /** The server's answer, or null once the agent has been told why there is none. */

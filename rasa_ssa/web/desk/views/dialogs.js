@@ -22,7 +22,10 @@ export async function openSavedReplies() {
   showSaved(await get("saved_replies").catch(() => null));
 }
 
-const showSaved = (answer) => answer && update({ savedReplies: answer.replies });
+function showSaved(answer) {
+  if (answer) update({ savedReplies: answer.replies });
+  return answer;
+}
 
 export function Dialog({ dialog, ...rest }) {
   const [title, Body] = DIALOGS[dialog.kind];
@@ -85,17 +88,23 @@ function Pass({ queue }) {
   return colleagues.map((name) => html`<button key=${name} class="button choice" onClick=${() => pass(name)}><${Icon} name="person" />${name}</button>`);
 }
 
-function SavedReplies({ savedReplies, sender, filter }) {
+function SavedReplies({ savedReplies, sender, filter, deleted }) {
   const found = savedReplies.filter(({ text }) => text.toLowerCase().includes(filter.trim().toLowerCase()));
   const draft = draftOf(sender).trim();
   function insert(reply) {
     close();
     addToDraft(sender, modeOf(sender), reply.text);
   }
+  async function remove({ id, text }) {
+    if (showSaved(await act("delete_reply", { id }))) change({ deleted: text });
+  }
+  async function save(text) {
+    if (showSaved(await act("save_reply", { text }))) change({ deleted: null });
+  }
   const row = (reply) => html`
     <li key=${reply.id}>
       <button class="text" dir="auto" onClick=${() => insert(reply)}>${reply.text}</button>
-      <button class="button quiet" aria-label=${t("deleteReply")} title=${t("deleteReply")} onClick=${() => act("delete_reply", { id: reply.id }).then(showSaved)}>
+      <button class="button quiet" aria-label=${t("deleteReply")} title=${t("deleteReply")} onClick=${() => remove(reply)}>
         <${Icon} name="close" />
       </button>
     </li>`;
@@ -104,7 +113,8 @@ function SavedReplies({ savedReplies, sender, filter }) {
       <input autofocus aria-label=${t("findReply")} placeholder=${t("findReply")} value=${filter} onInput=${({ target }) => change({ filter: target.value })} />
     </form>
     ${savedReplies.length ? html`<ul class="saved">${found.map(row)}</ul>` : html`<p class="muted">${t("noSavedReplies")}</p>`}
-    <button class="button" disabled=${!draft} onClick=${() => act("save_reply", { text: draft }).then(showSaved)}>${t("saveDraft")}</button>`;
+    ${deleted && html`<p class="muted" role="status">${t("replyDeleted")} <button class="link" onClick=${() => save(deleted)}>${t("undo")}</button></p>`}
+    <button class="button" disabled=${!draft} onClick=${() => save(draft)}>${t("saveDraft")}</button>`;
 }
 
 function Bulk({ days = "30" }) {

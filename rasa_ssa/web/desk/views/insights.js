@@ -40,7 +40,7 @@ function Sections({ chat, collected, shown }) {
       <${Section} title="collected">
         ${slots.length > 0 && html`<${Facts} facts=${slots.map(([name, value]) => [capitalised(name), value])} />`}
         ${structures.map(([name, value]) => html`<details class="muted small"><summary>${capitalised(name)}</summary>${value}</details>`)}
-        ${collected.form && html`<p class="muted small">${t("inForm", { form: collected.form, slot: collected.asking ?? "…" })}</p>`}
+        ${collected.form && html`<p class="muted small">${t("inForm", { form: capitalised(collected.form), slot: capitalised(collected.asking ?? "…") })}</p>`}
       <//>`}
     ${turns.length > 0 && html`<${Section} title="satisfaction"><${Satisfaction} turns=${turns} /><//>`}
     ${weighty.length > 0 && html`
