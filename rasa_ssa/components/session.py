@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import takewhile
 
+from rasa.shared.core.constants import REQUESTED_SLOT
 from rasa.shared.core.events import (
     ActionExecuted,
     AgentUttered,
@@ -23,12 +24,17 @@ from rasa_ssa.dialogues import events
 # Looked up by exact type: `isinstance` on Rasa's abstract event classes is several times slower.
 _TURNS = frozenset((UserUttered, BotUttered, AgentUttered))
 _STARTS = frozenset((SessionStarted, Restarted))
-_STEPS = _TURNS | _STARTS | {ActionExecuted, ConversationResumed, SlotSet}
+_STEPS = _TURNS | _STARTS | {ActionExecuted, ConversationResumed}
+_STEP_SLOTS = (REQUESTED_SLOT, events.ESCALATION_SLOT)
 
 
 def recent_session(tracker: DialogueStateTracker, messages: int) -> events.Session:
     """The session's last `messages` customer turns. Its cost does not grow with the chat."""
-    newest_first = (event.as_dict() for event in reversed(tracker.events) if type(event) in _STEPS)
+    newest_first = (
+        event.as_dict()
+        for event in reversed(tracker.events)
+        if type(event) in _STEPS or (type(event) is SlotSet and event.key in _STEP_SLOTS)
+    )
     return events.recent_session(newest_first, messages)
 
 
