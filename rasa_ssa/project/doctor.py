@@ -248,7 +248,7 @@ def _endpoints(project: Project) -> Iterator[Finding]:
 
 def _channels(project: Project) -> Iterator[Finding]:
     credentials = read_yaml(project.folder / "credentials.yml")
-    HealthSettings.parse(credentials.get(HEALTH))
+    HealthSettings.parse(credentials.pop(HEALTH, None))
     if problems := check_credentials(credentials):
         yield from map(Finding, problems)
     elif CHANNEL in credentials:

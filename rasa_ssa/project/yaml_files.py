@@ -52,11 +52,11 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return data or {}
 
 
-def dump(data: Any) -> str:
+def dump(data: Any, *, as_ascii: bool = False) -> str:
     yaml: Any = YAML()
     text = io.StringIO()
     yaml.indent(mapping=2, sequence=4, offset=2)
-    yaml.width = 200
+    yaml.width, yaml.allow_unicode = 200, not as_ascii
     yaml.dump(data, text)
     return textwrap.dedent(text.getvalue())
 
@@ -66,12 +66,15 @@ def with_entries(text: str, key: str, entries: Any, path: Path) -> str:
 
     A list's new items come first. A mapping's come last, since some bots read their slots in order.
     """
+    newline = "\r\n" if "\r\n" in text else "\n"
+    if text and not text.endswith("\n"):
+        text += newline
     before = _load(text) or {}
     existing = before.get(key) or type(entries)()
     if isinstance(existing, type(entries)):
         expected = entries + existing if isinstance(existing, list) else existing | entries
         try:
-            edited = _inserted(text, key, entries)
+            edited = _inserted(text, key, entries, newline)
             after = _load(edited)
             if after == {**before, key: expected} and list(after[key]) == list(expected):
                 return edited
@@ -82,15 +85,14 @@ def with_entries(text: str, key: str, entries: Any, path: Path) -> str:
     )
 
 
-def _inserted(text: str, key: str, entries: dict[str, Any] | list[Any]) -> str:
-    newline = "\r\n" if "\r\n" in text else "\n"
-    if text and not text.endswith("\n"):
-        text += newline
+def _inserted(text: str, key: str, entries: dict[str, Any] | list[Any], newline: str) -> str:
+    as_ascii = text.isascii() and "\\u" in text  # Rasa decodes such escapes only in a file that is all ASCII
 
     def block(indent: int) -> str:
-        return textwrap.indent(dump(entries), " " * indent).replace("\n", newline)
+        return textwrap.indent(dump(entries, as_ascii=as_ascii), " " * indent).replace("\n", newline)
 
-    root = YAML(typ="safe", pure=True).compose(text)
+    # This parser gives the positions, but allows no tabs.
+    root = YAML(typ="safe", pure=True).compose(text.replace("\t", " "))
     sections = {name.value: (name, value) for name, value in (root.value if root else ())}
     if key not in sections:
         return f"{text}{newline}{key}:{newline}{block(2)}"
@@ -98,7 +100,7 @@ def _inserted(text: str, key: str, entries: dict[str, Any] | list[Any]) -> str:
     start, end = value.start_mark.index, value.end_mark.index
     filled = isinstance(value.value, list) and value.value
     if filled and value.flow_style:
-        items = json.dumps(entries, ensure_ascii=False)[1:-1]
+        items = json.dumps(entries, ensure_ascii=as_ascii)[1:-1]
         if isinstance(entries, list):
             return f"{text[: start + 1]}{items}, {text[start + 1 :]}"
         last = value.value[-1][1].end_mark.index

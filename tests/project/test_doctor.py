@@ -164,3 +164,8 @@ def test_one_of_rasas_own_actions_needs_no_line_in_the_domain(bot):
     config = (bot / "config.yml").read_text()
     (bot / "config.yml").write_text(config.replace(POLICY_LINE, POLICY_LINE + "    action: action_restart\n"))
     assert "action_restart" not in doctor(bot).output
+
+
+def test_the_health_channel_is_known(bot):
+    (bot / "credentials.yml").write_text(f"rest:\n{HEALTH}:\n  metrics_token: ${{METRICS_TOKEN}}\n")
+    assert HEALTH not in doctor(bot).output

@@ -3,6 +3,7 @@ from click.testing import CliRunner
 
 from rasa_ssa.cli import main
 from rasa_ssa.dialogues.events import SLOTS
+from rasa_ssa.project.init import responses_by_language
 from rasa_ssa.project.settings import POLICY, SCORER
 from rasa_ssa.project.yaml_files import read_yaml
 
@@ -156,3 +157,20 @@ def test_rasas_defaults_are_written_out_only_where_rasa_used_them(bot, section, 
     (bot / "config.yml").write_text(f"language: en\n{section}\n")
     init(bot)
     assert ({"name": "RulePolicy"} in read_yaml(bot / "config.yml")["policies"]) == gets_defaults
+
+
+@pytest.mark.parametrize(
+    ("response", "text"),
+    [('"Hi \\ud83d\\ude00"\n', "Hi 😀"), ("|\n       Hi", "Hi\n"), ("Hi\t\n", "Hi")],
+    ids=["escaped emoji", "no final line break", "tab"],
+)
+@pytest.mark.parametrize("language", ["de", "zh"])
+def test_a_domain_as_tools_and_editors_leave_it_keeps_its_texts(bot, response, text, language):
+    if "\t" in response:
+        pytest.importorskip("_ruamel_yaml", reason="the parser that allows tabs comes with Rasa")
+    (bot / "config.yml").write_text(CONFIG.replace("language: en", f"language: {language}"))
+    (bot / "domain.yml").write_text(DOMAIN.replace('"Hey!"\n', response))
+    assert init(bot).exit_code == 0
+    responses = read_yaml(bot / "domain.yml")["responses"]
+    assert responses["utter_greet"] == [{"text": text}]
+    assert responses["utter_ssa_flagged"][0]["text"] == responses_by_language()[language]["flagged"]
