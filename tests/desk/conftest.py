@@ -60,7 +60,7 @@ def postgres():
 def address(request, tmp_path):
     if request.param == "sqlite":
         return str(tmp_path / "desk.db")
-    return request.getfixturevalue("postgres").new_database()
+    return request.getfixturevalue("postgres").emptied_database()
 
 
 @pytest.fixture

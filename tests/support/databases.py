@@ -34,12 +34,23 @@ class Postgres:
 
     def new_database(self):
         """The URL of an empty database."""
-        base, name = f"postgresql://rasa@{HOST}:{self.port}", f"test_{uuid.uuid4().hex}"
-        engine = sa.create_engine(parse_url(f"{base}/postgres"), isolation_level="AUTOCOMMIT")
+        name = f"test_{uuid.uuid4().hex}"
+        self._execute(f"CREATE DATABASE {name}")
+        return self._url(name)
+
+    def emptied_database(self):
+        """The same database each time. A new one is 300 files, which take long to delete."""
+        self._execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        return self._url("postgres")
+
+    def _url(self, name):
+        return f"postgresql://rasa@{HOST}:{self.port}/{name}"
+
+    def _execute(self, statements):
+        engine = sa.create_engine(parse_url(self._url("postgres")), isolation_level="AUTOCOMMIT")
         with engine.connect() as connection:
-            connection.exec_driver_sql(f"CREATE DATABASE {name}")
+            connection.exec_driver_sql(statements)
         engine.dispose()
-        return f"{base}/{name}"
 
     def _run(self, program, *arguments):
         command = [self._programs / program, "--pgdata", self._folder / "data", *arguments]
