@@ -33,3 +33,14 @@ def test_the_pages_that_the_code_names_exist():
     sources = (path.read_text(encoding="utf-8") for path in (ROOT / "rasa_ssa").rglob("*.py"))
     named = {name for source in sources for name in re.findall(r"docs/[\w-]+\.md", source)}
     assert named and [name for name in named if not (ROOT / name).exists()] == []
+
+
+def test_the_files_that_the_architecture_names_exist():
+    code = (token.content for token in inline(ROOT / "docs/architecture.md") if token.type == "code_inline")
+    named = [name for name in code if re.fullmatch(r"[\w/]+(\.py|\.json|/)", name)]
+    folders = ("rasa_ssa", "tests", "recipes", "benchmarks")
+    paths = [path.as_posix() for name in folders for path in (ROOT / name, *(ROOT / name).rglob("*"))]
+    assert (
+        named
+        and [name for name in named if not any(one.endswith(f"/{name}".rstrip("/")) for one in paths)] == []
+    )
