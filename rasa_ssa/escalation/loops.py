@@ -76,7 +76,7 @@ def _asks_something(exchange: Exchange) -> bool:
 
 def _is_moving_on(before: Exchange, now: Exchange) -> bool:
     """Whether the customer is content, or the bot has just understood something new."""
-    if now.score and now.score.sentiment.label == "positive":
+    if now.score and now.score.for_escalation.sentiment.label == "positive":
         return True
     return now.turn.intent not in (None, _FALLBACK_INTENT, _REFUSAL_INTENT, before.turn.intent)
 

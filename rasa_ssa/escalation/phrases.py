@@ -22,11 +22,11 @@ def _starts_not_understood(start: str) -> bool:
 
 
 def is_acknowledgement(message: str) -> bool:
-    """Whether a message holds nothing but phrases such as "ok", "got it" and "thanks"."""
-    if len(message) > _LONGEST_ACKNOWLEDGEMENT:
+    """Whether a message holds phrases such as "ok" and "thanks", and only padding such as "mate" besides."""
+    if len(message) > _LONGEST_ACKNOWLEDGEMENT or message.rstrip().endswith(("?", "？", "؟")):
         return False
-    bare = _bare(message)
-    return bool(bare) and not _acknowledgements().sub("", bare)
+    readings = (_bare(message), _bare(_padding().sub(" ", message.replace("’", "'"))))
+    return any(bare and not _acknowledgements().sub("", bare) for bare in readings)
 
 
 def _bare(text: str) -> str:
@@ -47,6 +47,12 @@ def _listed(kind: str) -> list[str]:
 @cache
 def _not_understood() -> re.Pattern[str]:
     return re.compile("|".join(_listed("not_understood")), re.IGNORECASE)
+
+
+@cache
+def _padding() -> re.Pattern[str]:
+    longest_first = sorted(_listed("padding"), key=len, reverse=True)
+    return re.compile(rf"(?<![\w'])(?:{'|'.join(map(re.escape, longest_first))})(?![\w'])", re.IGNORECASE)
 
 
 @cache

@@ -137,6 +137,8 @@ def test_other_replies_are_no_failure_to_understand(reply):
     "texts",
     [
         ("ok", "got it", "will do", "Okkk, thanks!"),
+        ("sure thing mate", "yep that works", "I'll try that now", "ok, thanks for your help"),
+        ("ja gut, danke dir", "好的呢", "oui c'est parfait", "sí, vale pues"),
         ("好的", "嗯嗯", "知道了，谢谢", "👍🏽"),
         ("vale", "alles klar", "d’accord", "tá bom"),
         ("va bene", "is goed", "Хорошо, спасибо", "了解です"),
@@ -335,3 +337,9 @@ def test_a_rules_failure_is_logged_without_the_customers_words(caplog):
     assert reasons(said(secret), rules={f"{__name__}.Careless": {}}) == [None]
     assert "KeyError" in caplog.text
     assert secret not in caplog.text
+
+
+@pytest.mark.parametrize("text", ["ok?", "yes", "is it", "thanks for nothing", "ok help", "this is not fine"])
+def test_padding_alone_a_question_or_a_complaint_is_no_acknowledgement(text):
+    said_thrice = [one for _ in range(3) for one in (said(text, intent="nlu_fallback"), bot(SORRY))]
+    assert "bot_loop" in reasons(*said_thrice)
