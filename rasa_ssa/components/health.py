@@ -16,6 +16,11 @@ from rasa_ssa.components.metrics import REGISTRY
 from rasa_ssa.project.settings import HealthSettings
 
 
+def has_bearer(request: Request, token: str | None) -> bool:
+    """Whether a request carries the token. None does if no token is set."""
+    return bool(token and hmac.compare_digest((request.token or "").encode(errors="replace"), token.encode()))
+
+
 class HealthChannel(InputChannel):
     """Serves /ssa/health and, given a `metrics_token`, /ssa/metrics. It takes no messages."""
 
@@ -46,8 +51,7 @@ class HealthChannel(InputChannel):
 
         @blueprint.get("/metrics")
         async def metrics(request: Request) -> HTTPResponse:
-            token, given = self._settings.metrics_token, (request.token or "").encode(errors="replace")
-            if not (token and hmac.compare_digest(given, token.encode())):
+            if not has_bearer(request, self._settings.metrics_token):
                 advice = "Give HealthChannel a `metrics_token`, and send it as Authorization: Bearer <token>."
                 return response.json({"error": advice}, 401)
             return response.raw(generate_latest(REGISTRY), content_type=CONTENT_TYPE_LATEST)

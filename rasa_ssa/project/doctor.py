@@ -79,8 +79,8 @@ def diagnose(project: Project) -> list[Finding]:
 
 
 def _local(project: Project, address: str) -> Path | None:
-    """The file that a setting names, with ${VARIABLES} filled in as Rasa does. None for a server."""
-    path = local_path(os.path.expandvars(address))
+    """The file that a setting names. None for a server."""
+    path = local_path(address)
     return path and project.folder / path
 
 

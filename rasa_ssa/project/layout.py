@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from rasa_ssa.common.errors import SsaError
+from rasa_ssa.common.variables import expanded
 from rasa_ssa.project.yaml_files import read_yaml
 
 # Rasa knows a file's kind by such a key, and passes over any other file in a folder.
@@ -103,7 +104,7 @@ class Project:
         """A component's settings, or None if it is not in `section`. Any import path to it counts."""
         for entry in self.components(section):
             if entry["name"].rpartition(".")[2] == component.rpartition(".")[2]:
-                return {key: _expanded(value) for key, value in entry.items() if key != "name"}
+                return {key: expanded(value) for key, value in entry.items() if key != "name"}
         return None
 
     @cached_property
@@ -147,12 +148,3 @@ def _yaml_paths(path: Path, key: re.Pattern[bytes]) -> list[Path]:
         return [path] if path.exists() else []
     files = (one for one in path.rglob("*") if one.suffix in (".yml", ".yaml") and one.is_file())
     return sorted(one for one in files if key.search(one.read_bytes()))
-
-
-def _expanded(value: Any) -> Any:
-    """With each ${VARIABLE} that is set filled in, as Rasa does."""
-    if isinstance(value, dict):
-        return {key: _expanded(one) for key, one in value.items()}
-    if isinstance(value, list):
-        return [_expanded(one) for one in value]
-    return os.path.expandvars(value) if isinstance(value, str) and "${" in value else value
