@@ -116,7 +116,7 @@ def queue_page(agent: DeskUser) -> float:
 @click.option("--cases", default=100_000, show_default=True, help="Past cases in the database.")
 @click.option("--samples", default=100, show_default=True, type=click.IntRange(min=2))
 def main(cases: int, samples: int) -> None:
-    """Print the table of docs/desk.md. Run it on a quiet machine."""
+    """Print the table of docs/desk-admin.md. Run it on a quiet machine."""
     with tempfile.TemporaryDirectory() as folder:
         demo = Demo(Path(folder), lambda step: click.echo(step, err=True))
         demo.prepare()

@@ -139,7 +139,7 @@ def spread(times: list[float]) -> str:
 @click.option("--chats", default=100_000, show_default=True, type=click.IntRange(min=100))
 @click.option("--samples", default=50, show_default=True, type=click.IntRange(min=2), help="Of each kind.")
 def main(chats: int, samples: int) -> None:
-    """Print the search table of docs/desk.md. Run it on a quiet machine."""
+    """Print the search table of docs/desk-admin.md. Run it on a quiet machine."""
     with tempfile.TemporaryDirectory() as folder:
         on_sqlite = measure(f"{folder}/desk.db", chats, samples)
     with running_postgres() as postgres:

@@ -1,4 +1,4 @@
-"""Rasa servers that share only Redis locks, and PostgreSQL trackers and desk, set up as docs/desk.md says."""
+"""Rasa servers that share only Redis locks, and PostgreSQL trackers and desk, set up as the manual says."""
 
 import contextlib
 import copy
@@ -56,7 +56,7 @@ def actions():
 @pytest.fixture(scope="module")
 def new_project(postgres, redis, actions, tmp_path_factory):
     """Makes a folder with the manual's two files, pointed at a new database."""
-    manual = (ROOT / "docs/desk.md").read_text(encoding="utf-8").partition("## More than one server")[2]
+    manual = (ROOT / "docs/desk-admin.md").read_text(encoding="utf-8").partition("## More than one server")[2]
 
     def make():
         folder, database = tmp_path_factory.mktemp("replica"), postgres.new_database().rpartition("/")[2]
