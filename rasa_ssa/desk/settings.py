@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import binascii
 import hashlib
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from functools import cached_property
 from typing import Annotated, Any
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.common.settings import parse_settings
+from rasa_ssa.common.settings import parse_settings, with_variables
 from rasa_ssa.desk.cases.hours import OpeningHours
 from rasa_ssa.desk.cases.notices import Notices
 from rasa_ssa.desk.languages import LANGUAGES
@@ -29,7 +28,6 @@ Private = Any
 
 _HTTP_URL = re.compile(r"https?://[^\s/?#]+\S*")
 _ORIGIN = re.compile(r"https?://(\*\.)?[\w.-]+(:\d+)?")
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SHORTEST_TOKEN = 16
 _PLACE = "DeskChannel"
 
@@ -158,7 +156,7 @@ class DeskSettings:
 
     @classmethod
     def parse(cls, options: Mapping[str, Any] | None) -> DeskSettings:
-        settings: DeskSettings = _parse(cls, _expanded(options), _PLACE)
+        settings: DeskSettings = _parse(cls, with_variables(options, _PLACE), _PLACE)
         parse_url(settings.database or "")
         for name in ("public_url", "slack_webhook_url"):
             if getattr(settings, name) is not None:
@@ -202,19 +200,6 @@ class DeskSettings:
         return (
             None if self.chatwoot is None else _parse(ChatwootSettings, self.chatwoot, f"{_PLACE}, chatwoot")
         )
-
-
-def _expanded(value: Any) -> Any:
-    """Fill in each `${NAME}` from the environment. Rasa does so too, but not between quotes."""
-    if isinstance(value, Mapping):
-        return {name: _expanded(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_expanded(item) for item in value]
-    if not (isinstance(value, str) and _VARIABLE.search(value)):
-        return value
-    if unset := [name for name in _VARIABLE.findall(value) if name not in os.environ]:
-        raise SsaError(f"{_PLACE}: the environment variable {unset[0]} is not set. Export it.")
-    return os.path.expandvars(value)
 
 
 def check_credentials(credentials: dict[str, Any]) -> list[str]:

@@ -14,7 +14,7 @@ from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.store.chats.transcripts import Entry
-from rasa_ssa.desk.store.database import is_refusal, without_waiting_for_disk
+from rasa_ssa.desk.store.database import is_bad_data, without_waiting_for_disk
 
 logger = logging.getLogger(__name__)
 
@@ -99,7 +99,7 @@ class Writer:
                 if cause:
                     self._lifecycle.escalate(Entry(entry.sender, route=entry.route), cause, "unavailable")
         except Exception as error:
-            if not is_refusal(error):
+            if not is_bad_data(error):
                 raise
             if len(batch) == 1:
                 log_store_failure(logger, "The desk's database refused a turn", error)

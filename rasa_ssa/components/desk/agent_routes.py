@@ -108,7 +108,7 @@ async def _queue(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
 
 async def _chat(request: Request, desk: Desk, agent: Agent) -> dict[str, Any]:
     case_id, last = web.number(request, "case"), web.number(request, "last") or views.SHOWN_MESSAGES
-    sender = web.private_text(request, "sender") or await desk.read(desk.views.sender_of, case_id) or ""
+    sender = web.private_text(request, "sender") or await desk.read(desk.views.sender_of, case_id)
     return await _when_changed(request, desk, sender, partial(desk.views.chat, sender, last, case_id))
 
 

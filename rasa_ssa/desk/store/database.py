@@ -158,7 +158,7 @@ def without_waiting_for_disk() -> Iterator[None]:
         _synchronous.reset(token)
 
 
-def is_refusal(error: BaseException) -> bool:
+def is_bad_data(error: BaseException) -> bool:
     """Whether a store refused this data, so that sending it again is useless, as against being away."""
     unfit = (ValueError, TypeError, ArithmeticError, RecursionError)
     return isinstance(error, sa.exc.DataError) or isinstance(getattr(error, "orig", error), unfit)

@@ -28,7 +28,7 @@ from rasa_ssa.components.desk.turns.events import has_event_at
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Unavailable
 from rasa_ssa.desk.store.chats.journal import KEPT_SECONDS
-from rasa_ssa.desk.store.database import is_refusal
+from rasa_ssa.desk.store.database import is_bad_data
 from rasa_ssa.project import tracker_stores
 
 logger = logging.getLogger(__name__)
@@ -153,7 +153,7 @@ def _is_unfit(error: Exception) -> bool:
         return bool(error.response["Error"]["Code"] == "ValidationException")
     if isinstance(error, WriteError):
         return error.code in _MONGO_TOO_LARGE
-    return isinstance(error, InvalidDocument) or is_refusal(error)
+    return isinstance(error, InvalidDocument) or is_bad_data(error)
 
 
 def _unavailable() -> Unavailable:

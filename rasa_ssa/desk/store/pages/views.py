@@ -111,12 +111,10 @@ class Views:
         with self._database.read() as connection:
             return list(connection.execute(_COUNTS.add_columns(sa.func.min(cases.c.since))))
 
-    def sender_of(self, case_id: int) -> str | None:
+    def sender_of(self, case_id: int) -> str:
+        """Empty if there is no such case."""
         with self._database.read() as connection:
-            sender: str | None = connection.execute(
-                sa.select(cases.c.sender).where(cases.c.id == case_id)
-            ).scalar()
-        return sender
+            return connection.scalar(sa.select(cases.c.sender).where(cases.c.id == case_id)) or ""
 
     def chat(self, sender: str, last: int = SHOWN_MESSAGES, case_id: int = 0) -> dict[str, Any] | None:
         """The `last` messages with their scores, and the chat's cases, latest first.
