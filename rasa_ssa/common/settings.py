@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import difflib
-import os
-import re
 import types
 import typing
 from collections.abc import Collection, Mapping
@@ -18,7 +16,6 @@ _Settings = TypeVar("_Settings")
 Probability = Annotated[float, "a number from 0 to 1", lambda value: 0 <= value <= 1]
 Count = Annotated[int, "a whole number, 0 or more", lambda value: value >= 0]
 
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", dict: "a mapping"}
 
 
@@ -80,19 +77,3 @@ def _describe(hint: Any) -> str:
     if origin in (list, tuple):
         return f"a list, each item {_describe(arguments[0])}"
     return _WORDS.get(origin or hint, str(hint))
-
-
-def with_variables(value: Any, place: str | None = None) -> Any:
-    """Fill in each `${NAME}` from the environment. Rasa does so too, but not between quotes.
-
-    With the `place` of the settings, a variable that is not set is an error. Without, it stays as written.
-    """
-    if isinstance(value, Mapping):
-        return {name: with_variables(item, place) for name, item in value.items()}
-    if isinstance(value, list):
-        return [with_variables(item, place) for item in value]
-    if not (isinstance(value, str) and _VARIABLE.search(value)):
-        return value
-    if place and (unset := [name for name in _VARIABLE.findall(value) if name not in os.environ]):
-        raise SsaError(f"{place}: the environment variable {unset[0]} is not set. Export it.")
-    return os.path.expandvars(value)

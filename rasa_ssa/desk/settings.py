@@ -12,7 +12,8 @@ from functools import cached_property
 from typing import Annotated, Any
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.common.settings import parse_settings, with_variables
+from rasa_ssa.common.settings import parse_settings
+from rasa_ssa.common.variables import expanded
 from rasa_ssa.desk.cases.hours import OpeningHours
 from rasa_ssa.desk.cases.notices import Notices
 from rasa_ssa.desk.languages import LANGUAGES
@@ -156,7 +157,7 @@ class DeskSettings:
 
     @classmethod
     def parse(cls, options: Mapping[str, Any] | None) -> DeskSettings:
-        settings: DeskSettings = _parse(cls, with_variables(options, _PLACE), _PLACE)
+        settings: DeskSettings = _parse(cls, expanded(options, required_by=_PLACE), _PLACE)
         parse_url(settings.database or "")
         for name in ("public_url", "slack_webhook_url"):
             if getattr(settings, name) is not None:

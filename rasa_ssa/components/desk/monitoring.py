@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hmac
 import time
 from typing import Any
 
@@ -12,6 +11,7 @@ from sanic.request import Request
 from sanic.response import HTTPResponse
 
 from rasa_ssa.components.desk.web import Problem
+from rasa_ssa.components.health import has_bearer
 from rasa_ssa.components.metrics import REGISTRY
 from rasa_ssa.desk.service import Desk, Unavailable
 from rasa_ssa.desk.store import schema
@@ -30,8 +30,7 @@ async def health(request: Request, desk: Desk) -> dict[str, Any]:
 
 
 async def metrics(request: Request, desk: Desk) -> HTTPResponse:
-    given = (request.token or "").encode(errors="replace")
-    if not hmac.compare_digest(given, desk.settings.metrics_token.encode()):
+    if not has_bearer(request, desk.settings.metrics_token):
         raise Problem(401, "Send the desk's `metrics_token`, as Authorization: Bearer <token>.")
     shared = await desk.read(_from_database, desk)
     return response.raw(generate_latest(REGISTRY) + generate_latest(shared), content_type=CONTENT_TYPE_LATEST)
