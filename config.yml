@@ -18,6 +18,7 @@ pipeline:
     ranking_length: 3
   - name: FallbackClassifier
     threshold: 0.5
+  - name: components.booking_intent.BookingIntent
 
 policies:
   - name: RulePolicy

@@ -2,12 +2,16 @@ version: "3.1"
 
 intents:
   - greet
+  - how_are_you
   - goodbye
   - thanks
   - help
   - bot_challenge
   - ask_guide
   - book_table
+  - change_booking
+  - check_booking
+  - booking_terms
   - cancel
   - complain
   - affirm
@@ -23,6 +27,7 @@ entities:
 
 actions:
   - action_restaurant_guide
+  - action_noted_bookings
   - validate_booking_form
 
 forms:
@@ -60,6 +65,27 @@ slots:
   booking_confirmed:
     type: any
     mappings: [{type: custom}]
+  booking_note:
+    type: any
+    mappings: [{type: custom}]
+  booking_meal:
+    type: any
+    mappings: [{type: custom}]
+  booking_replaces:
+    type: any
+    mappings: [{type: custom}]
+  booking_change:
+    type: any
+    mappings: [{type: custom}]
+  booking_amended:
+    type: any
+    mappings: [{type: custom}]
+  booking_cancelled:
+    type: any
+    mappings: [{type: custom}]
+  noted_bookings:
+    type: any
+    mappings: [{type: custom}]
   ssa_sentiment:
     type: any
     mappings: [{type: custom}]
@@ -86,8 +112,12 @@ responses:
     - text: Hello!
     - condition: [{type: slot, name: language, value: zh}]
       text: 您好！
+  utter_fine:
+    - text: I'm well, thank you.
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 我很好，谢谢。
   utter_help:
-    - text: Try "which place has the best food?", ask about the food, service, prices or noise at a restaurant, or say "book a table".
+    - text: Try "which place has the best food?", ask about the food, service, prices or noise at a restaurant, or say "book a table". I can change or cancel the booking afterwards.
     - condition: [{type: slot, name: language, value: zh}]
       text: 想订位，请说“我想订位”。想了解一家餐厅，请写出它的英文名称，例如“Saffron Door 怎么样？”。评价是英文的。
   utter_goodbye:
@@ -141,7 +171,15 @@ responses:
   utter_reviews_are_in_english:
     - text: The reviews are in English, and so are my answers about them.
     - condition: [{type: slot, name: language, value: zh}]
-      text: 评价都是英文的，所以关于餐厅的回答也是英文。您可以用英文提问，或者写出餐厅的英文名称。
+      text: 评价都是英文的，所以关于餐厅的回答也是英文。
+  utter_name_a_place:
+    - text: Which restaurant do you mean? The reviews are in English.
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 您想了解哪家餐厅？请写出它的英文名称，或者说“推荐一家餐厅”。评价都是英文的。
+  utter_booking_place_first:
+    - text: I can tell you that once I know where.
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 请先告诉我是哪家餐厅。
   utter_ask_booking_place:
     - text: Which restaurant?
     - condition: [{type: slot, name: language, value: zh}]
@@ -174,30 +212,78 @@ responses:
         - {title: 确认, payload: /affirm}
         - {title: 修改, payload: /deny}
         - {title: 取消, payload: /cancel}
-  utter_hint_place:
-    - text: I need the name of a place in my guide.
+  utter_ask_booking_amended:
+    - text: Shall I change your booking to a table for {booking_guests} at {booking_place} on {booking_when}?
+      buttons:
+        - {title: Yes, payload: /affirm}
+        - {title: Change something, payload: /deny}
+        - {title: Leave it as it was, payload: never mind}
     - condition: [{type: slot, name: language, value: zh}]
-      text: 请写出指南里一家餐厅的英文名称。
+      text: 改为 {booking_place}，{booking_when}，{booking_guests} 位。确认修改吗？
+      buttons:
+        - {title: 确认, payload: /affirm}
+        - {title: 修改, payload: /deny}
+        - {title: 不改了, payload: 算了}
+  utter_ask_booking_change:
+    - text: What would you like to change?
+      buttons:
+        - {title: Restaurant, payload: the restaurant}
+        - {title: People, payload: the party}
+        - {title: Day, payload: the day}
+        - {title: Time, payload: the time}
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 您想修改什么？
+      buttons:
+        - {title: 餐厅, payload: 餐厅}
+        - {title: 人数, payload: 人数}
+        - {title: 日期, payload: 日期}
+        - {title: 时间, payload: 时间}
+  utter_ask_booking_cancelled:
+    - text: Shall I cancel your table for {booking_guests} at {booking_place} on {booking_when}?
+      buttons:
+        - {title: Cancel it, payload: /affirm}
+        - {title: Keep it, payload: /deny}
+    - condition: [{type: slot, name: language, value: zh}]
+      text: "{booking_place}，{booking_when}，{booking_guests} 位。确认取消吗？"
+      buttons:
+        - {title: 确认取消, payload: /affirm}
+        - {title: 保留, payload: /deny}
+  utter_hint_place:
+    - text: I can only book a place in my guide. Ask me "which restaurants do you know?"
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 请写出指南里一家餐厅的英文名称，或者说“推荐一家餐厅”。
   utter_hint_guests:
-    - text: I need a number from 1 to {guests}.
+    - text: I can book for 1 to {guests} people.
     - condition: [{type: slot, name: language, value: zh}]
       text: 人数需要在 1 到 {guests} 之间。
   utter_hint_day:
     - text: I need a day in the next {days} days, such as "Friday" or "tomorrow".
     - condition: [{type: slot, name: language, value: zh}]
       text: 请告诉我 {days} 天以内的日期，例如“周五”或“明天”。
+  utter_hint_date:
+    - text: I can't find that day in the calendar.
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 日历上没有这一天。
+  utter_hint_hours:
+    - text: I can book from {first} to {last}.
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 可预订的时间是 {first} 到 {last}。
+  utter_hint_change:
+    - text: Just tell me, as in "make it 8pm" or "5 people".
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 请直接告诉我，例如“改成八点”或“五个人”。
+  utter_hint_cancelled:
+    - text: I need a yes or a no.
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 请回答“是”或“不”。
   utter_hint_time:
     - text: I need a time, such as "7.30pm".
     - condition: [{type: slot, name: language, value: zh}]
       text: 请告诉我时间，例如“晚上七点半”。
-  utter_hint_unclear:
-    - text: Let me check what we have so far.
-    - condition: [{type: slot, name: language, value: zh}]
-      text: 我们再核对一下。
   utter_hint_confirmed:
-    - text: To change something, just tell me, as in "make it 8pm" or "5 people".
+    - text: Say "yes" to confirm. To change something, just tell me, as in "make it 8pm" or "5 people".
     - condition: [{type: slot, name: language, value: zh}]
-      text: 如需修改，请直接告诉我，例如“改成八点”或“五个人”。
+      text: 确认请说“是”。如需修改，请直接告诉我，例如“改成八点”或“五个人”。
   utter_sorry_to_ask:
     - text: Sorry to be a nuisance.
     - condition: [{type: slot, name: language, value: zh}]
@@ -214,6 +300,26 @@ responses:
     - text: That time has already passed today.
     - condition: [{type: slot, name: language, value: zh}]
       text: 今天的这个时间已经过了。
+  utter_booking_day_passed:
+    - text: That day has already passed.
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 这一天已经过去了。
+  utter_booking_note:
+    - text: "Your note for the restaurant: \"{booking_note}\""
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 给餐厅的备注：“{booking_note}”
+  utter_booking_so_far:
+    - text: "It isn't noted yet. So far I have: {parts}."
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 还没有确认。目前的内容是：{parts}。
+  utter_booking_terms:
+    - text: I take no deposit, and you can change or cancel a booking in this chat.
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 不收订金。您可以在本次对话中修改或取消预订。
+  utter_not_noted_yet:
+    - text: "Before you go: I haven't noted this yet."
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 请留步：这次的内容还没有记下。
   utter_booking_changed:
     - text: I've changed that.
     - condition: [{type: slot, name: language, value: zh}]
@@ -222,14 +328,32 @@ responses:
     - text: "Noted: {booking_place}, {booking_when}, a table for {booking_guests}. (This demo makes no real booking.)"
     - condition: [{type: slot, name: language, value: zh}]
       text: 已记下：{booking_place}，{booking_when}，{booking_guests} 位。（本演示不会真正预订。）
-  utter_cancelled:
+  utter_your_booking:
+    - text: "Your booking: {booking_place}, {booking_when}, a table for {booking_guests}."
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 您的预订：{booking_place}，{booking_when}，{booking_guests} 位。
+  utter_booking_stands:
+    - text: "Your booking stands: {booking_place}, {booking_when}, a table for {booking_guests}."
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 预订保持不变：{booking_place}，{booking_when}，{booking_guests} 位。
+  utter_booking_cancelled:
+    - text: "Cancelled: {booking_place}, {booking_when}, a table for {booking_guests}."
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 已取消：{booking_place}，{booking_when}，{booking_guests} 位。
+  utter_dropped:
     - text: All right, I've dropped that.
     - condition: [{type: slot, name: language, value: zh}]
       text: 好的，已取消。
-  utter_nothing_to_cancel:
-    - text: All right. There is no booking under way.
+  utter_no_booking:
+    - text: There is no booking in this chat. For one made earlier, please ask for a person.
+      buttons:
+        - {title: Book a table, payload: /book_table}
+        - {title: Talk to a person, payload: /request_human}
     - condition: [{type: slot, name: language, value: zh}]
-      text: 好的。目前没有正在进行的预订。
+      text: 本次对话中没有预订。如果是之前的预订，请转人工。
+      buttons:
+        - {title: 订位, payload: /book_table}
+        - {title: 转人工, payload: /request_human}
   utter_ssa_handoff:
     - text: I'm passing you to a person, who can see this chat. Please stay with us.
     - condition: [{type: slot, name: language, value: zh}]

@@ -1,7 +1,10 @@
 """Rewrites the English and Chinese ways to say a party, a day or a time into the few that are read."""
 
 import re
+import unicodedata
 from collections.abc import Callable
+
+from rapidfuzz.distance import OSA
 
 Rewrites = list[tuple[str, str | Callable[[re.Match[str]], str]]]
 
@@ -11,9 +14,20 @@ _ENGLISH_NUMBERS = (
 )
 _NUMBERS = {word: number for number, word in enumerate(_ENGLISH_NUMBERS.split(), 1)}
 _NUMBERS |= {"thirty": 30, "forty": 40, "fifty": 50}
-_DIGITS = {digit: number for number, digit in enumerate("零一二三四五六七八九")} | {"两": 2, "兩": 2, "俩": 2}
+_DIGITS = {digit: number for number, digit in enumerate("零一二三四五六七八九")} | {"两": 2, "俩": 2, "仨": 3}
+_SIMPLIFIED = str.maketrans(
+    "訂預約禮週點個號後兩倆們帶鐘時間嗎對確認沒錯換謝這裡廳麼樣價務環薦貴車幾過遲",
+    "订预约礼周点个号后两俩们带钟时间吗对确认没错换谢这里厅么样价务环荐贵车几过迟",
+)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_RELATIVE = r"wife|husband|partner|girlfriend|boyfriend|mum|mom|mother|dad|father|son|daughter|sister|brother"
+_RELATIVE = (
+    r"wife|husband|partner|girlfriend|boyfriend|gf|bf|mum|mom|mother|dad|father|son|daughter|sister|brother"
+)
+_AMOUNT = r"\b(?P<number>\d{1,3}) ?(?P<unit>[mhdw])(?:in|inute|r|our|ay|eek)s?\b"
+LEAVES = (
+    r"(?:\w+ )?(?:(?:can'?t|cannot|won't|isn'?t|aren'?t|not|no longer) (?:be )?(?:com|make|join)"
+    r"|(?:dropped|pulled) out|cancelled)"
+)
 _OTHER = r"kids?|child(?:ren)?|bab(?:y|ies)|toddlers?|infants?|teens?|teenagers?|friends?|colleagues?|others?"
 
 
@@ -24,61 +38,123 @@ def _chinese_number(match: re.Match[str]) -> str:
 
 def _chinese_weekday(match: re.Match[str]) -> str:
     name = _WEEKDAYS["一二三四五六日".index(match[2].replace("天", "日"))]
-    return f" next week next {name} " if match[1] else f" {name} "
+    return {"下": f" next week next {name} ", "上": f" last {name} "}.get(match[1], f" {name} ")
+
+
+def _weekday(match: re.Match[str]) -> str:
+    """Spell out "fri", and correct "saterday"."""
+    word = match[0]
+    if len(word) < 6:
+        return next(day for day in _WEEKDAYS if day.startswith(word[:3]))
+    nearest = min(_WEEKDAYS, key=lambda day: OSA.distance(word, day))
+    return nearest if OSA.distance(word, nearest) <= len(nearest) // 4 and word != "sundae" else word
+
+
+def _shift(match: re.Match[str]) -> str:
+    """ "Half an hour earlier" gives "shift -30 minutes"."""
+    minutes = int(match["number"]) * {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}[match["unit"]]
+    return f" shift {-minutes if re.search('earl|forward', match[0]) else minutes:+} minutes "
 
 
 # In order: a later pattern sees what the earlier ones wrote.
 _CHINESE: Rewrites = [
-    (r"(下个?)?(?:周|週|星期|礼拜)([一二三四五六日天])", _chinese_weekday),
-    (r"一[下张桌起共些]|一个(?=[位桌座包])|[0-9一两]个(?=小时|钟)", " "),
-    (r"[二三四五]?十[一二三四五六七八九]?|[零一二两兩俩三四五六七八九]", _chinese_number),
+    (r"(?:([上下])个?)?(?:周|星期|礼拜)([一二三四五六日天])", _chinese_weekday),
+    (r"一[下张桌起共些家直定]|一个(?=[位桌座包])|(?<=[早晚迟快静])一点(?![半钟])|十分", " "),
+    (r"[两三四五六七八](?=[三四五六七八九][个位人])", ""),  # "五六个" is five or six
+    (r"[二三四五]?十[一二三四五六七八九]?|[零一二两俩仨三四五六七八九]", _chinese_number),
+    (r"半个?(?:小时|钟头)", "30分钟"),
+    (r"(?:提前|提?早)(\d+)个?(?=小时|分钟|天)", r" earlier by \1"),
+    (r"(?:推迟|延后|推后|晚|迟)(\d+)个?(?=小时|分钟|天)", r" later by \1"),
+    (r"(\d+)个?(小时|分钟)[之以]?后", r" in \1\2"),
+    (r"个?小时", " hours "),
+    (r"分钟", " minutes "),
+    (r"(?<=\d)天", " days "),
+    (r"\d+岁", " "),
     (r"不是[^,。]*?(?:,|(?=而?是))", " "),
-    (r"(\d+)月(\d+)[日号號]?", r" \2/\1 "),
-    (r"(\d+)[日号號]", r" \1th "),
-    (r"大[后後]天", " in 3 days "),
-    (r"[后後]天", " in 2 days "),
+    (r"(\d+)月(\d+)[日号]?", r" \2/\1 "),
+    (r"(\d+)[日号]", r" \1th "),
+    (r"大后天", " in 3 days "),
+    (r"后天", " in 2 days "),
+    (r"现在就|马上", " asap "),
     (r"今晚", " tonight "),
     (r"明晚", " tomorrow evening "),
     (r"今天", " today "),
     (r"明天", " tomorrow "),
-    (r"昨天", " yesterday "),
-    (r"早上|上午", " morning "),
-    (r"晚上", " evening "),
-    (r"(\d+)[点點]半", r" \1:30 "),
-    (r"(\d+)[点點]([13])刻", lambda match: f" {match[1]}:{15 * int(match[2])} "),
-    (r"(\d+)[点點](\d\d)(?![个個位人])分?", r" \1:\2 "),
-    (r"(\d+)[点點]", r" \1:00 "),
-    (r"(?:再?加|多)(\d+)[个個位]?人?", r" \1 more "),
-    (r"少(\d+)[个個位]?人?", r" \1 fewer "),
-    (r"(\d+)[个個位名]?(?:大人|成人|大)", r" \1 adults "),
-    (r"(\d+)[个個位名]?(?:小孩|孩子|儿童|小朋友|宝宝|朋友|小)", r" \1 others "),
-    (r"(\d+) ?(?:[个個]?人|[个個位])", r" \1 people "),
+    (r"昨[天晚]|前天", " yesterday "),
+    (r"明早", " tomorrow morning "),
+    (r"早上|上午|早餐", " morning "),
+    (r"中午|午[饭餐]", " lunch "),
+    (r"晚[上饭餐]", " evening "),
+    (r"凌晨(\d+)点", r" \1am "),
+    (r"(\d+)点半", r" \1:30 "),
+    (r"(\d+)点([13])刻", lambda match: f" {match[1]}:{15 * int(match[2])} "),
+    (r"(\d+)点(\d\d)(?![个位人])分?", r" \1:\2 "),
+    (r"(\d+)点", r" \1:00 "),
+    (r"(?:再?加|多)了?(\d+)[个位]?人?", r" \1 more "),
+    (r"[少减]了?(\d+)[个位]?人?", r" \1 fewer "),
+    (r"(\d+)[个位名]?(?:大人|成人|大)", r" \1 adults "),
+    (r"(\d+)[个位名]?(?:小孩|孩子|儿童|小朋友|宝宝|朋友|同事|小)", r" \1 others "),
+    (r"(?<=[和跟带])我?(?:老婆|老公|太太|先生|[男女]?朋友)", " 1 others "),
+    (r"(\d+) ?(?:个?人|[个位口])|(?<=我们)(\d+)(?![\d:])", r" \1\2 people "),
+    (r"或者?|还是(?= \w)", " or "),
     (r"[和跟带加]", " and "),
     (r"我(?= and)", " me"),
+    (r"人数\D{0,3}(\d+)", r" \1 people "),
+    (r"时间", " time "),
     (r"改[成为到]", " make it "),
     (r"[、。]", ","),
     (r"[\u4e00-\u9fff]+", " "),
 ]
 _ENGLISH: Rewrites = [
+    (r"\b(that|this|which|the \w+|another|a \w+) one\b(?! more| extra)", r"\1 place"),
+    (r"\bone (?:sec|second|moment|minute|question|thing|more (?:thing|question))\b", " "),
     (rf"\b({'|'.join(_NUMBERS)})\b", lambda match: str(_NUMBERS[match[1]])),
     (r"\b([2-5])0[ -]([1-9])\b(?! ?[ap]m|:)", r"\1\2"),
+    # Phone numbers and ages.
+    (r"(?<![\d:./-])\+?\d{3,}(?:[ -]?\d{3,})+\d*|\bage[ds] \d+(?:(?:,| and| &) \d+)*", " "),
+    (r"\b(?:a|my|our) \d+[ -](?:year|yr|month)s?[ -]old\b", "a child"),
+    (r"\bhalf an hour\b|\bhalf hour\b", "30 minutes"),
+    (r"\ban? (?=hour|day|week)", "1 "),
+    (r"\b(?:right now|asap|as soon as possible|straight away)\b|^now$", "in 15 minutes"),
+    (rf"{_AMOUNT} (?:later|earlier)\b", _shift),
+    (rf"\b(?:later|earlier|back|forward|delay(?: it)?) (?:by )?{_AMOUNT}", _shift),
+    (rf"(?:\bfor )?{_AMOUNT} late\b|\bfor \d+ hours\b", " "),
+    (r"\b1 week (?:on |from )?(?=\w+day|tomorrow)", "shift +10080 minutes "),
+    (r"\bchristmas eve\b", "24 december"),
+    (r"\bchristmas day\b", "25 december"),
+    (r"\bnew year'?s eve\b", "31 december"),
+    (r"\bvalentine'?s(?: day)?\b", "14 february"),
     (r"\b(?:the )?day after tomorrow\b", "in 2 days"),
-    (r"\bin a week\b", "in 7 days"),
-    (r"\b(?:tonight|tonite|this evening)\b", "today evening"),
+    (r"\bthe (?:day after|next day)\b", "shift +1440 minutes"),
+    (r"\bthe day before\b", "shift -1440 minutes"),
+    (r"\b(?:tonight|tonite|2nite|this evening)\b", "today evening"),
     (r"\bthis (?:afternoon|lunchtime)\b", "today"),
     (r"\b(?:tmrw?|tomorow|tommorr?ow|tomoz|2moro)\b", "tomorrow"),
-    (r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|rs?)?\b", lambda m: next(d for d in _WEEKDAYS if d[:3] == m[1])),
+    (r"(?<!the )(?<!be )\b(?:mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)\b|\b[mtwfs][a-z]{5,9}\b", _weekday),
     (r"\b(?:noon|midday)\b", "12:00"),
     (r"\bhalf (?:past )?(\d\d?)\b", r"\1:30"),
     (r"\b(?:a )?quarter past (\d\d?)\b", r"\1:15"),
     (r"\b(?:a )?quarter to (\d\d?)\b", lambda match: f"{int(match[1]) - 1 or 12}:45"),
     (r"(?<![\d:./-])\b(\d|1\d|2[0-3]) ?(00|15|30|45)(?=\b|[ap]m)(?!th| people)", r"\1:\2"),
     (r"\b(\d\d?) (?=in the (?:morning|afternoon|evening))", r"\1:00 "),
-    (r"&|\+", " and "),
+    # Of two days or times, the first is taken. Of two sizes of party, the larger.
+    (r"(?<![\d/-])(\d+) ?(?:-|or|to) ?(\d+) (?=people|of us|guests|adults)", r"\2 "),
+    (r"\bbetween (\d[\d:.]*(?: ?[ap]m)?) and \d[\d:.]*(?: ?[ap]m)?", r"at \1"),
+    (r"(\w+day|tomorrow) +or +(?:maybe )?(?:\w+day|tomorrow|in 2 days)", r"\1"),
+    (r"(\d(?: ?[ap]m)?) +or +\d[\d:.]*(?: ?[ap]m)?", r"\1"),
+    (r"(\w+day|tomorrow|evening) (\d\d?) (?=for \d)", r"\1 at \2 "),
+    (rf"\b(\d+) (?:of (?:us|\w+ party|\w+ group)|people|person|guests?) (?={LEAVES})", r"\1 others "),
+    (r"\b(?:party|numbers?|group)(?: size)? (?:to|is|of) (\d+)\b(?! ?[ap]m|:| people)", r"party of \1"),
+    (r"&| n |\+(?!\d+ minutes)", " and "),
     (r"\b(?:a couple|both)(?: of us| of people)?\b", "2 people"),
+    (r"\b(\d+) couples\b", lambda match: f"{2 * int(match[1])} people"),
+    (r"\b(?:add|another) (\d+)\b(?! more| high| ?[ap]m|:)|^(?:plus| ?and) +(\d+)$", r"\1\2 more"),
+    (r"\b(?:add|another) (?:a |an extra )?(?:person|guest|adult)\b", "1 more"),
+    (r"\b(me +(?:and|plus) +\d+)(?=$|,| at| on| for)", r"\1 others"),
     (r"\b(?:a )?dozen\b", "12"),
     (r"\b(\d+) ?(?:persons?|guests?|diners?|ppl|pax|covers|seats|of us|in total)\b", r"\1 people"),
-    (r"\b(?:1|an) adult\b|\b1 grown-?up\b", "1 adults"),
+    (r"\b(\d+) (?:adult|grown[ -]?ups?)\b", r"\1 adults"),
+    (r"\ban adult\b", "1 adults"),
     (rf"\b(\d+) (?:small |little |young )?(?:{_OTHER})\b", r"\1 others"),
     (
         rf"\b(?:my|our) (?:{_RELATIVE}|friend|baby)\b(?!'s)|\ba (?:baby|child|kid|toddler|friend)\b",
@@ -92,8 +168,14 @@ _ENGLISH: Rewrites = [
 ]
 
 
+def tidied(text: str) -> str:
+    """In lower case, with plain punctuation, and with the Chinese words that are read in simplified form."""
+    return unicodedata.normalize("NFKC", text).lower().replace("’", "'").translate(_SIMPLIFIED).strip()
+
+
 def in_plain_english(text: str) -> str:
     """ "明晚七点半" and "half seven tomorrow evening" both come out with "tomorrow evening" and "7:30"."""
+    text = tidied(text)
     for pattern, replacement in [*_CHINESE, *_ENGLISH]:
         text = re.sub(pattern, replacement, text)
     return text.strip()

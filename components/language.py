@@ -16,7 +16,9 @@ from rasa.shared.nlu.training_data.training_data import TrainingData
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 # Not "the", "and" or "ok": a Chinese customer may write those, or a name such as The Copper Heron.
 _ENGLISH = re.compile(
-    r"\b(?:i|we|you|is|are|how|what|for|book|please|hello|hi|thanks|english)\b", re.IGNORECASE
+    r"(?<![a-z])(?:i|we|you|they|it|my|is|are|do|can|have|how|what|for|at|book|table|people|today|tomorrow"
+    r"|cancel|please|hello|hi|thanks|english)(?![a-z])",
+    re.IGNORECASE,
 )
 
 
@@ -43,7 +45,9 @@ class LanguageSwitch(GraphComponent):
         current = (tracker and tracker.get_slot("language")) or "en"
         for message in messages:
             text = message.get("text") or ""
-            language = "en" if _ENGLISH.search(text) else "zh" if _CHINESE.search(text) else current
+            # "Hi 我想订位" is Chinese, and "do they have 小笼包?" is English.
+            lead = 2 * len(_ENGLISH.findall(text)) - len(_CHINESE.findall(text))
+            language = "en" if lead > 0 else "zh" if lead < 0 else current
             if language != current and not text.startswith("/"):
                 entity = {"entity": "language", "value": language, "start": 0, "end": len(text)}
                 message.set("entities", [*message.get("entities", []), entity], add_to_output=True)

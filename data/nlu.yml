@@ -32,6 +32,27 @@ nlu:
       - 有人吗
       - 你好，在吗？
 
+  - intent: how_are_you
+    examples: |
+      - how are you?
+      - how are you
+      - how are you today?
+      - hi, how are you?
+      - hello, how are you doing?
+      - how are you doing
+      - how's it going?
+      - hey, how's it going
+      - how r u
+      - how are things?
+      - you alright?
+      - what's up
+      - how's your day going?
+      - how is your day
+      - hope you're well
+      - 你好吗？
+      - 你最近好吗
+      - 你今天好吗
+
   - intent: goodbye
     examples: |
       - bye
@@ -180,6 +201,73 @@ nlu:
       - 订位
       - 预订
 
+  - intent: change_booking
+    examples: |
+      - change my booking
+      - I want to change my booking
+      - can I change my reservation?
+      - I need to move our booking
+      - can we move it?
+      - amend the booking
+      - modify my reservation
+      - I'd like to reschedule
+      - update my booking please
+      - I want to change something
+      - change the time
+      - can I change the time?
+      - can I change the day
+      - a different day
+      - change the number of people
+      - I need to change the restaurant
+      - can we make it a bit later
+      - can we come earlier?
+      - I made a mistake in the booking
+      - the booking is wrong
+      - I gave you the wrong day
+      - 我想改一下
+      - 修改预订
+      - 我要改时间
+      - 可以改日期吗
+      - 我想换一家餐厅
+      - 改一下人数
+      - 能不能改一下预订
+
+  - intent: check_booking
+    examples: |
+      - what's my booking?
+      - show my booking
+      - check my reservation
+      - when is my table?
+      - what time is our booking?
+      - what did I book?
+      - remind me of my reservation
+      - is my booking confirmed?
+      - is it booked?
+      - so is that confirmed?
+      - are we booked in?
+      - did that go through?
+      - do I have a booking?
+      - can you repeat the booking
+      - read the booking back to me
+      - what time was it again?
+      - list my bookings
+      - 我订的是几点
+      - 查一下我的预订
+      - 订好了吗
+      - 预订成功了吗
+
+  - intent: booking_terms
+    examples: |
+      - can I cancel later?
+      - what is the cancellation policy?
+      - is there a deposit?
+      - do I have to pay a deposit
+      - is there a cancellation fee
+      - can I change it afterwards?
+      - what if I need to cancel?
+      - 要订金吗
+      - 以后可以取消吗
+
   - intent: cancel
     examples: |
       - cancel
@@ -238,6 +326,12 @@ nlu:
       - we had dinner there and I'm not happy about it
       - I got food poisoning after eating there
       - I was ill after our meal
+      - we went there on Saturday and our food was cold
+      - we were there last night and waited an hour
+      - the waiter was rude to us yesterday
+      - we turned up and they had no table for us
+      - we were overcharged last week
+      - 我们昨天去了，菜是凉的
       - 你没有回答我的问题
       - 答非所问
       - 太差了
@@ -327,9 +421,6 @@ nlu:
       - no, change it
       - wait
       - hold on
-      - I want to change something
-      - change the time
-      - a different day
       - neither
       - 不
       - 不是
@@ -337,7 +428,6 @@ nlu:
       - 不用了
       - 不要
       - 等一下
-      - 我想改一下
 
   - intent: acknowledge
     examples: |
@@ -385,6 +475,18 @@ nlu:
       - wow
       - hmm I see
       - oh dear
+      - lol
+      - haha
+      - one sec
+      - give me a minute
+      - let me ask my friends
+      - let me check with my wife
+      - sorry
+      - no problem
+      - no worries
+      - 我想想
+      - 我问一下朋友
+      - 哈哈
       - that's a shame
       - sounds nice
       - 明白了

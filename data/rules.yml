@@ -6,6 +6,11 @@ rules:
       - intent: greet
       - action: utter_greet
 
+  - rule: Answer "how are you?"
+    steps:
+      - intent: how_are_you
+      - action: utter_fine
+
   - rule: Say goodbye
     steps:
       - intent: goodbye
@@ -73,7 +78,15 @@ rules:
       - slot_was_set:
           - requested_slot: null
 
-  - rule: Say that there is no booking to drop
+  - rule: Read back, change or cancel a booking that is noted
     steps:
-      - intent: cancel
-      - action: utter_nothing_to_cancel
+      - or:
+          - intent: check_booking
+          - intent: change_booking
+          - intent: cancel
+      - action: action_noted_bookings
+
+  - rule: Say that a booking binds nobody
+    steps:
+      - intent: booking_terms
+      - action: utter_booking_terms

@@ -1,11 +1,12 @@
 """How the reference assistant reads a party, a day and a time, and a report of illness."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
 
 from actions.booking_details import read_details
+from actions.booking_message import Message, is_agreement
 from components.safety import IllAfterEating
 
 NOW = datetime(2027, 1, 6, 14, 0)  # a Wednesday
@@ -54,6 +55,21 @@ NOW = datetime(2027, 1, 6, 14, 0)  # a Wednesday
         ("8pm instead of 7pm", "confirmed", None, None, "20:00"),
         ("change it from 7pm to 6.30", "confirmed", None, None, "18:30"),
         ("one more person", "confirmed", 5, None, None),
+        ("4 or 5 people on saterday, between 7 and 8", "", 5, 9, "19:00"),
+        ("2 grownups and 2 kids aged 3 and 5", "guests", 4, None, None),
+        ("for 2 in an hour, my number is 07700 900123", "", 2, 6, "15:00"),
+        ("book that one for 1/15", "", None, 15, None),
+        ("the 15", "day", None, 15, None),
+        ("last friday", "day", None, 1, None),
+        ("Friday 16 January", "day", None, None, None),
+        ("5.30pm if possible, otherwise 6", "time", None, None, "17:30"),
+        ("I can't make it at 7, can we do 8?", "confirmed", None, None, "20:00"),
+        ("we will now be six", "confirmed", 6, None, None),
+        ("my mum can't come", "confirmed", 3, None, None),
+        ("my wife is vegetarian", "confirmed", None, None, None),
+        ("we might be 10 mins late", "confirmed", None, None, None),
+        ("禮拜五七點，五六個人", "", 6, 8, "19:00"),
+        ("晚一点", "confirmed", None, None, None),
         ("我想订明晚七点半，四个人", "", 4, 7, "19:30"),
         ("两个大人三个小孩", "guests", 5, None, None),
         ("下周五中午十二点", "day", None, 15, "12:00"),
@@ -70,6 +86,55 @@ def test_each_part_is_read_wherever_it_comes(text, asked, guests, day, time):
         day and date(2027, 1, day),
         time,
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"),
+    [("an hour later", 60), ("push it back 30 mins", 30), ("the day before", -1440), ("提前半小时", -30)],
+)
+def test_a_booking_can_be_moved_by_an_amount(text, minutes):
+    assert read_details(text, NOW, asked="confirmed", guests=4).shift == timedelta(minutes=minutes)
+
+
+@pytest.mark.parametrize(
+    ("text", "statement"),
+    [
+        ("4 of us, is it noisy?", "4 of us,"),
+        ("can I bring my dog on Friday?", ""),
+        ("do I need to book?", ""),
+        ("what about parking?", ""),
+        ("what about Friday?", "what about Friday?"),
+        ("could we make it Sunday, say one o'clock?", "could we make it Sunday, say one o'clock?"),
+        ("吵不吵？改成五位", "改成五位"),
+    ],
+)
+def test_a_question_is_kept_apart_from_what_is_said_of_the_booking(text, statement):
+    assert Message.split(text).statement == statement
+
+
+def test_only_a_plain_yes_is_one():
+    assert all(map(is_agreement, ["Yes, do", "sounds good thanks", "fine by me", "👍", "好的谢谢"]))
+    assert not any(
+        map(is_agreement, ["ok?", "yes but later", "not good", "ok book Pizza Hut", "好贵", "不对", ""])
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "has_booking", "intent"),
+    [
+        ("hiya, 4 people tomorrow at 7", False, "book_table"),
+        ("somewhere quiet for 2 on Friday", False, "guess"),
+        ("we went yesterday at 7 with 4 people", True, "guess"),
+        ("top 3 places on a Friday", False, "guess"),
+        ("do I need to book?", False, "ask_guide"),
+        ("sorry, Saturday", True, "change_booking"),
+        ("book another table for Saturday", True, "book_table"),
+        ("don't cancel", True, "guess"),
+        ("帮我取消预订", True, "cancel"),
+    ],
+)
+def test_nlus_guess_is_corrected_only_for_a_message_about_a_booking(text, has_booking, intent):
+    assert Message.split(text).intent("guess", has_booking=has_booking, has_just_booked=has_booking) == intent
 
 
 def test_a_number_that_could_be_the_party_or_the_hour_is_neither():

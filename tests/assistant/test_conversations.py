@@ -49,6 +49,31 @@ def test_a_booking_is_asked_for_in_steps_and_noted_only_once_it_is_confirmed(say
     assert say("book a table") == "Which restaurant?"
 
 
+def test_a_noted_booking_is_changed_or_cancelled_only_after_a_yes(say):
+    assert "no booking" in say("cancel my booking")
+    say("hi! table for 4 at Saffron Door tomorrow at 7", "yes")
+    assert say("thanks! oh, make it 8pm").startswith("Shall I change your booking")
+    assert say("never mind") == f"Your booking stands: Saffron Door, {tomorrow()} at 19:00, a table for 4."
+    assert say("one of us has dropped out", "yes").startswith("Noted")
+    assert say("what did I book?") == f"Your booking: Saffron Door, {tomorrow()} at 19:00, a table for 3."
+    assert say("sorry, we can't make it").startswith("Shall I cancel your table for 3")
+    assert say("no, keep it").startswith("Your booking stands")
+    assert say("/cancel", "/affirm").startswith("Cancelled: Saffron Door")
+    assert "no booking" in say("/check_booking")
+
+
+def test_of_two_bookings_the_one_that_is_named_is_cancelled(say):
+    say(
+        "book Saffron Door for 4 tomorrow at 7",
+        "yes",
+        "and book Koji Counter for 2 in 3 days, same time",
+        "ok",
+    )
+    assert say("cancel the Saffron Door one", "yes").startswith("Cancelled: Saffron Door")
+    reply = say("/check_booking")
+    assert "Kōji Counter" in reply and "19:00" in reply and "Saffron" not in reply
+
+
 @pytest.mark.parametrize(
     ("correction", "expected"),
     [
@@ -58,7 +83,16 @@ def test_a_booking_is_asked_for_in_steps_and_noted_only_once_it_is_confirmed(say
         (["can we go to Koji Counter instead"], "for 4 at Kōji Counter"),
         (["make it 8", "people"], "for 8 at"),
         (["make it 8", "8 o'clock"], "at 20:00"),
-        (["ok, make it a bit later"], "at 19:00"),
+        (["ok, make it a bit later", "8"], "at 20:00"),
+        (["half an hour earlier"], "at 18:30"),
+        (["not saffron door, koji counter"], "at Kōji Counter"),
+        (["/deny", "the restaurant", "lantern", "the garden one"], "at Lantern Garden"),
+        (["my sister is coming too. is it noisy?"], "for 5 at"),
+        (["my wife is vegan"], 'restaurant: "my wife is vegan" A table for 4'),
+        (["can you book Pizza Hut"], "only book a place in my guide"),
+        (["can I cancel later?"], "no deposit"),
+        (["bye"], "haven't noted"),
+        (["make it 8", "hmm"], "for 4 at"),
         (["I see"], "at 19:00"),
         (["/request_human"], "for 4 at"),
     ],
@@ -75,9 +109,12 @@ def test_any_part_can_be_corrected_and_is_then_confirmed_again(say, correction, 
     [
         (["Zzyzx Grill"], "a place in my guide", "Which restaurant?"),
         (["Lantern"], "more than one place", "Which restaurant?"),
-        (["Saffron Door", "45"], "from 1 to 20", "For how many people?"),
-        (["Saffron Door", "2", "yesterday"], "in the next 180 days", "For which day?"),
-        (["Saffron Door", "2", "31 February"], "in the next 180 days", "For which day?"),
+        (["Saffron Door", "45"], "1 to 20 people", "For how many people?"),
+        (["Saffron Door", "2", "last Friday"], "already passed", "For which day?"),
+        (["Saffron Door", "2", "31 February"], "in the calendar", "For which day?"),
+        (["Saffron Door", "2", "sometime soon"], "in the next 180 days", "For which day?"),
+        (["Saffron Door", "2", "tomorrow", "3am"], "from 07:00", "At what time?"),
+        (["Saffron Door", "2", "tomorrow", "evening"], "I need a time", "At what time?"),
     ],
 )
 def test_what_cannot_be_booked_is_asked_for_again(say, answers, hint, question):
@@ -119,7 +156,8 @@ def test_with_the_action_server_down_it_apologises_and_loses_nothing(agent, say,
         patch.setattr(
             agent.processor.action_endpoint, "url", f"http://{HOST}:{deaf.getsockname()[1]}/webhook"
         )
-        replies = [Chat(agent).say(text) for text in ("book a table", "how is the food at Saffron Door?")]
+        texts = ("book a table", "how is the food at Saffron Door?", "cancel my booking")
+        replies = [Chat(agent).say(text) for text in texts]
         replies.append([say("yes")])
     assert all(len(reply) == 1 and reply[0].startswith("Sorry, something is down") for reply in replies)
     assert say("yes").startswith("Noted: Saffron Door")
@@ -134,5 +172,8 @@ def test_a_chinese_customer_is_served_in_chinese_and_told_that_reviews_are_in_en
     assert say("两个大人一个小孩，明晚七点半").endswith("19:30，3 位。确认预订吗？")
     assert say("改成四位").endswith("4 位。确认预订吗？")
     assert say("好的").startswith("已记下：The Copper Heron")
+    assert "service at The Copper Heron" in say("服务怎么样？")
+    assert say("能晚一点吗", "八点").endswith("20:00，4 位。确认修改吗？")
+    assert say("确认", "去不了了", "是的").startswith("已取消：The Copper Heron")
     assert "人工客服" in say("转人工")
     assert say("hello").startswith("Hello!")
