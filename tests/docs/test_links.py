@@ -38,7 +38,7 @@ def test_the_pages_that_the_code_names_exist():
 def test_the_files_that_the_architecture_names_exist():
     code = (token.content for token in inline(ROOT / "docs/architecture.md") if token.type == "code_inline")
     named = [name for name in code if re.fullmatch(r"[\w/]+(\.py|\.json|/)", name)]
-    folders = ("rasa_ssa", "tests", "recipes", "benchmarks")
+    folders = ("rasa_ssa", "tests", "recipes", "benchmarks", "constraints")
     paths = [path.as_posix() for name in folders for path in (ROOT / name, *(ROOT / name).rglob("*"))]
     assert (
         named

@@ -51,7 +51,11 @@ TOOL_USE = [
     {"role": "assistant", "content": None, "tool_calls": [{"id": "c", "type": "function"}]},
     {"role": "tool", "tool_call_id": "c", "content": "{}"},
 ]
-PARTS = [{"type": "text", "text": A}, {"type": "image_url", "image_url": {"url": "x"}}]
+PARTS = [
+    {"type": "reasoning", "text": "Hm"},
+    {"type": "text", "text": A},
+    {"type": "image_url", "image_url": {"url": "x"}},
+]
 CHATWOOT = [("Contact", 0, A), ("", 2, "Assigned to Sam"), ("{}", "{}", B), ("Contact", 0, C)]
 INTERCOM = [
     {"id": "2", "part_type": "note", "body": "<p>A time waster</p>", "author": {"type": "admin"}},
@@ -127,6 +131,7 @@ SHAPES = {
     "pairs": {"id": 1, "history": [[A, B], [C, None]]},
     "an exchange after its history": {"history": messages()[:2], "question": C, "answer": None},
     "json in a cell": table(["id", "messages"], [1, json.dumps(messages())]),
+    "a chat in a cell of text": table(["id", "content"], [1, json.dumps({"activities": messages()})]),
     "python in a cell": table(["id", "messages"], [1, repr(messages())]),
     "a message in a cell": table(["chat", "message"], *([1, json.dumps(one)] for one in messages())),
     "a transcript in a cell": table(
@@ -140,6 +145,8 @@ SHAPES = {
     "an unknown name for the role": f"chat,type,Wer,text\n1,a,Kunde,{A}\n1,a,Bot,{B}\n1,a,Kunde,{C}",
     "an unknown name for the time": "chat,role,text,timestamp_ms\n"
     f"1,user,{C},1710410402000\n1,bot,{B},1710410401000\n1,user,{A},1710410400000",
+    "a log with other events": "sender_id,type_name,text\n"
+    f"1,action,\n1,user,{A}\n1,action,\n1,bot,{B}\n1,slot,\n1,user,{C}",
     # Columns that only look like the speaker, a reply or a link.
     "a status": f"chat,status,from,text\n1,sent,user,{A}\n1,received,bot,{B}\n1,sent,user,{C}",
     "who had the chat": f"chat,question,answer,handled_by\n1,{A},{B},bot\n1,{C},,human",
@@ -223,6 +230,8 @@ def rows(header, roles=("user", "bot", "user"), first="1", last=""):
         {"id": 1, "lines": messages(("Kunde", "Berater", "Kunde"), "wer", "was")},
         {"comments": messages((17, 4, 17), "author_id", "body", public=True)},
         {"dialog": [A, B, C]},
+        rows("chat,name,text,user_country", ("Ann", "Sam", "Ann"), last=",IN"),
+        rows("chat,from,text,user_type", ("Ann", "Sam", "Ann"), last=",guest"),
         {"log": [{"text": text, "metadata": {}} for text in (A, B, C)]},
         f"chat,Bot says,Customer says\n1,{B},{A}\n1,,{C}",
         f"chat,author_id,text\n1,u7,{A}\n1,,{B}\n1,u7,{C}",
@@ -289,6 +298,18 @@ def test_what_a_customer_pasted_stays_their_text(tmp_path, text):
     as_json = {"conversations": [{"from": "human", "value": text}, {"from": "gpt", "value": B}]}
     for content in (as_rows, as_json):
         assert outline(saved(tmp_path, content)) == [[("customer", text), ("server", B)]]
+
+
+def test_a_list_of_messages_from_several_chats_is_not_taken_for_one(tmp_path):
+    path = saved(tmp_path, {"messages": [*messages(SupportCaseId="a"), *messages(SupportCaseId="b")]})
+    with pytest.raises(SsaError, match="`--column conversation=supportcaseid`"):
+        outline(path)
+
+
+def test_a_table_of_transcripts_may_be_a_text_file(tmp_path):
+    content = table(["id", "log"], *([number, f"User: {A}\nBot: {B}\nUser: {C}"] for number in (1, 2)))
+    (tmp_path / "chats.txt").write_text(content)
+    assert outline(tmp_path / "chats.txt") == [CHAT, CHAT]
 
 
 def test_a_time_that_would_shuffle_a_chat_is_not_taken_unasked(tmp_path, caplog):

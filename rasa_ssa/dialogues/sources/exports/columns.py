@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from rasa_ssa.dialogues.sources.labels import TURN_LABELS, keyword
+from rasa_ssa.dialogues.sources.labels import TURN_LABELS, filled, keyword
 from rasa_ssa.dialogues.sources.speakers import SKIP, Speakers, flagged_speaker, side_of_yes, usual_side
 from rasa_ssa.dialogues.sources.words import WORDS, hints_at
 from rasa_ssa.dialogues.turns import CUSTOMER
@@ -151,18 +151,27 @@ def _role_column(path: Path, sample: Records, chosen: Mapping[str, str], speaker
     sure = next((key for key in free if bare_name(key) in _SURE_ROLES), by_name)
     if any(is_prose(free[key]) for key in named("server", free, chosen)):
         return sure  # beside a column of replies, "bot" or "guest" says who had the chat
-    found = {}
-    for key, values in free.items():
-        sides = [side for value in values if (side := speakers.named_side(flagged_speaker(key, value)))]
-        has_both_sides = len({side == CUSTOMER for side in sides if side != SKIP}) > 1
-        is_hinted = hints_at("role", key) or key.endswith("type") or bool(side_of_yes(key))
-        if (
-            len(sides) >= _MOSTLY * len(values)
-            and (has_both_sides or is_hinted)
-            and not hints_at("addressee", key)
-        ):
-            found[key] = has_both_sides, is_hinted
-    return max(found, key=found.__getitem__, default=sure)
+    # A log has rows for other events too, and those have no text.
+    texts = named("text", free, chosen)
+    spoken = [row for row in sample if any(filled(row.get(key)) for key in texts)] or sample
+    sides = {key: _sides_in(spoken, key, speakers) for key in free if not hints_at("addressee", key)}
+    with_both = [key for key in sides if CUSTOMER in sides[key] and sides[key] - {CUSTOMER, SKIP}]
+    if with_both:
+        return max(with_both, key=lambda key: hints_at("role", key) or _is_kind_of_row(key))
+    if named("role", free, chosen):
+        return sure
+    return next((key for key in sides if sides[key] and _is_kind_of_row(key)), None)
+
+
+def _sides_in(rows: Records, key: str, speakers: Speakers) -> set[str]:
+    """The sides that a column's values name. Empty unless most of the values name one."""
+    values = values_in(rows, key)
+    sides = [side for value in values if (side := speakers.named_side(flagged_speaker(key, value)))]
+    return set(sides) if len(sides) >= _MOSTLY * len(values) else set()
+
+
+def _is_kind_of_row(key: str) -> bool:
+    return key.endswith(("type", "direction")) or bool(side_of_yes(key))
 
 
 def _with_time(sample: Records, columns: dict[str, str], chosen: Mapping[str, str]) -> dict[str, str]:

@@ -21,6 +21,7 @@ from rasa_ssa.tables.json_values import LIST_KEY, is_too_deep
 Record = dict[str, Any]
 
 _LONGEST_PYTHON_VALUE = 1_000_000
+_UNSEEN_PARTS = ("tool", "reasoning", "thinking")
 _NUMBERED = re.compile(r"(\D+?)_?(\d{1,3})")
 
 
@@ -86,7 +87,7 @@ def words_in(value: Any) -> str:
     """The text in a message's parts, such as [{"text": {"value": "Hello"}}, {"image": ...}]."""
     if isinstance(value, dict):
         texts = (words_in(item) for key, item in keyed(value).items() if is_named("text", key))
-        return "" if _is_only_for_tools([value]) else next(filter(None, texts), "")
+        return "" if str(value.get("type")).startswith(_UNSEEN_PARTS) else next(filter(None, texts), "")
     if isinstance(value, list):
         is_one_line = len(set(map(type, value))) > 1  # plain text with bold parts or links in it
         return ("" if is_one_line else "\n").join(filter(None, map(words_in, value)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -22,13 +23,13 @@ from rasa_ssa.dialogues.sources.speakers import usual_side
 from rasa_ssa.dialogues.sources.words import hints_at
 from rasa_ssa.dialogues.turns import CUSTOMER
 from rasa_ssa.tables import Row, column_key, numbered_lines, open_text
-from rasa_ssa.tables.cells import read_moment
-from rasa_ssa.tables.columns import columns_in
+from rasa_ssa.tables.cells import DAY_FIRST, read_moment
+from rasa_ssa.tables.columns import columns_in, values_in
 
 logger = logging.getLogger(__name__)
 
 _AUTHOR_IDS = ("author_id", "sender_id", "user_id", "actor_id", "participant_id")
-_SAMPLED_RECORDS = 20
+_SAMPLED_RECORDS, _SAMPLED_ROWS = 20, 200
 _SAMPLED_LINES, _LONGEST_START = 200, 200
 
 
@@ -80,7 +81,7 @@ def _rows(
             outer, rows = flat(around, lists=False), _with_roles(list(map(flat, messages)), around)
             ids = [one for one in named("conversation", outer, chosen) if outer[one] not in (None, "")]
             is_chat = ids or is_chat_key(key) or (sampled_lists > 1 and key not in TABLE_KEYS)
-            if not is_chat or any(named("chat", one, chosen) for one in rows[:3]):
+            if not is_chat or _has_chat_ids(rows[:_SAMPLED_ROWS], chosen):
                 yield from (Row(path, line, one) for one in rows)
                 continue
             number += 1
@@ -91,15 +92,27 @@ def _rows(
         logger.warning("%s: records without messages, the first on line %d: %d.", path, empty[0], len(empty))
 
 
+def _has_chat_ids(rows: list[Record], chosen: Mapping[str, str]) -> bool:
+    """Whether rows say which chat they are in, under a usual name or one that only suggests it."""
+    keys = columns_in(rows)
+    likely = (key for key in keys if key.endswith("id") and hints_at("conversation", key))
+    return bool(named("chat", keys, chosen)) or any(
+        1 < len(set(values_in(rows, key))) < len(rows) for key in likely
+    )
+
+
 def _in_chat(rows: list[Record], name: Any, outer: Record, chosen: Mapping[str, str]) -> list[Record]:
     """The rows with their chat's id and rating. The first gets the chat's time, if it has none."""
     shared = {column_key(chosen.get("conversation") or "conversation_id"): name}
     shared |= {key: outer[key] for key in outer if _is_rating(key, chosen)}
     rows = [row | shared for row in rows]
-    if not any(hints_at("timestamp", key) or is_named("timestamp", key) for key in rows[0]):
+    own_times = (
+        cell for key, cell in rows[0].items() if hints_at("timestamp", key) or is_named("timestamp", key)
+    )
+    if not any(read_moment(cell, DAY_FIRST) for cell in own_times):
         times = (key for role in ("timestamp", "date") for key in named(role, outer, chosen))
         if started := next(filter(None, (read_moment(outer[key], None) for key in times)), None):
-            rows[0]["timestamp"] = started
+            rows[0].setdefault("timestamp", started)
     return rows
 
 
@@ -111,7 +124,9 @@ def transcript_rows(path: Path, encoding: str | None) -> Iterator[Row] | None:
             yield from (line for _, line in numbered_lines(path, text))
 
     first = [line[:_LONGEST_START] for line in islice(lines(), _SAMPLED_LINES)] if path.is_file() else []
-    if not is_transcript(first):
+    header = re.split("[,;\t|]", first[0]) if first else []
+    is_table = len(header) > 1 and any(is_named("conversation", column_key(cell)) for cell in header)
+    if is_table or not is_transcript(first):
         return None
     return (
         NestedRow(path, line, message | {"conversation_id": f"{path.name}:{chat}"}, chat)
@@ -121,15 +136,15 @@ def transcript_rows(path: Path, encoding: str | None) -> Iterator[Row] | None:
 
 def _packed_columns(sample: Sequence[Record]) -> set[str]:
     """The columns whose cells are objects or lists, written as text."""
-    packed = set()
+    packed, has_speaker = set(), any(hints_at("role", key) for key in columns_in(sample))
     for key in () if "labelled_by" in columns_in(sample) else columns_in(sample):
         cells = [record[key] for record in sample if isinstance(record.get(key), str) and record[key]]
         values = list(map(unpacked, cells))
         left = sum(isinstance(value, str) for value in values)
-        if is_named("text", key):  # where a customer may have pasted some JSON
-            is_packed = not left and any(map(words_in, values))
+        if is_named("text", key):  # a customer may have pasted some JSON
+            is_packed = cells and not left and (any(map(words_in, values)) or not has_speaker)
         else:  # a spreadsheet cuts a long cell short
-            is_packed = bool(cells) and left <= len(cells) / 2
+            is_packed = cells and left <= len(cells) / 2
         if is_packed:
             packed.add(key)
     return packed
