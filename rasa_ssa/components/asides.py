@@ -19,6 +19,7 @@ from rasa.core.processor import MessageProcessor
 from rasa.shared.core.events import (
     ActionExecuted,
     ActionReverted,
+    ActiveLoop,
     AllSlotsReset,
     Event,
     ReminderScheduled,
@@ -44,7 +45,7 @@ def stepping_back(aside: Sequence[Event], done: str) -> list[Event]:
 
 
 def lasting(events: Sequence[Event]) -> list[Event]:
-    """Copies of the slots and reminders among some events, to add again after a revert or a rewind."""
+    """Copies of what some events have set, to add again after a revert or a rewind."""
     copies = [copy(event) for event in _latest_settings(events)]
     for event in copies:
         event.metadata = {_KEPT_KEY: True}
@@ -52,13 +53,15 @@ def lasting(events: Sequence[Event]) -> list[Event]:
 
 
 def _latest_settings(events: Iterable[Event]) -> list[Event]:
-    """The last event of each slot and of each reminder."""
+    """The last event of each slot, of each reminder, and of the active form."""
     latest: dict[tuple[type, str], Event] = {}
     for event in events:
         if type(event) is SlotSet:
             latest[SlotSet, event.key] = event
         elif type(event) is ReminderScheduled:
             latest[ReminderScheduled, event.name] = event
+        elif type(event) is ActiveLoop:
+            latest[ActiveLoop, ""] = event
     return list(latest.values())
 
 

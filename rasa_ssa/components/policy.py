@@ -169,9 +169,10 @@ class EscalationPolicy(Policy):
     ) -> PolicyPrediction:
         """The steps after the escalation's first action, which is `turn[start]`."""
         ours = turn[start:]
-        # The action has rewound the message, or started a form of its own, so only listening is left.
-        if any(type(event) in (UserUtteranceReverted, ActiveLoop) for event in ours):
-            return self._run(ACTION_LISTEN_NAME, domain)
+        if any(type(event) is ActiveLoop and event.name for event in ours):
+            return self._abstain(domain)  # the action has started a form, which the bot's own rules take on
+        if UserUtteranceReverted in map(type, ours):
+            return self._run(ACTION_LISTEN_NAME, domain)  # the action has left no message to answer
         record: dict = next((event.metadata[PARSE_DATA_KEY] for event in turn if is_escalation(event)), {})
         handling, offer = self._escalator.handling_of(record.get("reason")), current_offer(tracker.sender_id)
         actions = [event.action_name for event in ours if type(event) is ActionExecuted]

@@ -221,3 +221,12 @@ def test_a_failure_in_deciding_costs_no_turn(flagging, monkeypatch):
 def test_a_wrong_set_up_fails_training_with_its_cause(folder, options, message):
     with pytest.raises(InvalidConfigException, match=message):
         train_bot(folder, **options)
+
+
+def test_an_action_that_drops_the_form_still_hands_the_chat_over(ticketing_archive, action_server):
+    action_server.events = [{"event": "active_loop", "name": None}]
+    chat = Chat(load_agent(ticketing_archive, action_server.url))
+    chat.say("book")
+    assert [chat.say(FURIOUS), chat.tracker.is_paused()] == [[HANDOFF], True]
+    hand_back(chat)
+    assert chat.say("hello") == ["Hello!"]

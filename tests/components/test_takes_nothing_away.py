@@ -9,7 +9,7 @@ from rasa_sdk import Tracker
 
 from rasa_ssa.actions.scores import latest_escalation
 from rasa_ssa.dialogues.events import SLOTS
-from tests.support.bots import ASK_DAY, FLAGGED, Chat, load_agent, rule, train_bot
+from tests.support.bots import ASK_DAY, ASK_NAME, FLAGGED, Chat, load_agent, rule, train_bot
 
 OWN_HANDOFF = "Call us on 555."
 INSULT = "you useless idiot, this is the worst service I have ever had!"
@@ -240,3 +240,12 @@ def test_an_outburst_within_the_bots_own_handoff_does_not_start_it_again(trigger
     assert chat.say("/human_handoff") == [OWN_HANDOFF]
     assert chat.say(f"when do you open {INSULT}") == ["We open at nine."]
     assert chat.reasons == ["strong_negative"]
+
+
+@pytest.mark.parametrize(
+    ("before", "reply"), [([], ASK_NAME), (["book", "Ada", "Friday"], "Booked for Ada on Friday.")]
+)
+def test_a_form_that_the_action_starts_runs_as_usual(acting, action_server, before, reply):
+    action_server.events = [{"event": "followup", "name": "booking_form"}]
+    acting.processor.action_endpoint = EndpointConfig(action_server.url)
+    assert replay(acting, [*before, INSULT])[1][-1][0] == [reply]
