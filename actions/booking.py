@@ -230,7 +230,8 @@ class BookingTurn:
         elif clock and day == now.date() and clock < now.time():
             clock = None
             self.dispatcher.utter_message(response="utter_booking_time_passed")
-        booking.day, booking.time = day and str(day), clock and f"{clock:%H:%M}"
+        booking.day = str(day) if day else None
+        booking.time = f"{clock:%H:%M}" if clock else None
 
     def _agrees(self) -> bool:
         if not self.message.statement:

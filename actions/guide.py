@@ -118,8 +118,8 @@ class RestaurantGuide(GuideAction):
                 return listed[index : index + 1]
         if _THE_SAME_PLACE.search(text):
             return places
-        words = set(re.findall(r"\w{4,}", text)) if is_asked else set()
-        return [place for place in places if words & set(re.findall(r"\w+", place.lower()))]
+        typed = set(re.findall(r"\w{4,}", text)) if is_asked else set()
+        return [place for place in places if typed & set(re.findall(r"\w+", place.lower()))]
 
     def _places_listed(self, tracker: Tracker) -> list[str]:
         """The restaurants in the bot's latest list, in its order."""

@@ -30,7 +30,7 @@ from rasa_ssa.guide.indexing import IndexWriter
 from rasa_ssa.guide.mining.lexicon import BUNDLED_TABLES, Lexicon
 from rasa_ssa.guide.mining.mine import decode, mine
 from rasa_ssa.guide.mining.passage_model import BUNDLED_MODEL
-from rasa_ssa.guide.scoring.offsets import CON, PRO, Use
+from rasa_ssa.guide.scoring.offsets import CON, PRO, RatedWord
 from rasa_ssa.guide.scoring.opinions import Judge
 from rasa_ssa.guide.scoring.summarise import Summariser
 
@@ -178,7 +178,7 @@ def _mine(
 def _learn(db: Database, lexicon: Lexicon) -> Judge:
     """Refine the bundled scores and topics on every stored review, so that builds in steps come out alike."""
     bundled = Judge.bundled(lexicon)
-    uses: Counter[Use] = Counter()
+    uses: Counter[RatedWord] = Counter()
     pairs: Counter[tuple[str, str]] = Counter()
     rated: Counter[int] = Counter()
     for rating, pros_at, cons_at, mined in db.conn.execute(

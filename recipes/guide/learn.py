@@ -18,7 +18,7 @@ from rasa_ssa.guide.aspects import Aspects
 from rasa_ssa.guide.english.forms import terms
 from rasa_ssa.guide.mining.lexicon import BUNDLED_TABLES, Lexicon
 from rasa_ssa.guide.mining.mine import Miner
-from rasa_ssa.guide.scoring.offsets import CON, PRO, Use
+from rasa_ssa.guide.scoring.offsets import CON, PRO, RatedWord
 from rasa_ssa.guide.scoring.opinions import Judge
 from recipes.guide import corpora
 
@@ -64,7 +64,7 @@ def main(data: Path) -> None:
     mined = Miner(lexicon, use_model=False).mine([review["text"] for review in reviews] + sentences)
 
     # CEBaB holds several edits of each review. A phrase that they share counts once.
-    uses: set[tuple[str, str, Use]] = set()
+    uses: set[tuple[str, str, RatedWord]] = set()
     pairs = set()
     for index, passages in enumerate(mined):
         review = reviews[index] if index < len(reviews) else {"id": str(index), "rating": None}

@@ -40,6 +40,8 @@ set_idioms: >-
   at_all_costs at_any_cost side_by_side the_price_you_pay
 # In "a big disappointment" and "a real treat", these only strengthen the noun.
 strengtheners: big huge great real major massive total complete absolute utter enormous
+# Adjectives that cannot stand before their topic: "the pie is worth it" is no "worth pie".
+only_after_a_noun: worth alright ok okay
 # Adjectives that are no part of a topic's name, unlike "green" in "green curry".
 not_part_of_a_name: other same only whole entire overall first second last next many few several much own such usual real
 
@@ -47,6 +49,7 @@ not_part_of_a_name: other same only whole entire overall first second last next 
 speakers: i we you us me everyone everybody nobody
 name_nothing: it one ones this that anything so
 parts: all some most none both each one any many rest lot couple few half bit piece
+contrasts: but although though however while whereas yet
 clause_breaks: ", ; : - -- ( ) but although though while however because"
 # "A great dining experience" is about the dining.
 vague_heads: experience time hands lover lovers fan

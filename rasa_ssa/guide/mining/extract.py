@@ -11,7 +11,7 @@ from rasa_ssa.guide.mining.filter import Sentence
 from rasa_ssa.guide.mining.lexicon import Lexicon
 from rasa_ssa.guide.mining.parse import Word
 from rasa_ssa.guide.mining.phrase import Phrase
-from rasa_ssa.guide.mining.spotting import Spot
+from rasa_ssa.guide.mining.spotting import OpinionWords
 
 _NOT_PART_OF_A_NAME = word_list("grammar", "not_part_of_a_name")
 _MAX_QUOTED_WORDS = 9
@@ -47,13 +47,13 @@ class Extractor:
                 if not nouns:
                     yield self._phrase(opinion, mood, cause, None)
 
-    def spots(self) -> Iterator[Spot]:
+    def spots(self) -> Iterator[OpinionWords]:
         return spotting.opinions(self.words, self.lexicon, self.long_topics)
 
-    def mood(self, opinion: Spot) -> tuple[str, Word | None]:
+    def mood(self, opinion: OpinionWords) -> tuple[str, Word | None]:
         return scope.mood(opinion.head, self.words, opinion.first)
 
-    def nouns(self, opinion: Spot) -> list[Word]:
+    def nouns(self, opinion: OpinionWords) -> list[Word]:
         found = self._targets(opinion) or self.nearest(opinion)
         verb = opinion.head.head
         if (
@@ -66,10 +66,10 @@ class Extractor:
         named = (noun for noun in outside if noun.text not in word_list("grammar", "name_nothing"))
         return [noun for noun in named if self._can_describe(opinion, noun)]
 
-    def nearest(self, opinion: Spot) -> list[Word]:
+    def nearest(self, opinion: OpinionWords) -> list[Word]:
         return targets.nearest_topic(opinion.head, self.words, self._is_topic)
 
-    def _can_describe(self, opinion: Spot, noun: Word) -> bool:
+    def _can_describe(self, opinion: OpinionWords, noun: Word) -> bool:
         """A wrong parse can give "friendly drinks" or "salty service"."""
         aspects, topic = self.lexicon.aspects, self.lexicon.topic(noun.text) or ""
         if opinion.kind != "adjective" or opinion.head.tag[0] == "R" or opinion.head.index + 1 == noun.index:
@@ -92,14 +92,14 @@ class Extractor:
     def _is_dish(self, index: int) -> bool:
         return self.lexicon.topic(self.words[index].text) in self.lexicon.aspects.dishes
 
-    def _targets(self, opinion: Spot) -> list[Word] | None:
+    def _targets(self, opinion: OpinionWords) -> list[Word] | None:
         if opinion.kind == "verb":
             judges_object = opinion.entry in self.lexicon.verbs_of_object
             return targets.of_verb(opinion.head, self.words, self._is_topic, judges_object=judges_object)
         find = targets.of_noun if opinion.kind == "noun" else targets.of_adjective
         return find(opinion.head, self.words, self._is_topic)
 
-    def _adverbs(self, opinion: Spot) -> list[str]:
+    def _adverbs(self, opinion: OpinionWords) -> list[str]:
         """The degree adverbs in front of the opinion, such as "really", "quite" or "a little bit"."""
         adverbs: list[str] = []
         end = opinion.first
@@ -138,7 +138,7 @@ class Extractor:
         names[-1] = singular(names[-1], self.lexicon.aspects.topics)
         return " ".join(names), self.words[first], self.words[last]
 
-    def _phrase(self, opinion: Spot, mood: str, cause: Word | None, noun: Word | None) -> Phrase:
+    def _phrase(self, opinion: OpinionWords, mood: str, cause: Word | None, noun: Word | None) -> Phrase:
         first, last = self.words[opinion.first], self.words[opinion.last]
         topic, topic_first, topic_last = self._topic(noun) if noun else ("", first, last)
         adverbs = self._adverbs(opinion)
@@ -166,12 +166,13 @@ class Extractor:
     def _written(self, first: Word, last: Word) -> str:
         return self.sentence.text[first.start : last.end]
 
-    def _can_paraphrase(self, opinion: Spot, mood: str, noun: Word | None) -> bool:
+    def _can_paraphrase(self, opinion: OpinionWords, mood: str, noun: Word | None) -> bool:
         """Only a known adjective is moved in front of its noun. A verb would give "forgot staff"."""
         if (
             opinion.kind != "adjective"
             or opinion.head.tag[0] == "R"
             or opinion.entry not in self.lexicon.opinion_words
+            or opinion.entry in word_list("grammar", "only_after_a_noun")
         ):
             return False
         if mood not in (scope.PLAIN, scope.NEGATED, scope.EXCESSIVE):
@@ -182,7 +183,7 @@ class Extractor:
         is_its_object = noun.dep == "pobj" and noun.head.text != "of"
         return self._is_topic(noun) and noun.text not in ("he", "she") and not is_its_object
 
-    def _quoted(self, opinion: Spot, cause: Word | None, topic_first: Word, topic_last: Word) -> str:
+    def _quoted(self, opinion: OpinionWords, cause: Word | None, topic_first: Word, topic_last: Word) -> str:
         """The review's own words in their order. If the topic is far off, "…" stands for the gap."""
         thing = opinion.head.child("dobj") if opinion.kind == "verb" else None  # "the curry lacked flavour"
         indices = [opinion.first, opinion.last, *(word.index for word in (cause, thing) if word)]

@@ -25,12 +25,10 @@ MIN_PRESENCE = 0.02
 _MIN_CLAUSE_WORDS, _MAX_CLAUSE_WORDS = 3, 14
 _BETWEEN_SPACES = re.compile(r"[^ \n]+")
 _SET_IDIOMS = re.compile("|".join(sorted(word_list("grammar", "set_idioms"))))
-_CLAUSE_END = re.compile(
-    r"[,;:()]| [-–—]+ |\.{2,}"
-    r"|(?= (?:but|although|though|however|while|whereas|yet|and (?:the|we|they|our|it|I)) )"
-)
+_CONTRASTS = "|".join(sorted(word_list("grammar", "contrasts")))
+_CLAUSE_END = re.compile(rf"[,;:()]| [-–—]+ |\.{{2,}}|(?= (?:{_CONTRASTS}|and (?:the|we|they|our|it|I)) )")
 # A clause without its leading conjunction, and without punctuation at either end.
-_TRIMMED = re.compile(r"\W*(?:(?:and|but|although|though|however|while|yet|so) )?(.*[\w%])?")
+_TRIMMED = re.compile(rf"[^\w$£€]*(?:(?:and|so|{_CONTRASTS}) )?(.*[\w%])?")
 
 
 class Verdict(NamedTuple):

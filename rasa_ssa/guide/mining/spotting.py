@@ -15,7 +15,7 @@ _SET_PHRASES = frozenset(tuple(pair.split()) for pair in word_list("grammar", "s
 _SET_IDIOMS = by_first_word(word_list("grammar", "set_idioms"))
 
 
-class Spot(NamedTuple):
+class OpinionWords(NamedTuple):
     """Words `first` to `last` are the lexicon's `entry`. `kind` is adjective, verb, noun or idiom."""
 
     entry: str
@@ -25,7 +25,7 @@ class Spot(NamedTuple):
     last: int
 
 
-def opinions(words: list[Word], lexicon: Lexicon, in_topics: Container[int]) -> Iterator[Spot]:
+def opinions(words: list[Word], lexicon: Lexicon, in_topics: Container[int]) -> Iterator[OpinionWords]:
     """Opinions of every kind. The words at `in_topics` are a topic's, as in "hot dog", and judge nothing."""
     idioms = {first: (entry, last) for entry, first, last in find_terms(words, lexicon.idioms)}
     # "So so good" is not "so so".
@@ -42,13 +42,13 @@ def opinions(words: list[Word], lexicon: Lexicon, in_topics: Container[int]) -> 
             inside = words[word.index : taken + 1]
             head = next((w for w in inside if not word.index <= w.head.index <= taken), None)
             head = head or next(w for w in inside if w.head is w)
-            yield Spot(entry, "idiom", head, word.index, taken)
+            yield OpinionWords(entry, "idiom", head, word.index, taken)
         elif word.index > taken and (reading := _reading(word, lexicon)):
             is_set = (
                 word.index in in_topics or word.index in in_idioms or _in_set_phrase(word, words, lexicon)
             )
             if not is_set:
-                yield _widened(Spot(*reading, word, word.index, word.index), words)
+                yield _widened(OpinionWords(*reading, word, word.index, word.index), words)
 
 
 def find_terms(words: list[Word], index: dict[str, list[list[str]]]) -> Iterator[tuple[str, int, int]]:
@@ -71,7 +71,7 @@ def is_hyphen(words: list[Word], index: int) -> bool:
     return word.text == "-" and before.end == word.start and bool(after) and after[0].start == word.end
 
 
-def _widened(opinion: Spot, words: list[Word]) -> Spot:
+def _widened(opinion: OpinionWords, words: list[Word]) -> OpinionWords:
     """Take in the rest of "beautifully presented" and of "eye-pleasing"."""
     word = opinion.head
     if word.tag == "RB" and word.head.index == word.index + 1 and word.head.tag in ("VBN", "VBD"):

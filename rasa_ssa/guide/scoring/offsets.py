@@ -21,7 +21,7 @@ MIN_NEW_WORD_DISTANCE = 0.8
 AMISS = 2.2
 # The score of "I've had worse".
 FAINT_PRAISE = 3.3
-# Stars stop at 1 and 5, so only words this near the middle leave an adverb room to show its effect.
+# Adverbs are learned only next to words this near the middle. A stronger word is already near 1 or 5.
 MILD_WORD_DISTANCE = 1.1
 # Ratings can shrink an adverb's offset to this share of what it was, but cannot make "really" weaken a word.
 MIN_OFFSET_SHARE = 0.7
@@ -31,7 +31,7 @@ MIN_RESPONSE = 0.35
 NEGATED_PRAISE_AT_MOST, NEGATED_BLAME_RANGE = 2.6, (3.1, 3.7)
 
 
-class Use(NamedTuple):
+class RatedWord(NamedTuple):
     """A word with its one modifier ("" for none, "not" for negation), in a review with these stars."""
 
     word: str
@@ -43,10 +43,10 @@ def polarity(score: float) -> int:
     return 1 if score > MIDDLE else -1
 
 
-class Response(NamedTuple):
+class StarsLine(NamedTuple):
     """How reviews' stars follow the scores of their praise, or of their blame: intercept + slope * score.
 
-    Stars answer for a whole review, so one word moves them by only a part of its strength. Mean stars, taken
+    Stars rate a whole review, so one word changes them by only a part of its strength. Mean stars, taken
     as scores, would put "good" at 3.8 and "excellent" at 4.2. Undoing this line restores the whole scale.
     """
 
@@ -54,7 +54,7 @@ class Response(NamedTuple):
     intercept: float = 0.0
 
     @classmethod
-    def fitted(cls, points: list[tuple[float, float, int]]) -> Response:
+    def fitted(cls, points: list[tuple[float, float, int]]) -> StarsLine:
         """From each word's present score, mean stars and count."""
         if len({score for score, _, _ in points}) < 2:
             return cls()
@@ -105,7 +105,7 @@ class Scores:
             low, high = (min(base, 3.2), 5.0) if sign > 0 else (1.0, max(base, 2.8))
         return min(high, max(low, score))
 
-    def use(self, phrase: Phrase, rating: float, side: str | None = None) -> Use | None:
+    def use(self, phrase: Phrase, rating: float, side: str | None = None) -> RatedWord | None:
         """The phrase as evidence for learning, if it is any.
 
         As in the paper, pros count in reviews of 3 to 5 stars and cons in those of 1 to 3. In free text,
@@ -120,10 +120,10 @@ class Scores:
         if (side == PRO and stars < 3) or (side == CON and stars > 3):
             return None
         modifier = scope.NEGATED if phrase.mood == scope.NEGATED else "".join(phrase.adverbs[-1:])
-        return Use(phrase.word, modifier, stars)
+        return RatedWord(phrase.word, modifier, stars)
 
     def refined(
-        self, uses: Mapping[Use, int], reviews: Mapping[int, int], *, prior_weight: float = PRIOR_WEIGHT
+        self, uses: Mapping[RatedWord, int], reviews: Mapping[int, int], *, prior_weight: float = PRIOR_WEIGHT
     ) -> Scores:
         """Move these scores towards what a rated corpus shows.
 
@@ -150,14 +150,14 @@ class Scores:
         }
         means = {word: balanced_mean(counts) for word, counts in plain.items()}
         clear = [(self.words[w], means[w], plain[w].total()) for w in plain if _is_clear(self.words.get(w))]
-        responses = {sign: Response.fitted([p for p in clear if polarity(p[0]) == sign]) for sign in (1, -1)}
+        responses = {sign: StarsLine.fitted([p for p in clear if polarity(p[0]) == sign]) for sign in (1, -1)}
 
         words = dict(self.words)
         shifts: dict[str, float] = defaultdict(float)
         pairs: dict[str, float] = defaultdict(float)
         for word, mean in means.items():
             prior = self.words.get(word, MIDDLE)
-            response = responses[polarity(prior)] if _is_clear(prior) else Response()
+            response = responses[polarity(prior)] if _is_clear(prior) else StarsLine()
             # Dividing by the slope also magnifies the noise, so each appearance counts for less.
             weight = response.slope**2
             evidence = weight * plain[word].total()

@@ -12,7 +12,7 @@ from rasa_ssa.guide.mining.lexicon import Lexicon
 from rasa_ssa.guide.mining.parse import Parser, Word, find_model
 from rasa_ssa.guide.mining.phrase import Phrase
 from rasa_ssa.guide.scoring.cluster import Clusters
-from rasa_ssa.guide.scoring.offsets import CON, PRO, Scores, Use
+from rasa_ssa.guide.scoring.offsets import CON, PRO, RatedWord, Scores
 
 LEXICON = Lexicon(Aspects.load())
 
@@ -92,13 +92,13 @@ def test_the_papers_phrase_scores(found, score):
 
 
 def test_a_common_rating_does_not_outweigh_a_rare_one():
-    uses = {Use("fine", "", 5): 90, Use("fine", "", 1): 10}
+    uses = {RatedWord("fine", "", 5): 90, RatedWord("fine", "", 1): 10}
     assert Scores({"fine": 4}).refined(uses, {5: 900, 1: 100}, prior_weight=1e-9).words["fine"] == 3
 
 
 def test_offsets_are_learned_with_the_words_polarity():
-    uses = {Use("good", "", 4): 5, Use("good", "very", 5): 5, Use("good", "not", 1): 5}
-    uses |= {Use("bad", "", 2): 5, Use("bad", "very", 1): 5}
+    uses = {RatedWord("good", "", 4): 5, RatedWord("good", "very", 5): 5, RatedWord("good", "not", 1): 5}
+    uses |= {RatedWord("bad", "", 2): 5, RatedWord("bad", "very", 1): 5}
     start = Scores({"good": 4, "bad": 2}, {"very": 0}, 0)
     learned = start.refined(uses, dict.fromkeys(range(1, 6), 10), prior_weight=1e-9)
     assert (learned.adverbs, learned.negation) == ({"very": 1}, -3)
@@ -106,27 +106,29 @@ def test_offsets_are_learned_with_the_words_polarity():
 
 def test_stars_that_follow_words_only_in_part_do_not_squeeze_the_scale():
     # Stars move by half of a word's strength, and by half of an adverb's.
-    uses = {Use("good", "", 4): 500, Use("superb", "", 4): 250, Use("superb", "", 5): 250}
-    uses |= {Use("good", "very", 4): 375, Use("good", "very", 5): 125}
+    uses = {RatedWord("good", "", 4): 500, RatedWord("superb", "", 4): 250, RatedWord("superb", "", 5): 250}
+    uses |= {RatedWord("good", "very", 4): 375, RatedWord("good", "very", 5): 125}
     start = Scores({"good": 3.8, "superb": 4.8}, {"very": 0.1})
     learned = start.refined(uses, dict.fromkeys(range(1, 6), 10), prior_weight=1e-9)
     assert (learned.words, learned.adverbs) == (start.words, {"very": 0.5})
 
 
 def test_ratings_cannot_turn_an_intensifier_round():
-    uses = {Use("good", "", 5): 500, Use("good", "really", 3): 500}
+    uses = {RatedWord("good", "", 5): 500, RatedWord("good", "really", 3): 500}
     assert Scores({"good": 4}, {"really": 0.4}).refined(uses, {1: 9, 3: 9, 5: 9}).adverbs["really"] > 0.2
 
 
 def test_few_reviews_move_a_score_little_and_many_move_it_far():
     def after(count):
-        return Scores({"good": 4}).refined({Use("good", "", 5): count}, {1: count, 5: count}).words["good"]
+        return (
+            Scores({"good": 4}).refined({RatedWord("good", "", 5): count}, {1: count, 5: count}).words["good"]
+        )
 
     assert 4 < after(3) < 4.15 < 4.9 < after(3000)
 
 
 def test_ratings_that_are_all_high_teach_nothing():
-    assert Scores({"bad": 2}).refined({Use("bad", "", 3): 500}, {3: 500, 5: 900}).words["bad"] == 2
+    assert Scores({"bad": 2}).refined({RatedWord("bad", "", 3): 500}, {3: 500, 5: 900}).words["bad"] == 2
 
 
 def test_pros_count_in_good_reviews_and_cons_in_bad_ones():
