@@ -97,6 +97,7 @@ def depth_rows(dialogues: Sequence[Dialogue]) -> Iterator[tuple[str, str]]:
         monitors = [("early", monitor_after(9)), ("deep", deep)]
         for name, monitor in monitors[:: 1 if number % 2 else -1]:
             model.encode.cache_clear()  # for both alike, so each also encodes its context again
+            model.in_context.cache_clear()
             times[name].append(_milliseconds(monitor.customer, customer))
         deep.server(bot)
     yield "`Monitor` at turn 1,000 over turn 10", f"{median(times['deep']) / median(times['early']):.2f}x"

@@ -50,6 +50,8 @@ class ModelConfig:
     """What calibration adds to the logits. The step graph has them built in."""
     thresholds: dict[str, float] = field(default_factory=dict)
     """The escalation thresholds that suit this model, by rule. A user's config overrides them."""
+    calm_alone: float = 0.0
+    """A short message is scored without the exchange before it, if its negative score is then under this."""
     bundled_escalation: bool = False
     """Whether the rules read the bundled model's opinion, because this one was not shown to escalate better.
 

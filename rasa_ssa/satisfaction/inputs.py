@@ -101,7 +101,7 @@ def closeness(customers: Sequence[int], servers: Sequence[int], span: int) -> np
     """
     position = np.array(customers, np.float32)[:, None]
     distance = position - np.array(servers, np.float32)
-    return np.maximum(1 - distance / np.minimum(position + 1, span), 0) * (distance > 0)
+    return np.where(distance > 0, np.maximum(1 - distance / np.minimum(position + 1, span), 0), 0)
 
 
 def full_closeness(
@@ -110,7 +110,7 @@ def full_closeness(
     """The paper's position weight in a finished chat of `length` turns, for `LATER` or `BOTH` clues."""
     distance = np.array(servers, np.float32) - np.array(customers, np.float32)[:, None]
     visible = distance > 0 if clues == LATER else distance != 0
-    return np.maximum(1 - np.abs(distance) / min(length, span), 0) * visible
+    return np.where(visible, np.maximum(1 - np.abs(distance) / min(length, span), 0), 0)
 
 
 def replies(previous: Sequence[int], customers: Sequence[int], servers: Sequence[int]) -> np.ndarray:

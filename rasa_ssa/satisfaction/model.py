@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -60,6 +60,8 @@ class Model:
         self.blank_vector = np.zeros(shapes["servers"][-1], np.float32)
         # Bot texts repeat, and each turn is needed again as the context of the next.
         self.encode = lru_cache(maxsize=_CACHED_TEXTS)(self._encode)
+        # So do whole exchanges, such as a "yes" to the bot's usual question.
+        self.in_context = lru_cache(maxsize=_CACHED_TEXTS)(self._in_context)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str] | None = None) -> Model:
@@ -92,8 +94,9 @@ class Model:
         # Without the two marks around the text. An unknown word is a space token, then `<unk>`.
         return ids.count(self._unknown) > _MOST_UNKNOWN_SHARE * (len(ids) - 2)
 
-    def in_context(self, message: Encoded, earlier: Sequence[str], replies: Sequence[str]) -> np.ndarray:
-        """A message's vector, given the `words` of the exchange before it."""
+    def _in_context(self, words: str, earlier: tuple[str, ...], replies: tuple[str, ...]) -> np.ndarray:
+        """The vector of a message that `read` could read. Each text is a turn's `words`."""
+        message = cast(Encoded, self.encode(words, CUSTOMER))
         if self._customer is None:
             return message.vector
         feed = {"tokens": message.tokens}

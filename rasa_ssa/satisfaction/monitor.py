@@ -13,6 +13,7 @@ import numpy as np
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.scores import Opinion, Satisfaction, Score, Sentiment
 from rasa_ssa.dialogues.turns import CUSTOMER, SERVER, Turn
+from rasa_ssa.satisfaction.assent import agreed_to
 from rasa_ssa.satisfaction.folder import ModelConfig
 from rasa_ssa.satisfaction.inputs import closeness, exchange_before, full_closeness, replies
 from rasa_ssa.satisfaction.model import Encoded, Model
@@ -22,12 +23,24 @@ _NEUTRAL = Sentiment(0.0, 1.0, 0.0)
 _FOREIGN = 0.5
 # A turn has a clue if it is at least a correction or a complaint, and a server turn is likelier than none.
 _UNHAPPY, _LIKELY = 0.35, 0.5
+# A lower score changes no decision, so it is not worth a second pass.
+_WORTH_CHECKING = 0.15
+_SHORT_TOKENS = 12
 
 
 class _ServerTurn(NamedTuple):
     position: int
     words: str
     vector: np.ndarray
+
+
+class Reading(NamedTuple):
+    """One pass of a message through the network."""
+
+    score: Score
+    vector: np.ndarray
+    state: np.ndarray
+    is_foreign: bool
 
 
 class Monitor:
@@ -61,7 +74,8 @@ class Monitor:
         self.turns_seen = 0
         self._state = self.model.initial_state
         self._last_customer, self._last_words = -1, ""
-        self._just_asked_for_a_person = False
+        self.reading: Reading | None = None
+        """Of the latest message that could be read."""
         self._servers: deque[_ServerTurn] = deque(maxlen=self.model.span)
         # A model that learned from ratings cannot score anger or requests, so the bundled one does.
         self._signal_source = Monitor() if signals and not self.model.config.signals else None
@@ -115,14 +129,41 @@ class Monitor:
         return closeness([self.turns_seen], positions, self.model.span)
 
     def _step(self, message: Encoded) -> Score | None:
-        model, position = self.model, self.turns_seen
         said = {turn.position: turn.words for turn in self._servers}
-        earlier, answers = exchange_before(position, self._last_customer, said, model.span)
-        if self._just_asked_for_a_person:  # or an "ok" after a hand-back would read as asking again
-            earlier, answers = [], []
-        vector = model.in_context(
-            message, [self._last_words for _ in earlier], [said[one] for one in answers]
-        )
+        before, after = exchange_before(self.turns_seen, self._last_customer, said, self.model.span)
+        earlier, answers = tuple(self._last_words for _ in before), tuple(said[one] for one in after)
+        reading = self._read(message, earlier, answers)
+        if reading.is_foreign:
+            return None
+        if (earlier or answers) and self.model.config.joint:
+            reading = self._second_look(message, reading, " ".join(answers))
+        self.reading, self._last_customer, self._last_words = reading, self.turns_seen, message.words
+        self._state, self._bundled = reading.state, reading.score.bundled
+        self.satisfaction = reading.score.satisfaction
+        return reading.score
+
+    def _second_look(self, message: Encoded, reading: Reading, reply: str) -> Reading:
+        """Check that what the model found is in the message, and not only in the exchange before it."""
+        first, calm = reading.score, self.model.config.calm_alone
+        # An address after an outburst has too few words to outweigh it.
+        if calm and message.tokens.shape[1] <= _SHORT_TOKENS and _negative(first) > _WORTH_CHECKING:
+            alone = self._read(message)
+            if _negative(alone.score) < min(calm, _negative(first)):
+                reading = alone
+        request = first.request
+        if request > _WORTH_CHECKING:
+            offer = agreed_to(message.words, reply)
+            request = min(request, self._read(message, (), (offer,) if offer else ()).score.request)
+        if request == reading.score.request:
+            return reading
+        return reading._replace(score=replace(reading.score, request=request))
+
+    def _read(
+        self, message: Encoded, earlier: tuple[str, ...] = (), answers: tuple[str, ...] = ()
+    ) -> Reading:
+        """Score the next turn as if these were the exchange before it. It changes nothing."""
+        model, position = self.model, self.turns_seen
+        vector = model.in_context(message.words, earlier, answers)
         # The graph needs a server turn; one at the customer's own position is masked.
         positions, _, vectors = zip(
             *self._clues() or [_ServerTurn(position, "", model.blank_vector)], strict=True
@@ -134,25 +175,20 @@ class Monitor:
             replies([self._last_customer], [position], positions),
             self._state,
         )
+        bundled = None
         if self._bundled:
-            values, self._bundled = (
-                values[:-6],
-                Opinion(Sentiment(*values[-6:-3]), Satisfaction(*values[-3:])),
-            )
-        weight, anger, request, *foreign = values[6:]
-        if not model.config.signals:
-            anger = request = 0.0
-        elif foreign and foreign[0] > _FOREIGN:
-            return None
-        self._state, self._last_customer, self._last_words = state, position, message.words
-        self._just_asked_for_a_person = request >= _LIKELY
-        sentiment, self.satisfaction = Sentiment(*values[:3]), Satisfaction(*values[3:6])
+            values, bundled = values[:-6], Opinion(Sentiment(*values[-6:-3]), Satisfaction(*values[-3:]))
+        sentiment, satisfaction, weight = Sentiment(*values[:3]), Satisfaction(*values[3:6]), values[6]
+        anger, request, *foreign = values[7:] if model.config.signals else (0.0, 0.0)
         clue, clue_weight = None, 0.0
         if model.config.causes and sentiment.negative >= _UNHAPPY and attention.sum() >= _LIKELY:
             clue, clue_weight = positions[attention.argmax()], float(attention.max())
-        return Score(
-            sentiment, self.satisfaction, weight, clue, clue_weight, anger, request, bundled=self._bundled
-        )
+        score = Score(sentiment, satisfaction, weight, clue, clue_weight, anger, request, bundled=bundled)
+        return Reading(score, vector, state, bool(foreign) and foreign[0] > _FOREIGN)
+
+
+def _negative(score: Score) -> float:
+    return score.for_escalation.sentiment.negative
 
 
 class _Hindsight(Monitor):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from rasa_ssa.satisfaction.phrases import any_of
 from rasa_ssa.tables.cells import without_html
 
 # The patterns need no more of a huge message than its start and its end.
@@ -13,23 +14,14 @@ _HIDDEN_HTML = re.compile(r"<(/?)(?:blockquote|style|script|head)\b[^<>]*>", re.
 _LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\s]*\)")
 _EMPHASIS = re.compile(r"(?<![\w*])\*\*(?=\w)([^*\n]+)\*\*(?![\w*])")
 
-_WROTE = (
-    r"wrote|escribió|schrieb|a écrit|escreveu|ha scritto|schreef|писал\(?а?\)?|пишет|写道|書きました|작성|كتب"
-)
 # "On Monday, Ada wrote:". It is a mail program's line only if it has a date or an address, or quotes follow.
-_ATTRIBUTION = re.compile(rf"(?:{_WROTE}).{{0,120}}[:：]$", re.IGNORECASE)
+_ATTRIBUTION = re.compile(rf"{any_of('wrote')}.{{0,120}}[:：]$", re.IGNORECASE)
 _DATED = re.compile(r"\d{4}|\d:\d\d|@")
-_FROM = re.compile(r"\**(?:from|de|von|da|van|от|发件人|差出人|보낸 ?사람|من) ?[:：]", re.IGNORECASE)
-_SUBJECT = re.compile(
-    r"\**(?:subject|asunto|betreff|objet|assunto|oggetto|onderwerp|тема|主题|件名|제목|الموضوع) ?[:：]",
-    re.IGNORECASE,
-)
+_FROM, _SUBJECT = (re.compile(rf"\**{any_of(kind)} ?[:：]", re.IGNORECASE) for kind in ("from", "subject"))
 _HEADER_LINES = 7
 _FOOTER = re.compile(
-    r"-{2,} ?(?:original|forwarded|ursprüngliche|mensaje orig|message d'orig|mensagem orig|messaggio orig"
-    r"|oorspronkelijk|исходное|原始邮件).*"
-    r"|(?:sent from|get outlook|enviado d|envoyé de|inviato da|verzonden v|verstuurd v|von meinem"
-    r"|отправлено [си]|发自).{0,30}(?:iphone|ipad|android|ios|galaxy|samsung|outlook|mail|phone|手机).{0,20}"
+    rf"-{{2,}} ?{any_of('original_message')}.*"
+    rf"|{any_of('sent_from')}.{{0,30}}{any_of('device')}.{{0,20}}"
     r"|(?:confidentiality notice|disclaimer):.*"
     r"|(?:this|the information in this) (?:e-?mail|message)\b.{0,80}"
     r"\b(?:confidential|intended (?:only|solely)).*",

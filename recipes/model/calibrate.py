@@ -11,6 +11,7 @@ from dataclasses import replace
 from rasa_ssa.training.model.trainable import Network
 
 _OFFSETS = (0.4, 0.0, 0.9)  # added to the logits of negative, neutral and positive
+_CALM_ALONE = 0.3
 _THRESHOLDS = {
     "requested": 0.35,
     "strong_negative": 0.3,
@@ -21,4 +22,6 @@ _THRESHOLDS = {
 
 
 def calibrate(network: Network) -> None:
-    network.config = replace(network.config, sentiment_offsets=_OFFSETS, thresholds=_THRESHOLDS)
+    network.config = replace(
+        network.config, sentiment_offsets=_OFFSETS, calm_alone=_CALM_ALONE, thresholds=_THRESHOLDS
+    )

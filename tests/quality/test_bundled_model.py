@@ -22,7 +22,6 @@ CASES = [json.loads(line) for line in Path(__file__).with_name("dialogues.jsonl"
 # What the shipped model gets wrong. Its card lists these kinds under its limits.
 KNOWN_MISSES = {
     "calm-problem": "a calm report of two failures is scored as mildly negative",
-    "someone-elsewhere": "a plan to speak to someone elsewhere is taken for a request for a person",
 }
 
 # An ordinary question, an outburst, and a request for a person.
@@ -102,6 +101,39 @@ def test_a_request_does_not_carry_over_to_the_next_message(text, asks):
     monitor.customer("Get me a real person")
     monitor.server("I am passing you to a person.")
     assert (monitor.customer(text).request >= monitor.model.config.thresholds["requested"]) == asks
+
+
+MENTION = "You can ask for a human agent at any time."
+
+
+@pytest.mark.parametrize(
+    ("reply", "text", "asks"),
+    [
+        ("Would you like to speak to a human agent?", "yeah go on", True),
+        ("Would you like to speak to a human agent?", "hello", False),
+        ("Would you like to speak to a human agent?", "not now", False),
+        ("I can put you through to a colleague. Shall I?", "yes please", True),
+        ("需要帮您转人工吗？", "好的", True),
+        (f"{MENTION} What is your order number?", "48213", False),
+        (f"{MENTION} Shall I confirm the booking?", "yes", False),
+        (f"{MENTION} What is your order number?", "a human please", True),
+        (MENTION, "ok", False),
+    ],
+)
+def test_a_reply_that_mentions_a_person_does_not_make_every_answer_a_request(reply, text, asks):
+    decision = scored([Turn("server", reply), Turn("customer", text)]).escalations[1]
+    assert (decision and decision.reason) == ("requested" if asks else None)
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [("12 High Street, Leeds", "neutral"), ("Ada Quill", "neutral"), ("I told you twice!", "negative")],
+)
+def test_an_answer_after_an_outburst_is_scored_by_its_own_words(text, label):
+    monitor = Monitor()
+    monitor.customer("This is useless, you idiots lost my parcel AGAIN")
+    monitor.server("Sorry. What are your name and address?")
+    assert monitor.customer(text).sentiment.label == label
 
 
 def test_a_calm_turn_has_no_clue():

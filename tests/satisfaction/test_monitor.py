@@ -50,6 +50,7 @@ def test_a_cold_cache_gives_the_same_numbers_as_a_warm_one(chat):
     warm, monitor, cold = score_turns(model, chat), Monitor(), []
     for turn in chat:
         model.encode.cache_clear()
+        model.in_context.cache_clear()
         cold.append(monitor.add(turn))
     assert cold == warm
 
