@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-import heapq
+import math
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from rasa_ssa.dialogues.scores import Score
 from rasa_ssa.dialogues.turns import CUSTOMER, Dialogue, payload_intent
@@ -19,12 +17,12 @@ RANDOM_SHARE = 0.25
 
 ScoredChat = tuple[Dialogue, Sequence[Score | None]]
 
-_Item = TypeVar("_Item")
-_CANDIDATES_A_CHOICE = 8
 # Evidence this far from a rule's threshold is no longer near it.
 _NEAR = 0.2
-_NEAR_WEIGHT = 0.5
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]+")
+_NEAR_WEIGHT = 0.25
+# One wording may be chosen once in this many turns. The same "no" can be calm or angry, by its context.
+_TURNS_A_REPEAT = 10
+_NOT_A_LETTER = re.compile(r"[\W\d]+")
 
 
 class Choice(NamedTuple):
@@ -34,21 +32,31 @@ class Choice(NamedTuple):
     position: int
     at_random: bool | None
 
+    @property
+    def place(self) -> tuple[int, int]:
+        return id(self.dialogue), self.position
 
-class _Best(Generic[_Item]):
-    """Keeps the items with the highest values."""
+
+class _Best:
+    """Keeps the choices with the highest values, and only one from each group."""
 
     def __init__(self, size: int) -> None:
-        self._size, self._order = size, count()
-        self._heap: list[tuple[float, int, _Item]] = []
+        self._size = size
+        self._kept: dict[Hashable, tuple[float, Choice]] = {}
 
-    def offer(self, value: float, item: _Item) -> None:
-        heapq.heappush(self._heap, (value, next(self._order), item))
-        if len(self._heap) > self._size:
-            heapq.heappop(self._heap)
+    def offer(self, value: float, choice: Choice, group: Hashable = None) -> None:
+        group = group or choice.place
+        if group not in self._kept or value > self._kept[group][0]:
+            self._kept[group] = value, choice
+        if len(self._kept) > 2 * self._size:
+            self._trim()
 
-    def ranked(self) -> list[tuple[float, _Item]]:
-        return [(value, item) for value, _, item in sorted(self._heap, reverse=True)]
+    def ranked(self) -> list[Choice]:
+        self._trim()
+        return [choice for _, choice in self._kept.values()]
+
+    def _trim(self) -> None:
+        self._kept = dict(sorted(self._kept.items(), key=lambda item: -item[1][0])[: self._size])
 
 
 def choose_turns(
@@ -62,8 +70,9 @@ def choose_turns(
 ) -> list[Choice]:
     """Up to `limit` customer turns without a sentiment, in a mixed order. Memory grows with `limit` alone.
 
-    A share is drawn at random, so that a model can be measured on them without bias. The rest are those that
-    the model is least sure of, or that nearly did or did not escalate, spread over many wordings and chats.
+    A share is drawn at random, so that a model can be measured on them without bias. The rest are drawn with
+    a chance that grows with the model's doubt, and near a rule's threshold. Taking only the most doubtful
+    turns teaches less, because a model that is new to a domain is also sure and wrong.
 
     Args:
         chats: Each dialogue with a score, or None, for each of its turns.
@@ -75,32 +84,29 @@ def choose_turns(
         seed: The same seed draws the same turns from the same chats, in whichever order they come.
     """
     rules = rules or Escalator()
-    drawn: _Best[Choice] = _Best(limit)
-    labelled: _Best[Choice] = _Best(limit if checks else 0)
-    hard: _Best[Choice] = _Best(limit * _CANDIDATES_A_CHOICE)
-    repeats: Counter[int] = Counter()
+    drawn, hard, labelled = _Best(limit), _Best(limit), _Best(limit if checks else 0)
+    repeats = math.ceil(limit / _TURNS_A_REPEAT)
     for dialogue, scores in chats:
         for position, worth in _worths(dialogue, scores, rules):
-            turn, luck = dialogue.turns[position], _luck(seed, dialogue, position)
+            turn, luck = dialogue.turns[position], _luck(f"{seed}", dialogue, position)
             if turn.sentiment is None:
                 drawn.offer(luck, Choice(dialogue, position, True))
-                if worth > _NEAR:  # or one puzzling "no", said a thousand times, would fill the candidates
-                    repeats[wording := hash(_words(turn.text))] += 1
-                    worth /= repeats[wording] ** 0.5
-                hard.offer(worth, Choice(dialogue, position, False))
+                # The highest of these values are a sample in proportion to worth (Efraimidis and Spirakis).
+                value = worth / -math.log(_luck(f"{seed} hard", dialogue, position))
+                group = _wording(turn.text), int(luck * repeats)
+                hard.offer(value, Choice(dialogue, position, False), group)
             elif turn.is_labelled_by_a_person:
                 labelled.offer(luck, Choice(dialogue, position, turn.at_random))
-    unlabelled, known = ([choice for _, choice in best.ranked()] for best in (drawn, labelled))
-    chosen = known[: max(checks, limit - len(unlabelled))]
-    at_random = unlabelled[: round(random_share * min(limit - len(chosen), len(unlabelled)))]
-    taken = {(id(one.dialogue), one.position) for one in at_random}
-    candidates = [
-        (worth, one) for worth, one in hard.ranked() if (id(one.dialogue), one.position) not in taken
-    ]
-    chosen += at_random
-    chosen += _varied(candidates, limit - len(chosen))
+    unlabelled = drawn.ranked()
+    known = labelled.ranked()[: max(checks, limit - len(unlabelled))]
+    at_random = unlabelled[: round(random_share * min(limit - len(known), len(unlabelled)))]
+    # If there are too few wordings, repeats fill the rest.
+    spare = (choice._replace(at_random=False) for choice in unlabelled)
+    chosen: dict[tuple[int, int], Choice] = {}
+    for choice in (*known, *at_random, *hard.ranked(), *spare):
+        chosen.setdefault(choice.place, choice)
     # Mixed, so that a labeller who stops half-way has done some of each kind.
-    return sorted(chosen, key=lambda one: _luck(~seed, one.dialogue, one.position))
+    return sorted([*chosen.values()][:limit], key=lambda one: _luck(f"{seed} order", *one[:2]))
 
 
 def _worths(
@@ -121,41 +127,15 @@ def _worths(
                 distances.append(abs(rule.strength(history.exchanges) - rule.threshold))
             elif isinstance(rule, Requested):
                 distances.append(abs(score.request - rule.threshold))
-        doubt = 4 * score.sentiment.negative * (1 - score.sentiment.negative)
+        doubt = math.sqrt(2 * sum(chance * abs(1 - chance) for chance in score.sentiment))
         yield position, doubt + _NEAR_WEIGHT * (1 - min(distances) / _NEAR)
 
 
-def _luck(seed: int, dialogue: Dialogue, position: int) -> float:
-    """A random number that belongs to one turn, so that new chats do not change which old ones are drawn."""
+def _luck(seed: str, dialogue: Dialogue, position: int) -> float:
+    """A random number between 0 and 1 that belongs to one turn, so that new chats do not change it."""
     key = f"{seed}\0{dialogue.id}\0{position}\0{dialogue.turns[position].text}".encode(errors="replace")
-    return int.from_bytes(hashlib.blake2b(key, digest_size=6).digest(), "big")
+    return (int.from_bytes(hashlib.blake2b(key, digest_size=6).digest(), "big") + 0.5) / 2**48
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(text[:1000].casefold()) or [text[:20]])
-
-
-def _varied(candidates: Sequence[tuple[float, Choice]], wanted: int) -> list[Choice]:
-    """Pick the most useful turns one by one. A turn's value drops once its words or its chat are picked."""
-    words = [_words(one.dialogue.turns[one.position].text) for _, one in candidates]
-    seen: Counter[str] = Counter()
-    chats: Counter[int] = Counter()
-
-    def value(number: int) -> float:
-        worth, choice = candidates[number]
-        novelty = sum(1 / (1 + seen[word]) for word in sorted(words[number])) / len(words[number])
-        return worth * novelty**0.5 / (1 + chats[id(choice.dialogue)]) ** 0.5
-
-    queue = [(-worth, number) for number, (worth, _) in enumerate(candidates)]
-    heapq.heapify(queue)
-    chosen: list[Choice] = []
-    while queue and len(chosen) < wanted:
-        _, number = heapq.heappop(queue)
-        # Values only fall, so a turn that still leads after its value is recomputed is the best.
-        if queue and (entry := (-value(number), number)) > queue[0]:
-            heapq.heappush(queue, entry)
-            continue
-        chosen.append(candidates[number][1])
-        seen.update(words[number])
-        chats[id(chosen[-1].dialogue)] += 1
-    return chosen
+def _wording(text: str) -> str:
+    return _NOT_A_LETTER.sub("", text[:1000].casefold())

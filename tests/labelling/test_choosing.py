@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 from rasa_ssa.dialogues import Dialogue, Turn
 from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
@@ -22,22 +23,23 @@ def names(choices):
     return {choice.dialogue.id for choice in choices}
 
 
-def test_unsure_turns_and_those_near_a_threshold_come_first():
+def test_unsure_turns_and_those_near_a_threshold_are_likelier_and_sure_ones_still_have_a_chance():
+    kinds = {"unsure": (0.45, 0.0), "near": (0.002, 0.3), "calm": (0.002, 0.0), "angry": (0.998, 0.0)}
     chats = [
-        *CALM,
-        chat("unsure", "hm", 0.45),
-        chat("near", "anyone", request=0.3),
-        chat("sure", "awful", 0.999),
+        chat(f"{kind} {number}", f"{kind} {word(number)}", *scores)
+        for kind, scores in kinds.items()
+        for number in range(400)
     ]
-    rules = Escalator(thresholds={"requested": 0.3})
-    assert names(choose_turns(chats, 2, rules, random_share=0)) == {"unsure", "near"}
+    chosen = choose_turns(chats, 200, Escalator(thresholds={"requested": 0.3}), random_share=0)
+    counts = Counter(name.split()[0] for name in names(chosen))
+    assert counts["unsure"] > counts["near"] > 2 * max(counts["calm"], counts["angry"])
+    assert counts["calm"] and counts["angry"]
 
 
-def test_one_wording_does_not_crowd_out_the_others():
-    chats = [chat(f"no{number}", "No!", 0.5) for number in range(300)]
-    chats += [chat(number, word(number), 0.3) for number in range(20)]
-    texts = [one.dialogue.turns[1].text for one in choose_turns(chats, 10, random_share=0)]
-    assert len(texts) == 10 and texts.count("No!") == 1
+def test_one_wording_takes_a_tenth_at_most_unless_there_are_no_others():
+    noes = [chat(f"no{number}", f"No{'!' * (number % 3)} {number}", 0.5) for number in range(3000)]
+    assert sum(name.startswith("no") for name in names(choose_turns([*noes, *CALM], 30, random_share=0))) == 3
+    assert len(names(choose_turns(noes, 30))) == 30
 
 
 def test_the_random_share_ignores_the_scores_and_the_order():
