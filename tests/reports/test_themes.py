@@ -1,5 +1,6 @@
 """Themes and the comparison of two periods, with a stand-in model whose vectors count words."""
 
+import itertools
 import json
 import zlib
 from datetime import datetime, timezone
@@ -47,6 +48,25 @@ def test_alike_messages_make_one_theme_named_by_one_of_them():
     assert login["response"] == {"name": "utter_login", "times": 4}
     assert sorted(example["text"] for example in refund["examples"]) == sorted(REFUND)
     assert [share for share in login["trend"] if share is not None] == [0, 0, 0.4, 1]
+
+
+def test_a_complaint_with_no_topic_counts_under_what_the_customer_had_asked_about():
+    def complaining(request, complaint):
+        answer = says(CALM, "Priya"), reply()
+        return scored_chat(says(CALM, request), reply(), *answer, says(UPSET, complaint))
+
+    complaints = ["This is useless!", "That's not what I asked", "???", "答非所问"]
+    chats = [complaining(REFUND[0], text) for text in complaints] + 3 * [complaining(LOGIN[0], complaints[0])]
+    unhappy = report_on([*chats, *3 * [scored_chat(says(UPSET, "You are useless"))]])["themes"]["unhappy"]
+    assert [(row["name"], row["chats"]) for row in unhappy["rows"]] == [(REFUND[0], 4), (LOGIN[0], 3)]
+    (example,) = unhappy["rows"][1]["examples"]
+    assert (unhappy["messages"], example["asked"], example["text"]) == (10, LOGIN[0], complaints[0])
+
+
+def test_messages_with_nothing_in_common_make_no_theme():
+    rare = ["".join(letters) for letters in itertools.permutations("qxzj")]
+    chats = [chat(text) for text in (*rare, *REFUND, *REFUND)]
+    assert [row["chats"] for row in report_on(chats)["themes"]["unhappy"]["rows"]] == [6]
 
 
 def test_one_customer_who_repeats_themselves_is_no_theme():

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from rasa_ssa.dialogues import CUSTOMER
 from rasa_ssa.dialogues.turns import AGENT
@@ -15,7 +15,7 @@ from rasa_ssa.escalation.loops import BotLoop
 from rasa_ssa.escalation.phrases import is_acknowledgement
 from rasa_ssa.reports.scoring import ScoredDialogue
 from rasa_ssa.reports.sections.moods import mood_of
-from rasa_ssa.reports.sections.themes.grouping import Grouping
+from rasa_ssa.reports.sections.themes.grouping import Grouping, topic_words
 from rasa_ssa.reports.sections.wording import clipped, normalised
 from rasa_ssa.satisfaction import Model
 from rasa_ssa.satisfaction.inputs import words_of
@@ -28,42 +28,54 @@ _SAMPLED, _SAMPLED_ORDINARY = 1500, 500
 _MOST_THEMES = 20
 _EXAMPLES = 3
 _SLICES = 12
-_NAME_CHARACTERS = (12, 80)
+_CANDIDATE_NAMES = 30
+_NAME_BYTES = range(12, 100)
+# A shorter message is likely a name, a date or the like, and not what the customer came about.
+_SHORTEST_REQUEST_BYTES = 15
 
 _SCHEMA = """
 CREATE TABLE messages (chat INT, kind TEXT, key TEXT, text TEXT, asked TEXT, reply TEXT, response TEXT);
 CREATE TABLE wordings (
-    kind TEXT, key TEXT, text TEXT, times INT, luck INT, theme INT, typical REAL, PRIMARY KEY (kind, key)
+    kind TEXT, key TEXT, subject TEXT, times INT, luck INT, theme INT, typical REAL, PRIMARY KEY (kind, key)
 );
-CREATE VIEW themed AS SELECT messages.*, theme, typical, times, chats.id AS chat_id, started
+CREATE VIEW themed AS SELECT messages.*, subject, theme, typical, times, chats.id AS chat_id, started
 FROM messages JOIN wordings USING (kind, key) JOIN chats ON number = chat;
 """
 _COUNT_WORDING = """
 INSERT INTO wordings VALUES (?, ?, ?, 1, ?, NULL, NULL)
 ON CONFLICT (kind, key) DO UPDATE SET times = times + 1
 """
-_SAMPLE = "SELECT text FROM wordings WHERE kind = ? ORDER BY times DESC, luck LIMIT ?"
+_SAMPLE = "SELECT subject FROM wordings WHERE kind = ? ORDER BY times DESC, luck LIMIT ?"
 _LARGEST = f"""
 SELECT theme, count(*) AS messages, count(DISTINCT chat) AS chats FROM themed
 WHERE kind = ? AND theme IS NOT NULL GROUP BY theme HAVING chats >= {FEWEST_CHATS}
 ORDER BY chats DESC, messages DESC, theme LIMIT {_MOST_THEMES}
 """
 _OF_THEME = "FROM themed WHERE kind = :kind AND theme = :theme"
-# A name is a typical message that reads as a heading: neither a bare "no" nor a paragraph.
-_NAME = f"""
-SELECT text {_OF_THEME}
-ORDER BY length(text) NOT BETWEEN {_NAME_CHARACTERS[0]} AND {_NAME_CHARACTERS[1]},
-    typical * (1 + 0.5 * times / :messages) DESC
+_SUBJECTS = f"""
+SELECT subject, typical * (1 + 0.5 * times / :messages) AS merit {_OF_THEME}
+GROUP BY key ORDER BY merit DESC LIMIT {_CANDIDATE_NAMES}
 """
 _WORDINGS = f"""
 SELECT min(chat), chat_id AS chat, asked, reply, text {_OF_THEME}
-GROUP BY key ORDER BY times DESC, typical DESC LIMIT {_EXAMPLES}
+GROUP BY key, text ORDER BY typical * count(*) DESC LIMIT {_EXAMPLES}
 """
 _USUAL_RESPONSE = f"""
 SELECT response AS name, count(*) AS times {_OF_THEME} AND response IS NOT NULL
 GROUP BY response ORDER BY times DESC, name
 """
 _SLICE = f"min(CAST((started - :first) * {_SLICES} / :length AS INT), {_SLICES - 1})"
+
+
+class _Message(NamedTuple):
+    kind: str
+    subject: str
+    """What it is grouped by: its own text or, if that names no topic, the customer's last one that did."""
+    text: str
+    asked: str = ""
+    reply: str = ""
+    """The one before an unhappy message, or the one after an unanswered message."""
+    response: str | None = None
 
 
 class Themes:
@@ -75,15 +87,15 @@ class Themes:
         database.executescript(_SCHEMA)
 
     def add(self, number: int, chat: ScoredDialogue) -> None:
-        for kind, text, *context in _messages(chat):
+        for kind, subject, *example in _messages(chat):
             if kind == _ORDINARY:
                 if len(self._ordinary) < _SAMPLED_ORDINARY:
-                    self._ordinary.add(text)
+                    self._ordinary.add(subject)
                 continue
-            key = normalised(text)
-            self._database.execute(_COUNT_WORDING, (kind, key, text, zlib.crc32(key.encode())))
+            key = normalised(subject)
+            self._database.execute(_COUNT_WORDING, (kind, key, subject, zlib.crc32(key.encode())))
             self._database.execute(
-                "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?)", (number, kind, key, text, *context)
+                "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?)", (number, kind, key, *example)
             )
 
     def finish(self) -> dict[str, Any]:
@@ -98,11 +110,11 @@ class Themes:
             return {"messages": 0, "rows": []}
         sample = [text for (text,) in database.execute(_SAMPLE, (kind, _SAMPLED))]
         grouping = Grouping(self._model, sample, sorted(self._ordinary))
-        for row, text in database.execute("SELECT rowid, text FROM wordings WHERE kind = ?", (kind,)):
+        for row, text in database.execute("SELECT rowid, subject FROM wordings WHERE kind = ?", (kind,)):
             if place := grouping.place(text):
                 database.execute("UPDATE wordings SET theme = ?, typical = ? WHERE rowid = ?", (*place, row))
         rows = [
-            self._described({**row, "kind": kind}) | {"keywords": grouping.keywords(row["theme"])}
+            self._described({**row, "kind": kind, "keywords": grouping.keywords(row["theme"])})
             for row in database.execute(_LARGEST, (kind,)).fetchall()
         ]
         return {"messages": total, "rows": rows}
@@ -113,7 +125,7 @@ class Themes:
         examples = run(_WORDINGS, theme)
         return {
             **theme,
-            "name": run(_NAME, theme).fetchone()["text"],
+            "name": _name(run(_SUBJECTS, theme), set(theme["keywords"])),
             "response": response and dict(response),
             "trend": self._trend(theme),
             "examples": [{key: row[key] for key in ("chat", "asked", "reply", "text")} for row in examples],
@@ -133,27 +145,39 @@ class Themes:
         return [themed.get(one, 0) / every[one] if one in every else None for one in range(_SLICES)]
 
 
-def _messages(chat: ScoredDialogue) -> Iterator[tuple[str, str, str, str, str | None]]:
-    """Each typed message's kind and text, what the customer asked before, and the related reply.
+def _name(subjects: Iterable[sqlite3.Row], keywords: set[str]) -> str:
+    """A typical message that has the theme's keywords, and is neither one word nor a paragraph."""
 
-    That is the reply before an unhappy message, and the reply to an unanswered one.
-    """
+    def merit(row: sqlite3.Row) -> float:
+        found = len(keywords.intersection(topic_words(row["subject"])))
+        return float(row["merit"] * (1 + found) * (3 if len(row["subject"].encode()) in _NAME_BYTES else 1))
+
+    return str(max(subjects, key=merit)["subject"])
+
+
+def _messages(chat: ScoredDialogue) -> Iterator[_Message]:
+    """The typed messages. One that is both unhappy and unanswered comes twice."""
     exchanges, history = [], History()
     for turn, score in zip(chat.dialogue.turns, chat.scores, strict=True):
         history.add(turn, score)
         if turn.role == CUSTOMER:
             exchanges.append(history.exchanges[-1])
+    request = ""
     for before, now in zip([None, *exchanges], exchanges, strict=False):
         if not (text := clipped(words_of(now.turn.text))):
             continue
-        mood = mood_of(now.turn, now.score)
+        mood, has_topic = mood_of(now.turn, now.score), bool(topic_words(text))
         is_unhappy, is_unanswered = mood and mood.label == "negative", _is_unanswered(now)
-        if is_unhappy:
-            yield UNHAPPY, text, clipped(before.turn.text) if before else "", *_reply(before)
+        if is_unhappy and has_topic:
+            yield _Message(UNHAPPY, text, text, clipped(before.turn.text) if before else "", *_reply(before))
+        elif is_unhappy:
+            yield _Message(UNHAPPY, request, text, request, *_reply(before))
         if is_unanswered:
-            yield UNANSWERED, text, "", *_reply(now)
+            yield _Message(UNANSWERED, text, text, "", *_reply(now))
         if not is_unhappy and not is_unanswered:
-            yield _ORDINARY, text, "", "", None
+            yield _Message(_ORDINARY, text, text)
+        if has_topic and not now.slot and len(text.encode()) >= _SHORTEST_REQUEST_BYTES:
+            request = text
 
 
 def _is_unanswered(exchange: Exchange) -> bool:
