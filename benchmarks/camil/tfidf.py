@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
 import torch
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
-from sklearn.pipeline import Pipeline, make_pipeline, make_union
+from sklearn.pipeline import FeatureUnion, make_union
 
 from benchmarks.camil.runs import Figures, Judge, figures
 from rasa_ssa.dialogues import SATISFACTIONS, SENTIMENTS, SERVER, Dialogue, Turn
@@ -16,11 +17,13 @@ from rasa_ssa.reports.metrics import Confusion
 from rasa_ssa.training.judging.calibration import offsets_for_f1
 from rasa_ssa.training.judging.splits import FOLDS
 
+_STRENGTHS = (0.3, 1, 3, 10)
+
 _Labelled = tuple[Sequence[object], Sequence[str]]
-_Predictor = Callable[..., list[str]]
+_Predictor = Callable[[Sequence[object]], list[str]]
 
 
-def _classifier(*blocks: Callable[..., Sequence[Turn]]) -> Pipeline:
+def _features(*blocks: Callable[..., Sequence[Turn]]) -> FeatureUnion:
     def vectorizer(block: Callable[..., Sequence[Turn]]) -> TfidfVectorizer:
         return TfidfVectorizer(
             preprocessor=lambda item: "".join(f"< {turn.text} > " for turn in block(item)).lower(),
@@ -30,8 +33,7 @@ def _classifier(*blocks: Callable[..., Sequence[Turn]]) -> Pipeline:
             sublinear_tf=True,
         )
 
-    regression = LogisticRegression(class_weight="balanced", max_iter=300, tol=1e-2)
-    return make_pipeline(make_union(*map(vectorizer, blocks)), regression)
+    return make_union(*map(vectorizer, blocks))
 
 
 def _rated(chats: Sequence[Dialogue]) -> tuple[list[Dialogue], list[str]]:
@@ -44,34 +46,43 @@ def _labelled(chats: Sequence[Dialogue]) -> tuple[list[Turn], list[str]]:
     return turns, [turn.sentiment for turn in turns]
 
 
-def _tuned(classifier: Pipeline, classes: Sequence[str], train: _Labelled, dev: _Labelled) -> _Predictor:
-    """Fit it, with class offsets that are tuned as ours are: on `dev`, or else by cross-validation."""
-    items, labels = train[0], [*map(classes.index, train[1])]
-    classifier.fit(items, labels)
-    if dev[0]:
-        logits, labels = classifier.decision_function(dev[0]), [*map(classes.index, dev[1])]
-    else:
-        logits = cross_val_predict(classifier, items, labels, cv=FOLDS, method="decision_function")
-    tuned = offsets_for_f1(torch.tensor(logits).float(), torch.tensor(labels))
-    return lambda some, offsets=tuned: [
-        classes[one] for one in (classifier.decision_function(some) + offsets).argmax(1)
+def _tuned(features: FeatureUnion, classes: Sequence[str], train: _Labelled, dev: _Labelled) -> _Predictor:
+    """Fit it, and tune its penalty and class offsets on `dev`, or else its offsets by cross-validation."""
+    items, labels = features.fit_transform(train[0]), [*map(classes.index, train[1])]
+    dev_items = features.transform(dev[0]) if dev[0] else None
+    wanted = np.array([*map(classes.index, dev[1])] or labels)
+
+    def fitted(strength: float) -> tuple[float, LogisticRegression, np.ndarray]:
+        regression = LogisticRegression(C=strength, class_weight="balanced", max_iter=300, tol=1e-3)
+        regression.fit(items, labels)
+        if dev[0]:
+            logits = regression.decision_function(dev_items)
+        else:
+            logits = cross_val_predict(regression, items, labels, cv=FOLDS, method="decision_function")
+        offsets = np.array(offsets_for_f1(torch.tensor(logits).float(), torch.tensor(wanted)))
+        f1 = Confusion.of_indexes(classes, wanted, (logits + offsets).argmax(1)).macro_f1
+        return f1, regression, offsets
+
+    # A few hundred chats are too few to choose the penalty on, so it keeps its default.
+    _, regression, offsets = max(map(fitted, _STRENGTHS if dev[0] else [1]), key=lambda result: result[0])
+    return lambda some: [
+        classes[one] for one in (regression.decision_function(features.transform(some)) + offsets).argmax(1)
     ]
 
 
 def train(chats: list[Dialogue], dev: list[Dialogue], seed: int) -> Judge:
-    of_chats = _classifier(
+    of_chats = _features(
         lambda chat: chat.customer_turns,
         lambda chat: [turn for turn in chat.turns if turn.role == SERVER],
         lambda chat: chat.customer_turns[-3:],
     )
     satisfaction = _tuned(of_chats, SATISFACTIONS, _rated(chats), _rated(dev))
-    sentiment = _tuned(_classifier(lambda turn: [turn]), SENTIMENTS, _labelled(chats), _labelled(dev))
+    sentiment = _tuned(_features(lambda turn: [turn]), SENTIMENTS, _labelled(chats), _labelled(dev))
 
     def judge(held_out: Sequence[Dialogue]) -> Figures:
         (rated, ratings), (turns, labels) = _rated(held_out), _labelled(held_out)
         return figures(
             satisfaction=Confusion.of(SATISFACTIONS, ratings, satisfaction(rated) if rated else []),
-            untuned=Confusion.of(SATISFACTIONS, ratings, satisfaction(rated, (0, 0, 0)) if rated else []),
             turns=Confusion.of(SENTIMENTS, labels, sentiment(turns)),
         )
 

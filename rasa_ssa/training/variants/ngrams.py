@@ -16,10 +16,10 @@ from rasa_ssa.training.variants.words import FADINGS, SUMS, WideCamil, WordsEnco
 
 _MOST_NGRAMS = 300_000
 _MOST_CHATS = 30_000
-_PENALTY = 0.7
-# Words tell more than phrases, the customer more than the server, and the whole chat more than its end.
+_PENALTY = 1.0
+# Words tell more than phrases, and the customer more than the server.
 _LENGTH_WEIGHTS = np.array([1, 0.7, 0.4])
-_SUM_WEIGHTS = np.array([1, 0.7, 0.7, 0.45])
+_SUM_WEIGHTS = np.array([1, 0.85, 0.65, 0.45])
 _ITERATIONS = 30
 
 
@@ -29,7 +29,9 @@ def fit_wide(encoder: WordsEncoder, camil: WideCamil, rated: Sequence[Example]) 
     ratings = np.array([example.satisfaction for example in rated])
     utterances, facts = zip(*_counted_turns(rated, camil.config.span), strict=True)
     keys, ngrams = np.unique(encoder.ngrams(word_windows(utterances)).numpy().ravel(), return_inverse=True)
-    chats, roles, ages = np.repeat(np.array(facts), [3 * len(ids) for ids in utterances], axis=0).T
+    owners = np.repeat(np.arange(len(utterances)), [3 * len(ids) for ids in utterances])
+    owners, ngrams = np.divmod(np.unique(owners * len(keys) + ngrams), len(keys))
+    chats, roles, ages = np.array(facts)[owners].T
 
     kept, scales = _telling_ngrams(chats, ngrams, ratings)
     scales *= _LENGTH_WEIGHTS[np.searchsorted([encoder.base, encoder.base**2], keys[kept])]

@@ -2,6 +2,7 @@
 
 An utterance's vector ends in `WIDE` numbers that its n-grams add up to: satisfaction logits for either role
 and each of `FADINGS`, and then its squared length, by which the sums are normalised as TF-IDF would be.
+An n-gram counts once in an utterance, however often it is there.
 """
 
 from __future__ import annotations
@@ -16,12 +17,13 @@ from torch.nn import functional
 from rasa_ssa.training.model.network import Camil, CamilConfig, Outputs
 from rasa_ssa.training.variants.vocabulary import GAP, RARE, joined
 
-FADINGS = (0.99, 0.8)
+FADINGS = (0.99, 0.75)
 """What is left of a turn's n-grams a customer turn later, in the whole chat's sum and in the recent one."""
 SUMS = 2 * len(FADINGS)
 WIDE = 3 * SUMS + 1
 
 _WORD_DROPOUT = 0.2
+_RATINGS_FOR_HALF_TRUST = 400
 
 
 class WordsEncoder(nn.Module):
@@ -47,7 +49,9 @@ class WordsEncoder(nn.Module):
         """One unpadded utterance, [1, tokens], to its vector, [1, width + WIDE]. This is what is exported."""
         gap = torch.tensor([GAP])
         windows = _windows(torch.cat([gap, ids[0], gap]))
-        wide = self.table[self._rows(windows).flatten()].sum(0)
+        rows = self._rows(windows)
+        times = (rows[:, None] == rows).sum(1)
+        wide = (self.table[rows.flatten()] / times.flatten()[:, None]).sum(0)
         return torch.cat([self._convolve(windows).amax(0).relu(), wide])[None]
 
     def encode(self, customers: Sequence[Sequence[int]], servers: Sequence[Sequence[int]]) -> Tensor:
@@ -59,7 +63,10 @@ class WordsEncoder(nn.Module):
         deep = functional.embedding_bag(tokens, self._convolve(windows).float(), starts, mode="max").relu()
         if self.training:  # the wide term is fitted apart
             return functional.pad(deep, (0, WIDE))
-        wide = functional.embedding_bag(self._rows(windows).flatten(), self.table, 3 * starts, mode="sum")
+        owners = torch.repeat_interleave(lengths)[:, None]
+        pairs = (owners * len(self.table) + self._rows(windows)).unique()
+        wide = deep.new_zeros(len(utterances), WIDE)
+        wide.index_add_(0, pairs // len(self.table), self.table[pairs % len(self.table)])
         return torch.cat([deep, wide], 1)
 
     def ngrams(self, windows: Tensor) -> Tensor:
@@ -105,7 +112,8 @@ class WideConfig(CamilConfig):
 
     def for_ratings(self, count: int) -> WideConfig:
         """The network needs more ratings than the regression does, so with few it counts for less."""
-        return replace(self, deep_share=self.deep_share * count / (count + 300) if count else 1.0)
+        trust = count**2 / (count**2 + _RATINGS_FOR_HALF_TRUST**2)
+        return replace(self, deep_share=trust * self.deep_share if count else 1.0)
 
 
 class WideCamil(Camil):
