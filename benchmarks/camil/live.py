@@ -25,13 +25,13 @@ from rasa_ssa.reports.evaluation import evaluate
 from rasa_ssa.satisfaction import Model
 from rasa_ssa.training.judging.splits import Splits, split
 from rasa_ssa.training.judging.validation import cross_validate
-from rasa_ssa.training.learners.adapting import Reader
+from rasa_ssa.training.learners.adapting import FeatureModel
 from rasa_ssa.training.train import learner_for
 
 USS_SETS = ("uss-mwoz", "uss-sgd")
 CURVE = (100, 300, 1000)
 _TFIDF = "TF-IDF, with turn labels"
-_COLUMNS = ("satisfaction F1", "untuned F1", "turns F1", "CPU seconds")
+_COLUMNS = ("satisfaction F1", "turns F1", "CPU seconds")
 
 _Row = Callable[[str], list[Figures]]
 """From the name of a data set to a run for each seed."""
@@ -44,7 +44,7 @@ def _judge(model: Model, chats: Sequence[Dialogue]) -> Figures:
 
 def _served(encoder: str, splits: Splits, seed: int) -> Judge:
     """The model that `rasa-ssa train` makes, but for its thresholds."""
-    model, _ = cross_validate(learner_for(encoder, splits, Reader(Model.load().folder), seed), splits)
+    model, _ = cross_validate(learner_for(encoder, splits, FeatureModel(Model.load().folder), seed), splits)
     with tempfile.TemporaryDirectory() as folder:
         model.save(Path(folder))
         return partial(_judge, Model(folder))
@@ -77,7 +77,7 @@ def report_words(runs: Runs, seeds: int) -> None:
     rows = {
         _TFIDF: _seeded(runs, "tfidf", tfidf.train, 1),
         "`words`, ratings only": _seeded(runs, "words-ratings", partial(_on_all, "words", False), seeds),
-        "`words`, with turn labels": _seeded(runs, "words-turns", partial(_on_all, "words", True), seeds),
+        "`words`, with turn labels": _seeded(runs, "words-turns", partial(_on_all, "words", True), 1),
     }
     _table("Model", PAPER_SETS, rows)
 
@@ -95,6 +95,8 @@ def report_pretrained(runs: Runs, seeds: int) -> None:
     rows = {
         _TFIDF: _seeded(runs, "tfidf", tfidf.train, 1),
         "bundled, as it is": _seeded(runs, "bundled", lambda *_: partial(_judge, Model.load()), 1),
-        "`pretrained`": _seeded(runs, "pretrained", partial(_on_all, "pretrained", True), seeds),
+        "`pretrained`": _seeded(
+            runs, "pretrained", partial(_on_all, "pretrained", True), 1
+        ),  # no seed moves it
     }
     _table("Model", USS_SETS, rows)

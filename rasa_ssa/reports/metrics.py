@@ -28,10 +28,12 @@ class Confusion:
         return confusion
 
     @classmethod
-    def of_indexes(cls, labels: Sequence[str], actual: np.ndarray, predicted: np.ndarray) -> Confusion:
-        """Like `of`, from positions in `labels`."""
+    def of_indexes(
+        cls, labels: Sequence[str], actual: np.ndarray, predicted: np.ndarray, times: np.ndarray | int = 1
+    ) -> Confusion:
+        """Like `of`, from positions in `labels`. Each item counts `times` times."""
         confusion = cls(labels)
-        np.add.at(confusion.counts, (actual, predicted), 1)
+        np.add.at(confusion.counts, (actual, predicted), times)
         return confusion
 
     def add(self, actual: str, predicted: str) -> None:
@@ -60,6 +62,12 @@ class Confusion:
         """The mean of `f1`, as scikit-learn computes it."""
         scores = self.f1
         return sum(scores.values()) / max(len(scores), 1)
+
+    @property
+    def labelled_macro_f1(self) -> float:
+        """The mean over the true labels alone, so that no model gains by forgetting one that nobody used."""
+        scores = self.f1
+        return float(np.mean([scores[self.labels[row]] for row in np.flatnonzero(self.counts.sum(1))]))
 
     def to_dict(self) -> dict[str, Any]:
         rows = (dict(zip(self.labels, row, strict=True)) for row in self.counts.tolist())

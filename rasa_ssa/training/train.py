@@ -23,11 +23,12 @@ from rasa_ssa.satisfaction.inputs import words_of
 from rasa_ssa.training.destination import replacing
 from rasa_ssa.training.judging.comparison import Comparison, compare
 from rasa_ssa.training.judging.splits import Splits, is_fairly_labelled, is_labelled, split
-from rasa_ssa.training.judging.thresholds import Contrast, Scored, with_thresholds
+from rasa_ssa.training.judging.thresholds import Scored, ScoredByBoth
 from rasa_ssa.training.judging.validation import Fitted, Learner, Predicted, cross_validate
-from rasa_ssa.training.learners.adapting import Adapted, Reader
-from rasa_ssa.training.learners.learning import Learned
+from rasa_ssa.training.learners.adapting import Adapted, FeatureModel
+from rasa_ssa.training.learners.learning import FromScratch
 from rasa_ssa.training.learners.recipes import RECIPES, paper_recipe
+from rasa_ssa.training.learners.signals import Lesson
 
 Source = str | os.PathLike[str]
 PRETRAINED = "pretrained"
@@ -81,41 +82,41 @@ def train_model(
         splits = split(
             read_dialogues(_strings(sources), reading), dev_chats, turn_labels=turn_labels, seed=seed
         )
-        reader = Reader(Model.load().folder)
-        if encoder == PRETRAINED and _mostly_unread(reader, splits.folds[0]):
+        base = FeatureModel(Model.load().folder)
+        if encoder == PRETRAINED and _mostly_unread(base, splits.folds[0]):
             splits.warnings.append("The bundled model cannot read most of these chats. Try --encoder words.")
         for warning in splits.warnings:
             console.print(f"Warning: {warning}", style="yellow")
         console.print(f"Training the {encoder} encoder on {_material(splits)}.")
-        learner = learner_for(encoder, splits, reader, seed, full_context=full_context)
-        model, comparison = fit_and_compare(learner, splits, reader, budget)
+        learner = learner_for(encoder, splits, base, seed, full_context=full_context)
+        model, comparison = fit_and_compare(learner, splits, base, budget)
+        lessons = model.learn_signals(splits.train) if isinstance(model, Adapted) else []
         model.save(folder)
-        summary = _summary(comparison, splits)
+        summary = _summary(comparison, lessons, splits)
         (folder / CARD).write_text(_card(encoder, seed, splits, summary), encoding="utf-8")
     return Trained(Path(out), comparison, summary)
 
 
 def learner_for(
-    encoder: str, splits: Splits, reader: Reader, seed: int, *, full_context: bool = False
+    encoder: str, splits: Splits, base: FeatureModel, seed: int, *, full_context: bool = False
 ) -> Learner:
     if encoder == PRETRAINED:
-        return partial(Adapted, reader)
+        return partial(Adapted, base)
     recipe = paper_recipe(BOTH) if full_context else RECIPES[encoder]
     dev = [] if splits.cross_validated else list(map(splits.taught, splits.folds[0]))
-    return partial(Learned, recipe, dev=dev, seed=seed)
+    return partial(FromScratch, recipe, dev=dev, seed=seed)
 
 
 def fit_and_compare(
-    learner: Learner, splits: Splits, reader: Reader, budget: float | None = None
+    learner: Learner, splits: Splits, base: FeatureModel, budget: float | None = None
 ) -> tuple[Fitted, Comparison]:
-    """A model with its class offsets and thresholds, and how it does beside the model of `reader`."""
+    """A model with its class offsets and thresholds, and how it does beside the model of `base`."""
     model, held_out = cross_validate(learner, splits)
     chats = [
-        Contrast(Scored(chat, reader.reading(chat).scores), logits) for chat, logits in _sample(held_out)
+        ScoredByBoth(Scored(chat, base.reading(chat).scores), logits) for chat, logits in _sample(held_out)
     ]
-    model.config, escalations = with_thresholds(model.config, chats, reader.config.thresholds, budget)
-    pairs = [(chat.new(model.config), chat.bundled) for chat in chats]
-    return model, compare(pairs, escalations, same_budget=budget is None)
+    model.config, comparison = compare(model.config, chats, base.config.thresholds, budget)
+    return model, comparison
 
 
 def _sample(held_out: Predicted) -> Predicted:
@@ -151,8 +152,8 @@ def _material(splits: Splits) -> str:
     return f"{len(chats):,} chats, with {ratings:,} ratings and {turns:,} turn labels"
 
 
-def _summary(comparison: Comparison, splits: Splits) -> str:
-    lines = list(comparison.lines())
+def _summary(comparison: Comparison, lessons: Sequence[Lesson], splits: Splits) -> str:
+    lines = [*comparison.lines(), *(f"\n{lesson.summary}" for lesson in lessons)]
     labelled = [turn for fold in splits.folds for chat in fold for turn in chat.turns if turn.sentiment]
     if unfair := sum(not is_fairly_labelled(turn) for turn in labelled):
         lines.append(
@@ -163,7 +164,10 @@ def _summary(comparison: Comparison, splits: Splits) -> str:
         lines.append(f"\nAn LLM made {by_llm:,} of these labels, so the figures show agreement with it.")
     if not splits.cross_validated:
         lines.append("\nThe dev chats also tuned the new model, which flatters it a little.")
-    return "\n".join([*lines, "", comparison.verdict])
+    verdict = comparison.verdict
+    if learned := " and ".join(lesson.signal for lesson in lessons if lesson.learned):
+        verdict += f" Only the new model knows your marks for {learned}."
+    return "\n".join([*lines, "", verdict])
 
 
 def _card(encoder: str, seed: int, splits: Splits, summary: str) -> str:

@@ -16,9 +16,9 @@ from rasa_ssa.escalation import Escalator
 from rasa_ssa.reports.scoring import escalations
 from rasa_ssa.satisfaction.folder import ModelConfig
 from rasa_ssa.training.judging.calibration import offsets_for_f1
-from rasa_ssa.training.judging.comparison import Comparison, Contest, compare
+from rasa_ssa.training.judging.comparison import compare
 from rasa_ssa.training.judging.splits import for_judging_escalation, split
-from rasa_ssa.training.judging.thresholds import Contrast, Escalations, Scored, with_thresholds
+from rasa_ssa.training.judging.thresholds import Scored, ScoredByBoth, tune
 from rasa_ssa.training.judging.validation import Fitted, Logits, cross_validate
 
 CONFIG = ModelConfig({}, {})
@@ -75,52 +75,69 @@ def contrasts(count, new, *, labelled=True, **labels):
         logits = Logits(
             [0, 1], torch.tensor(2 * [[new(badness, upset), 0, -9.0]]), torch.tensor(2 * [[-9.0, 0, -9]])
         )
-        chats.append(Contrast(Scored(Dialogue(str(number), (turn, turn)), [score, score]), logits))
+        chats.append(ScoredByBoth(Scored(Dialogue(str(number), (turn, turn)), [score, score]), logits))
     return chats
 
 
-def judged(chats, budget=None):
-    config, escalated = with_thresholds(CONFIG, chats, {}, budget)
-    pairs = [(chat.new(config), chat.bundled) for chat in chats]
-    new, bundled = (
-        np.array([any(escalations(*chat, Escalator(thresholds=thresholds))) for chat in side])
-        for side, thresholds in zip(zip(*pairs, strict=True), (config.thresholds, {}), strict=True)
-    )
-    return new, bundled, compare(pairs, escalated, same_budget=budget is None)
+def escalated(chats, config):
+    """Whether each chat escalates when a model with this config is served."""
+    rules = Escalator(thresholds=config.thresholds)
+    scored = (chat.bundled if config.bundled_escalation else chat.new(config) for chat in chats)
+    return np.array([any(escalations(*chat, rules)) for chat in scored])
 
 
-@pytest.mark.parametrize("count", [24, 200])
-@pytest.mark.parametrize("new", [lambda bad, _: bad - 2.5, lambda bad, _: bad / 3, lambda bad, _: bad + 2])
-def test_a_model_on_another_scale_escalates_as_the_bundled_one_did(count, new):
-    new, bundled, comparison = judged(contrasts(count, new))
+def as_bundled(chats):
+    return escalated(chats, replace(CONFIG, bundled_escalation=True))
+
+
+@pytest.mark.parametrize("count", [24, 100, 240])
+@pytest.mark.parametrize("new", [lambda bad, _: bad - 2, lambda bad, _: bad / 3, lambda bad, _: bad + 2])
+def test_thresholds_make_a_model_on_another_scale_escalate_as_the_bundled_one_did(count, new):
+    chats = contrasts(count, new)
+    new, bundled = escalated(chats, tune(CONFIG, chats, {}, None).own), as_bundled(chats)
     assert bundled[1::2].mean() > 0.7
     assert new[1::2].mean() >= bundled[1::2].mean() - 0.09
-    assert new[::2].mean() <= bundled[::2].mean() + 0.09
-    assert ("Escalation: not enough data" in "\n".join(comparison.lines())) == (count == 24)
+    assert new[::2].mean() <= bundled[::2].mean()
 
 
-def test_a_budget_bounds_the_false_alarms():
-    new, bundled, _ = judged(contrasts(200, lambda bad, _: bad), budget=0.02)
-    assert new[::2].mean() <= 0.02 < bundled[::2].mean() and new[1::2].any()
+@pytest.mark.parametrize("count", [100, 240])
+@pytest.mark.parametrize("new", [lambda bad, _: bad, lambda bad, upset: bad / 2 + 3 * upset])
+def test_a_budget_bounds_the_false_alarms_whichever_model_escalates(count, new):
+    chats = contrasts(count, new)
+    new = escalated(chats, compare(CONFIG, chats, {}, 0.04)[0])
+    assert new[::2].mean() <= 0.04 < as_bundled(chats)[::2].mean() and new[1::2].any()
 
 
 @pytest.mark.parametrize(
-    ("count", "new", "labels", "verdict"),
+    ("count", "new", "labels", "verdict", "own"),
     [
-        (200, lambda bad, upset: bad + 3 * upset - 2, {}, "negative turns and escalation. Use it."),
-        (200, lambda bad, upset: bad - 1.5 * upset + 1, {}, "Keep using the bundled model."),
-        (200, lambda bad, _: bad + 1, {}, "Neither model is clearly better"),
-        (24, lambda _, upset: 6 * upset - 3, {}, "not enough data to compare escalations"),
-        (12, lambda _, upset: 6 * upset - 3, {}, "not enough data to tell"),
-        (200, lambda _, upset: 6 * upset - 3, {"labelled_by": "desk"}, "not enough data to tell"),
+        (200, lambda bad, upset: bad + 3 * upset - 2, {}, "negative turns and escalation. Use it.", True),
+        (200, lambda bad, upset: bad - 1.5 * upset + 1, {}, "Keep using the bundled model.", False),
+        (200, lambda bad, _: bad + 1, {}, "Neither model is clearly better", False),
+        (24, lambda _, upset: 6 * upset - 3, {}, "Use it.", False),
+        (12, lambda _, upset: 6 * upset - 3, {}, "not enough data to tell", False),
+        (200, lambda _, upset: 6 * upset - 3, {"labelled_by": "desk"}, "not enough data to tell", False),
     ],
 )
-def test_the_verdict(count, new, labels, verdict):
-    assert verdict in judged(contrasts(count, new, **labels))[2].verdict
+def test_the_verdict_and_that_escalation_changes_only_if_shown_better(count, new, labels, verdict, own):
+    chats = contrasts(count, new, **labels)
+    config, comparison = compare(CONFIG, chats, {}, None)
+    assert verdict in comparison.verdict
+    assert (escalated(chats, config) != as_bundled(chats)).any() == own == comparison.own_escalation
+    assert ("leaves that to the bundled one" in "\n".join(comparison.lines())) != own
+
+
+def test_a_model_that_sees_what_the_bundled_one_is_blind_to_escalates_though_few_chats_are_labelled():
+    chats = contrasts(28, lambda _, upset: 6 * upset - 3)
+    blind = [Score(Sentiment(0.1, 0.9, 0), Satisfaction(0, 1, 0))] * 2
+    chats = [replace(chat, bundled=chat.bundled._replace(scores=blind)) for chat in chats]
+    config, comparison = compare(CONFIG, chats, {}, None)
+    assert escalated(chats, config).tolist() == 14 * [False, True]
+    assert "Escalation: not enough data" in "\n".join(comparison.lines())
 
 
 def test_turns_chosen_as_hard_are_left_out_of_the_figures():
-    comparison = judged(contrasts(24, lambda bad, _: bad, at_random=False))[2]
+    comparison = compare(CONFIG, contrasts(24, lambda bad, _: bad, at_random=False), {}, None)[1]
     assert comparison.contests == ()
 
 
@@ -129,16 +146,3 @@ def test_one_picked_calm_turn_does_not_make_a_calm_chat():
     whole = (replace(calm, at_random=None), unknown, unknown)
     for turns, kept in (((calm, unknown, unknown), 0), ((calm, calm, unknown), 2), (whole, 1)):
         assert sum(turn.is_labelled for turn in for_judging_escalation(Dialogue("", turns)).turns) == kept
-
-
-@pytest.mark.parametrize(
-    ("new", "winner", "verdict"),
-    [
-        (0.3, "bundled", "and the bundled model is better at escalation."),
-        (0.5, None, "But it escalated less well"),
-    ],
-)
-def test_a_gain_on_turns_does_not_hide_a_loss_in_escalation(new, winner, verdict):
-    contests = Contest("turns", 50, 0.8, 0.7, "new"), Contest("escalation", 50, new, 0.6, winner)
-    said = Comparison(50, contests, Escalations(np.array([]), {})).verdict
-    assert verdict in said and "Use it" not in said

@@ -99,7 +99,8 @@ def for_judging_escalation(chat: Dialogue) -> Dialogue:
 
 
 def without_turn_labels(chat: Dialogue) -> Dialogue:
-    return replace(chat, turns=tuple(replace(turn, sentiment=None, grade=None) for turn in chat.turns))
+    turns = (replace(turn, sentiment=None, grade=None, anger=None, request=None) for turn in chat.turns)
+    return replace(chat, turns=tuple(turns))
 
 
 def is_labelled(chat: Dialogue) -> bool:

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.special import expit, logit
 
 from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 from rasa_ssa.escalation import Escalator
-from rasa_ssa.escalation.tuning import THRESHOLDS, Peaks, Tuner, is_upset
+from rasa_ssa.escalation.rules import StrongNegative
+from rasa_ssa.escalation.tuning import Peaks, Tuner, is_upset
 from rasa_ssa.satisfaction.folder import ModelConfig
 from rasa_ssa.training.judging.splits import FOLDS, for_judging_escalation
 from rasa_ssa.training.judging.validation import Logits
@@ -20,8 +22,13 @@ from rasa_ssa.training.judging.validation import Logits
 FEWEST_OF_EACH = 15
 """Upset chats, and calm ones."""
 
-_SPARE_ALARMS = 2
+# With fewer upset or calm chats than this, tuning each rule apart fits their noise.
+_ENOUGH_FOR_EACH_RULE = 100
+# What may be added to the log-odds of every threshold, the smallest changes first.
+_MOVES = sorted(np.arange(-20, 71) / 10, key=abs)
 _LIFT, _MOST_LIFTS = 0.25, 12
+
+Thresholds = dict[str, float]
 
 
 class Scored(NamedTuple):
@@ -30,14 +37,14 @@ class Scored(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Contrast:
+class ScoredByBoth:
     """A held-out chat as the bundled model scored it, and the new model's logits for it."""
 
     bundled: Scored
     logits: Logits
 
     def new(self, config: ModelConfig) -> Scored:
-        """The chat as the new model scores it. Anger and requests are the bundled model's, as when served."""
+        """The chat as the new model scores it. Anger and requests are the bundled model's."""
         positions, sentiment, satisfaction = self.logits
         sentiments = (sentiment + torch.tensor(config.sentiment_offsets)).softmax(-1).tolist()
         satisfactions = (satisfaction + torch.tensor(config.satisfaction_offsets)).softmax(-1).tolist()
@@ -65,13 +72,23 @@ class Escalations:
     """The share of calm chats that the tuning allowed to escalate."""
 
 
-def with_thresholds(
-    config: ModelConfig, chats: Sequence[Contrast], usual: dict[str, float], budget: float | None
-) -> tuple[ModelConfig, Escalations]:
-    """`config` with thresholds of its own, and how they do.
+class Tuned(NamedTuple):
+    """The new model's config for either outcome of the comparison."""
+
+    own: ModelConfig
+    """If it escalates by its own scores."""
+    bundled: ModelConfig
+    """If it leaves escalation to the bundled model."""
+    escalations: Escalations
+
+
+def tune(
+    config: ModelConfig, chats: Sequence[ScoredByBoth], usual: Thresholds, budget: float | None
+) -> Tuned:
+    """Find thresholds for a new model, and see how they do.
 
     With enough upset and calm chats, they catch the most within `budget`, which by default is the bundled
-    model's own share of false alarms. With fewer, each rule fires in as many chats as it did before.
+    model's own share of false alarms. With fewer, they escalate no more of the chats that may be calm.
 
     Args:
         config: The new model's.
@@ -80,61 +97,78 @@ def with_thresholds(
         budget: The share of calm chats that may escalate.
     """
     rules = Escalator(thresholds=usual)
-    before = Peaks([chat.bundled for chat in chats], rules)
-    config, after = _sensitive_enough(config, chats, before, rules)
-    matched = _matched(before, after)
-    judged = [
-        replace(chat, bundled=Scored(dialogue, chat.bundled.scores))
+    chats = [
+        replace(chat, bundled=Scored(for_judging_escalation(chat.bundled.dialogue), chat.bundled.scores))
         for chat in chats
-        if is_upset(dialogue := for_judging_escalation(chat.bundled.dialogue)) is not None
     ]
-    upset = np.array([is_upset(chat.bundled.dialogue) for chat in judged], bool)
+    before = Peaks((chat.bundled for chat in chats), rules)
+    escalated_before = before.escalated(before.usual)
+    lifted, after = _sensitive_enough(config, chats, escalated_before.sum(), rules)
+    kept = replace(config, thresholds=usual, bundled_escalation=True)
+    verdicts = [is_upset(chat.bundled.dialogue) for chat in chats]
+    upset = np.array([verdict for verdict in verdicts if verdict is not None], bool)
     if min(upset.sum(), (~upset).sum()) < FEWEST_OF_EACH:
-        return replace(config, thresholds={**usual, **matched}), Escalations(upset, {})
+        known = np.array([bool(verdict) for verdict in verdicts], bool)
+        thresholds = _moved_alike(after, known, ~known, escalated_before[~known].sum())
+        return Tuned(replace(lifted, thresholds=usual | thresholds), kept, Escalations(upset, {}))
 
-    bundled = Tuner([chat.bundled for chat in judged], rules)
-    new = Tuner([chat.new(config) for chat in judged], Escalator(thresholds=matched))
-    budget = bundled.current().false_alarms if budget is None else budget
+    bundled = Tuner((chat.bundled for chat in chats), rules)
+    new = Tuner((chat.new(lifted) for chat in chats), rules)
+    if budget is None:
+        budget = bundled.current().false_alarms
+    else:
+        kept = replace(kept, thresholds=usual | _within(bundled, budget))
     escalated = {
         "bundled": bundled.peaks.escalated(before.usual),
         "bundled, tuned": _tuned_on_the_others(bundled, budget),
         "new, tuned": _tuned_on_the_others(new, budget),
     }
-    thresholds = {**usual, **_within(new, budget)}
-    return replace(config, thresholds=thresholds), Escalations(upset, escalated, budget)
+    own = replace(lifted, thresholds=usual | _within(new, budget))
+    return Tuned(own, kept, Escalations(upset, escalated, budget))
 
 
 def _sensitive_enough(
-    config: ModelConfig, chats: Sequence[Contrast], before: Peaks, rules: Escalator
+    config: ModelConfig, chats: Sequence[ScoredByBoth], wanted: int, rules: Escalator
 ) -> tuple[ModelConfig, Peaks]:
-    """Raise the offset of "negative" until some thresholds escalate as many chats as the bundled model does.
+    """Raise the offset of "negative" until the usual thresholds escalate `wanted` chats.
 
-    The rules ignore a turn that is not called negative, however low their thresholds are.
+    Lower thresholds would not do, since the rules ignore a turn that is not called negative.
     """
-    wanted, loosest = before.escalated(before.usual).sum(), dict.fromkeys(before.usual, THRESHOLDS.min())
     negative, *others = config.sentiment_offsets
     for lifts in range(_MOST_LIFTS + 1):
         config = replace(config, sentiment_offsets=(round(negative + lifts * _LIFT, 3), *others))
-        after = Peaks((chat.new(config) for chat in chats), rules)
-        if after.escalated(loosest).sum() >= wanted:
+        peaks = Peaks((chat.new(config) for chat in chats), rules)
+        if peaks.escalated(peaks.usual).sum() >= wanted:
             break
-    return config, after
+    return config, peaks
 
 
-def _matched(before: Peaks, after: Peaks) -> dict[str, float]:
-    """For each rule, the threshold nearest its usual one at which it fires most nearly as often as before."""
-    thresholds = {}
-    for column, (name, usual) in enumerate(before.usual.items()):
-        choices = np.array([usual, *THRESHOLDS])
-        counts = (after.strengths[:, column, None] >= choices).sum(0)
-        misses = abs(counts - (before.strengths[:, column] >= usual).sum())
-        thresholds[name] = float(choices[np.lexsort([abs(choices - usual), misses])[0]])
-    return thresholds
+def _moved_alike(peaks: Peaks, upset: np.ndarray, others: np.ndarray, alarms: float) -> Thresholds:
+    """The least move of all thresholds that catches most `upset` chats, and at most `alarms` of the `others`.
+
+    The rule for anger stays as it is, because a few chats hold too few angry messages to judge it by.
+    """
+    movable = {name: usual for name, usual in peaks.usual.items() if name != StrongNegative.reason}
+    choices = [
+        peaks.usual | {name: round(float(expit(logit(usual) + move)), 4) for name, usual in movable.items()}
+        for move in _MOVES
+    ]
+
+    def merit(thresholds: Thresholds) -> tuple[float, int]:
+        escalated = peaks.escalated(thresholds)
+        return min(np.floor(alarms + 1e-9) - escalated[others].sum(), 0), escalated[upset].sum()
+
+    return max(choices, key=merit)
 
 
-def _within(tuner: Tuner, budget: float) -> dict[str, float]:
-    """Tuned thresholds sit just above the calm chats that were seen, so new chats bring more false alarms."""
-    return tuner.best(max(budget - _SPARE_ALARMS / tuner.calm_chats, 0)).thresholds
+def _within(tuner: Tuner, budget: float) -> Thresholds:
+    """Thresholds for `budget`, with false alarms to spare.
+
+    Each tuned threshold sits just above the calm chats that were seen, so new chats bring more false alarms.
+    """
+    if min(tuner.upset_chats, tuner.calm_chats) < _ENOUGH_FOR_EACH_RULE:
+        return _moved_alike(tuner.peaks, tuner.upset, tuner.calm, max(budget * tuner.calm_chats - 1, 0))
+    return tuner.best(max(budget - 2 / tuner.calm_chats, 0)).thresholds
 
 
 def _tuned_on_the_others(tuner: Tuner, budget: float) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Adapts the bundled model to a team's labels: the `pretrained` choice of `--encoder`.
 
-Only two small layers change: the one that gives a turn's sentiment, and the one that turns the running mean
-into satisfaction. So anger, requests, clues and languages stay as they were, each chat is read once however
+Only two small layers change: the one that gives a turn's sentiment, anger and request, and the one that turns
+the running mean into satisfaction. So clues and languages stay as they were, each chat is read once however
 many models are fitted, and a hundred labels cannot undo what the model knew.
 """
 
@@ -9,9 +9,9 @@ from __future__ import annotations
 
 import copy
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import safetensors.torch
@@ -22,22 +22,24 @@ from torch.nn import functional
 from rasa_ssa.dialogues import SATISFACTIONS, SENTIMENTS, Dialogue, Turn
 from rasa_ssa.dialogues.scores import Score, final_weights
 from rasa_ssa.dialogues.turns import DESK_AGENTS
-from rasa_ssa.satisfaction import Model, score_turns
+from rasa_ssa.satisfaction import Model, Monitor
 from rasa_ssa.satisfaction import folder as files
+from rasa_ssa.satisfaction.assent import agreed_to
 from rasa_ssa.training.judging.splits import is_labelled
 from rasa_ssa.training.judging.validation import Fitted, Logits
+from rasa_ssa.training.learners.regression import minimise, standardised
+from rasa_ssa.training.learners.signals import Lesson, learn_signal
 from rasa_ssa.training.model import export
 from rasa_ssa.training.model.network import Camil, CamilConfig
 
 # The penalties on moving away from the bundled weights. The data's loss is a sum, so more labels move more.
 _WEIGHT_PENALTY, _BIAS_PENALTY, _SCALE_PENALTY, _VERDICT_PENALTY = 2.0, 0.5, 10.0, 2.0
-_ITERATIONS = 40
 _REMEMBERED_WEIGHT = 0.2
 _SUREST_GRADE = 9.5
 _IMPOSSIBLE = -1e4
 
 
-class Reading(NamedTuple):
+class ReadChat(NamedTuple):
     """The bundled model's scores and features for one chat."""
 
     scores: list[Score | None]
@@ -47,47 +49,70 @@ class Reading(NamedTuple):
     """[read turns, hidden + width]: what its last layer was given."""
 
 
-class Reader(Model):
+class FeatureModel(Model):
     """A model that scores each chat once, as it is served, and keeps the inputs of its last layer."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.sizes = CamilConfig(**self.config.network)
-        self.readings: dict[tuple[tuple[str, str], ...], Reading] = {}
-        self._rows: list[np.ndarray] = []
+        self.camil = Camil(self.sizes).eval().requires_grad_(False)
+        self.camil.load_state_dict(safetensors.torch.load_file(folder / files.STEP_WEIGHTS))
+        self.readings: dict[tuple[tuple[str, str], ...], ReadChat] = {}
 
-    def reading(self, chat: Dialogue) -> Reading:
+    def reading(self, chat: Dialogue) -> ReadChat:
         key = tuple((turn.role, turn.text) for turn in chat.turns)
         if key not in self.readings:
-            self._rows = []
-            scores = score_turns(self, chat.turns)
-            positions = [index for index, score in enumerate(scores) if score and score.read]
-            features = np.array(self._rows, np.float32).reshape(-1, self.sizes.hidden + self.sizes.width)
-            self.readings[key] = Reading(scores, positions, features)
+            monitor, scores, positions, rows = Monitor(self), [], [], []
+            for position, turn in enumerate(chat.turns):
+                scores.append(score := monitor.add(turn))
+                if score and score.read and (last := monitor.reading):
+                    positions.append(position)
+                    rows.append(np.r_[last.state[0, : self.sizes.hidden], last.vector[: self.sizes.width]])
+            features = np.array(rows, np.float32).reshape(-1, self.sizes.hidden + self.sizes.width)
+            self.readings[key] = ReadChat(scores, positions, features)
         return self.readings[key]
-
-    def step(self, customer: np.ndarray, *others: Any) -> tuple[list[float], np.ndarray, np.ndarray]:
-        scores, attention, state = super().step(customer, *others)
-        self._rows.append(np.concatenate([state[0, : self.sizes.hidden], customer[: self.sizes.width]]))
-        return scores, attention, state
 
 
 class Adapted(Fitted):
-    """The model of `reader`, fitted to the labels in `chats`."""
+    """The model of `base`, fitted to the labels in `chats`."""
 
     knows_sentiment = True
 
-    def __init__(self, reader: Reader, chats: Sequence[Dialogue]) -> None:
-        self._reader, self.config = reader, reader.config
-        self._camil = Camil(reader.sizes).eval().requires_grad_(False)
-        self._camil.load_state_dict(safetensors.torch.load_file(reader.folder / files.STEP_WEIGHTS))
-        if read := [chat for chat in chats if is_labelled(chat) and reader.reading(chat).positions]:
-            _Change(self._camil, read, [reader.reading(chat) for chat in read]).fit_and_apply()
+    def __init__(self, base: FeatureModel, chats: Sequence[Dialogue]) -> None:
+        self._base, self.config = base, base.config
+        self._camil = copy.deepcopy(base.camil)
+        if read := [chat for chat in chats if is_labelled(chat) and base.reading(chat).positions]:
+            _Change(self._camil, read, [base.reading(chat) for chat in read]).fit_and_apply()
+
+    def learn_signals(self, chats: Sequence[Dialogue]) -> list[Lesson]:
+        """Learn from the marks for anger and for requests, each only if that helps on held-out chats."""
+        lessons = []
+        for row, signal in enumerate(files.SIGNALS, len(SENTIMENTS)):
+            marked = [
+                (*one, number) for number, chat in enumerate(chats) for one in self._marked(chat, signal)
+            ]
+            if marked:
+                columns = (torch.from_numpy(np.array(column)) for column in zip(*marked, strict=True))
+                head = self._camil.heads.weight[row], self._camil.heads.bias[row]
+                lessons.append(learn_signal(signal, head, self.config.thresholds, *columns))
+        return lessons
+
+    def _marked(self, chat: Dialogue, signal: str) -> Iterator[tuple[list[np.ndarray], list[float], bool]]:
+        """Each marked turn's features and scores, for each pass that `Monitor` gives it, and its mark."""
+        for position, turn in enumerate(chat.turns):
+            if (mark := getattr(turn, signal)) is None or position not in self._base.reading(chat).positions:
+                continue
+            passes = [(self._base.reading(chat), position)]
+            if signal == "request":  # it must also be found in the message alone, unless that is a yes
+                alone = self._base.reading(Dialogue("", (turn,))), 0
+                passes.append(passes[0] if agreed_to(turn.text, "?") else alone)
+            features = [read.features[read.positions.index(at)] for read, at in passes]
+            yield features, [getattr(read.scores[at], signal) for read, at in passes], mark
 
     def predict(self, chats: Sequence[Dialogue]) -> list[Logits]:
-        return [self._logits(self._reader.reading(chat)) for chat in chats]
+        return [self._logits(self._base.reading(chat)) for chat in chats]
 
-    def _logits(self, reading: Reading) -> Logits:
+    def _logits(self, reading: ReadChat) -> Logits:
         sentiment = self._camil.heads(torch.from_numpy(reading.features))[:, :3]
         # A turn's share of the running mean comes from layers that did not change.
         means = sentiment.softmax(-1).numpy()
@@ -98,27 +123,21 @@ class Adapted(Fitted):
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name in (files.TOKENIZER, files.ENCODER_GRAPH, files.CUSTOMER_GRAPH):
-            shutil.copyfile(self._reader.folder / name, folder / name)
-        width = self._reader.sizes.width
-        export.save_step(self._camil, self.config, folder, customer_width=2 * width, server_width=width)
+            shutil.copyfile(self._base.folder / name, folder / name)
+        width = self._base.sizes.width
+        bundled = (self._base.camil, self._base.config) if self.config.bundled_escalation else None
+        export.save_step(self._camil, self.config, folder, 2 * width, width, bundled)
 
 
 class _Change(nn.Module):
     """What is added to the two layers. It is fitted as a logistic regression is, on all chats at once."""
 
-    def __init__(self, camil: Camil, chats: Sequence[Dialogue], readings: Sequence[Reading]) -> None:
+    def __init__(self, camil: Camil, chats: Sequence[Dialogue], readings: Sequence[ReadChat]) -> None:
         super().__init__()
         self.camil = camil
         features = torch.from_numpy(np.concatenate([reading.features for reading in readings]))
         self.original = camil.heads(features)[:, :3]
-        # A feature that hardly varies in these chats may vary in others, so it is not blown up.
-        variances = features.var(0, correction=0)
-        self.centre, self.spread = (
-            features.mean(0),
-            ((variances + variances.mean()) * len(variances) / 2).sqrt(),
-        )
-        self.spread = self.spread.clamp(min=1e-3)
-        self.features = (features - self.centre) / self.spread
+        self.features, self.centre, self.spread = standardised(features)
 
         turns = [chat.turns[at] for chat, one in zip(chats, readings, strict=True) for at in one.positions]
         self.targets = _targets(turns, self.original.softmax(-1))
@@ -128,7 +147,7 @@ class _Change(nn.Module):
             [[chat.satisfaction == one for one in SATISFACTIONS] for chat in chats]
         ).float()
 
-        self.weight, self.bias = nn.Parameter(torch.zeros(3, len(variances))), nn.Parameter(torch.zeros(3))
+        self.weight, self.bias = nn.Parameter(torch.zeros(3, len(self.spread))), nn.Parameter(torch.zeros(3))
         self.log_scale = nn.Parameter(torch.zeros(()))
         self.original_verdict = copy.deepcopy(camil.verdict)
         camil.verdict.requires_grad_(True)
@@ -151,17 +170,7 @@ class _Change(nn.Module):
         return _cross_entropy(logits, self.targets) + on_ratings + penalty / 2
 
     def fit_and_apply(self) -> None:
-        trained = [parameter for parameter in self.parameters() if parameter.requires_grad]
-        optimizer = torch.optim.LBFGS(
-            trained, max_iter=_ITERATIONS, history_size=8, line_search_fn="strong_wolfe"
-        )
-
-        def objective() -> Tensor:
-            optimizer.zero_grad()
-            (loss := self.loss()).backward()
-            return loss.detach()
-
-        optimizer.step(objective)
+        minimise(self.loss, [parameter for parameter in self.parameters() if parameter.requires_grad])
         with torch.no_grad():
             heads, scale, added = self.camil.heads, self.log_scale.exp(), self.weight / self.spread
             heads.weight[:3] = scale * heads.weight[:3] + added
@@ -169,7 +178,7 @@ class _Change(nn.Module):
         self.camil.requires_grad_(False)
 
 
-def _read_scores(reading: Reading) -> list[Score]:
+def _read_scores(reading: ReadChat) -> list[Score]:
     return [score for score in reading.scores if score and score.read]
 
 

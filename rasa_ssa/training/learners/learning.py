@@ -29,7 +29,7 @@ _FEWEST_BATCHES = 12
 _TURN_WEIGHT = 3.0
 
 
-class Learned(Fitted):
+class FromScratch(Fitted):
     """A network that `learn` has fitted."""
 
     def __init__(self, recipe: Recipe, train: Sequence[Dialogue], dev: Sequence[Dialogue], seed: int) -> None:
