@@ -17,6 +17,7 @@ from rasa_ssa.escalation.history import WINDOW, Exchange
 Turns = Annotated[int, f"a whole number from 1 to {WINDOW}", lambda value: 1 <= value <= WINDOW]
 
 CLEARLY_NEGATIVE = 0.5
+_MILDLY_NEGATIVE = 0.4
 
 
 class Rule(ABC):
@@ -84,20 +85,20 @@ class StrongNegative(ThresholdRule):
 
 @dataclass(frozen=True)
 class SustainedNegative(ThresholdRule):
-    """This message and earlier ones are clearly negative."""
+    """This message and earlier ones are negative."""
 
     reason = "sustained_negative"
     threshold: Probability = 0.85
     """What the mean negative score of those messages must reach."""
     turns: Turns = 2
-    """How many messages count: this one, and the worst of the others. Each must score 0.5 or more."""
+    """How many messages count: this one, and the worst of the others. Each must score 0.4 or more."""
     within: Turns = WINDOW
     """The number of latest messages from which those are chosen."""
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
         *before, now = (exchange.negative for exchange in exchanges[-max(self.within, self.turns) :])
         worst = [now, *sorted(before, reverse=True)][: self.turns]
-        if len(worst) < self.turns or min(worst) < CLEARLY_NEGATIVE:
+        if len(worst) < self.turns or min(worst) < _MILDLY_NEGATIVE:
             return 0.0
         return sum(worst) / self.turns
 

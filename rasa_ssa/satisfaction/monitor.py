@@ -22,7 +22,7 @@ _NEUTRAL = Sentiment(0.0, 1.0, 0.0)
 # Only the model that came with format 1 says whether a text is in a language that it cannot read.
 _FOREIGN = 0.5
 # A turn has a clue if it is at least a correction or a complaint, and a server turn is likelier than none.
-_UNHAPPY, _LIKELY = 0.35, 0.5
+_UNHAPPY, _LIKELY = 0.25, 0.5
 # A lower score changes no decision, so it is not worth a second pass.
 _WORTH_CHECKING = 0.15
 _SHORT_TOKENS = 12

@@ -49,13 +49,13 @@ def test_unhappy_turns_add_up_only_while_they_are_recent_and_the_last_is_one():
     assert not any(reasons(unhappy, unhappy, said(positive=1.0), rules={"sustained_negative": {"turns": 3}}))
 
 
-def test_sustained_negative_is_the_mean_of_clearly_negative_messages():
+def test_sustained_negative_is_the_mean_of_negative_messages():
     def last(*negatives):
-        rules = {"sustained_negative": {"threshold": 0.7, "within": 12}}
+        rules = {"sustained_negative": {"threshold": 0.65, "within": 12}}
         return reasons(*(said(negative=negative) for negative in negatives), rules=rules)[-1]
 
     assert last(0.95, *[0.1] * 10, 0.55) == "sustained_negative"
-    assert (last(0.6, 0.6), last(1.0, 0.45), last(0.45, 1.0)) == (None, None, None)
+    assert (last(0.6, 0.6), last(1.0, 0.39), last(0.39, 1.0)) == (None, None, None)
 
 
 def test_a_models_thresholds_replace_the_defaults_and_the_config_overrides_them():
