@@ -1,4 +1,4 @@
-"""Opens a file as text, in the encoding that the user names or that charset-normalizer finds."""
+"""Opens a file as text, in the encoding that the user names or that chardet finds."""
 
 from __future__ import annotations
 
@@ -14,11 +14,9 @@ from typing import IO, Any
 
 from rasa_ssa.common.errors import SsaError
 
-# What Excel and Windows write, likeliest first.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030", "cp932", "cp949", "cp1251", "cp1256"]
-_MOST_CHAOS = 0.3
-_CHUNK_BYTES = 1 << 16
-_MOST_CHUNKS = 4096
+# What Excel and Windows write.
+_ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "cp1252", "gb18030", "cp932", "cp949", "cp1251", "cp1256"]
+_SEARCHED_LINES, _SAMPLE_LINES, _SAMPLE_BYTES = 2_000_000, 200, 1 << 16
 
 
 @contextmanager
@@ -39,7 +37,7 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
     with open_binary(path) as binary:
         if binary.peek(3).startswith(codecs.BOM_UTF8):  # such as our own sheet, beside chats in GBK
             encoding = "utf-8"
-        encoding = encoding or (_encoding_of(_sample(binary)) if path.is_file() else "utf-8")
+        encoding = encoding or (_encoding_of(binary) if path.is_file() else "utf-8")
         try:
             is_utf8 = encoding.lower().replace("_", "-") in ("utf-8", "utf8")
             text = io.TextIOWrapper(binary, "utf-8-sig" if is_utf8 else encoding)
@@ -56,39 +54,13 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
             ) from error
 
 
-def _sample(binary: IO[bytes]) -> bytes:
-    """The first lines that are not plain ASCII, ending between two characters."""
-    chunks = islice(iter(lambda: binary.read(_CHUNK_BYTES), b""), _MOST_CHUNKS)
-    sample = next((chunk for chunk in chunks if not chunk.isascii()), b"")
-    # No byte below "0" is inside a longer character. Two at a time suits UTF-16.
-    for pair in islice(iter(lambda: binary.read(2), b""), _CHUNK_BYTES if sample else 0):
-        sample += pair
-        if pair[-1] < ord("0"):
-            break
+def _encoding_of(binary: IO[bytes]) -> str:
+    import chardet
+
+    # Plain ASCII lines say nothing, and would drown out a few lines of another script.
+    lines = islice(iter(lambda: binary.readline(_SAMPLE_BYTES), b""), _SEARCHED_LINES)
+    sample = b"".join(islice((line for line in lines if not line.isascii() or b"\0" in line), _SAMPLE_LINES))
     binary.seek(0)
-    if b"\0" in sample:  # UTF-16, whose lines cannot be told apart yet
-        return sample
-    return b"\n".join(line for line in sample.split(b"\n") if not line.isascii())
-
-
-def _encoding_of(sample: bytes) -> str:
-    if not sample:
-        return "utf-8"
-    from charset_normalizer import from_bytes
-
-    # No threshold, or charset-normalizer would reject valid UTF-8 that is full of emoji and symbols.
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    # Its own first choice takes a short GBK file for Korean, so close matches go by the order of _ENCODINGS.
-    ranked = [
-        (
-            name != "utf_8",
-            round(match.chaos, 1),
-            match.multi_byte_usage < 0.1,
-            -round(match.coherence, 1),
-            _ENCODINGS.index(name),
-        )
-        for match in matches
-        for name in match.could_be_from_charset
-        if name in ("utf_8", "utf_16") or match.chaos < _MOST_CHAOS
-    ]
-    return _ENCODINGS[min(ranked)[-1] if ranked else 0]
+    return (
+        chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    )
