@@ -14,7 +14,7 @@ from typing import Any
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import Dialogue, Turn
-from rasa_ssa.dialogues.sources.records import EXAMPLE, dialogue_from_record
+from rasa_ssa.dialogues.sources.records import EXAMPLE, UnknownRole, dialogue_from_record
 from rasa_ssa.escalation.chat import Chat
 from rasa_ssa.project.monitoring import Monitoring
 from rasa_ssa.reports.scoring import turn_record
@@ -134,8 +134,19 @@ def _record_in(body: bytes) -> dict[str, Any]:
     return {column_key(key): value for key, value in record.items()}
 
 
+class _Request(Row):
+    @property
+    def place(self) -> str:
+        return "The request"
+
+
 def _dialogue(record: dict[str, Any]) -> Dialogue:
-    return dialogue_from_record(Row(Path("request"), 1, record))
+    # A chat's rating changes no score, so one on another scale is no reason to refuse it.
+    unrated = {**record, "rating": None, "satisfaction": None}
+    try:
+        return dialogue_from_record(_Request(Path("request"), 1, unrated))
+    except UnknownRole as error:  # its advice is about an option that a caller cannot give
+        raise SsaError(error.problem) from error
 
 
 def _prefix_keys(turns: Sequence[Any]) -> list[bytes]:

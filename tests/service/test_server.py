@@ -81,6 +81,12 @@ def test_a_bad_request_is_refused_with_its_cause(port, body, status, message):
     call(port, "/v1/score", dialogue(TEXTS))  # so that the start of one of these is in the cache
     refused, text = call(port, "/v1/score", body)
     assert (refused, message in json.loads(text)["error"]) == (status, True)
+    assert "`--" not in text and "line 1:" not in text  # a caller has no options and no file
+
+
+@pytest.mark.parametrize("rating", [{"rating": 9}, {"Rating": "n/a, left early"}, {"satisfaction": 0.7}])
+def test_a_rating_on_any_scale_changes_no_answer(port, rating):
+    assert call(port, "/v1/score", dialogue(TEXTS) | rating) == call(port, "/v1/score", dialogue(TEXTS))
 
 
 def test_no_depth_of_nesting_is_a_fault_of_the_service(port):

@@ -31,6 +31,12 @@ from rasa_ssa.tables.cells import read_moment
 EXAMPLE = '{"turns": [{"role": "customer", "text": "Hello"}]}'
 
 
+class UnknownRole(SsaError):
+    def __init__(self, problem: str, options: str) -> None:
+        super().__init__(f"{problem} Say who each is, as in `{options}`.")
+        self.problem = problem
+
+
 def is_dialogue(row: Row, options: ReadOptions) -> bool:
     """False also for "turns" whose fields have other names, such as "speaker" and "utterance"."""
     turns = row.values.get("turns")
@@ -68,8 +74,7 @@ def _turns(items: list[Any], place: str, speakers: Speakers) -> list[Turn]:
         likely = likely_sides(
             [{str(item.get("role")): side for item, side in zip(items, sides, strict=True)}]
         )
-        problem = unknown_speakers(places[sides.index(None)], likely)
-        raise SsaError(f"{problem} Say who each is, as in `{role_options(likely)}`.")
+        raise UnknownRole(unknown_speakers(places[sides.index(None)], likely), role_options(likely))
     return [_turn(*turn) for turn in zip(items, sides, places, strict=True) if turn[1] != SKIP]
 
 
