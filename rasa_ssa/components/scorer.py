@@ -109,7 +109,7 @@ class SentimentScorer(GraphComponent):
         with as_config_error():
             settings = ScorerSettings.parse(config)
             if not settings.training_sources:
-                return repr(files.read_folder(Path(settings.model or files.BUNDLED))[0])
+                return repr(files.checked_config(Path(settings.model or files.BUNDLED)))
         paths = [files.BUNDLED / files.CONFIG, *map(Path, settings.training_sources)]
         if not all(path.is_file() for path in paths):
             return uuid.uuid4().hex  # a database may have changed at any time
@@ -190,7 +190,7 @@ def archived_thresholds(storage: ModelStorage, context: ExecutionContext) -> dic
     for node in context.graph_schema.nodes.values():
         if issubclass(node.uses, SentimentScorer) and node.resource and context.model_id:
             with storage.read_from(node.resource) as folder:
-                return files.read_folder(folder)[0].thresholds
+                return files.checked_config(folder).thresholds
     return {}
 
 

@@ -24,7 +24,7 @@ from rasa_ssa.dialogues.scores import Satisfaction, Score
 from rasa_ssa.escalation import Escalator
 from rasa_ssa.reports.scoring import ScoredDialogue, escalations
 from rasa_ssa.reports.summary import summarise
-from rasa_ssa.satisfaction.folder import BUNDLED, read_folder
+from rasa_ssa.satisfaction.folder import BUNDLED, checked_config
 
 MOST_CUSTOMERS = 10_000
 _UNSCORED = Satisfaction(0.0, 1.0, 0.0)  # never shown: the report leaves such a chat out
@@ -41,7 +41,7 @@ def recent_report(address: str, days: int) -> dict[str, Any]:
             if customers > MOST_CUSTOMERS
             else "the desk"
         )
-        rules = Escalator(thresholds=read_folder(BUNDLED)[0].thresholds)
+        rules = Escalator(thresholds=checked_config(BUNDLED).thresholds)
         sessions = stored_sessions(connection, latest)
         scored = (_scored(dialogue, rows, rules) for dialogue, rows in sessions if rows[-1].at >= since)
         report = summarise(scored, origin=f"Live from {whose}, as scored at the time")

@@ -84,26 +84,28 @@ class ModelConfig:
 
 def write_config(folder: Path, config: ModelConfig) -> None:
     """Write the config, with the checksums of the other files. Call it last."""
-    checksums = {name: zlib.crc32((folder / name).read_bytes()) for name in config.files}
+    checksums = {name: _checksum(folder / name) for name in config.files}
     text = json.dumps({**asdict(config), "checksums": checksums}, indent=2)
     (folder / CONFIG).write_text(text + "\n", encoding="utf-8")
 
 
-def read_folder(folder: Path) -> tuple[ModelConfig, dict[str, bytes]]:
-    """A model's config and the contents of its files.
+def checked_config(folder: Path) -> ModelConfig:
+    """A model's config, once its files are found to be whole.
 
     Raises:
         SsaError: The folder is missing, damaged, or from a newer release.
     """
     config = _read_config(folder)
-    contents = {}
     for name in config.files:
         if not (folder / name).is_file():
             raise _damaged(folder, f"{name} is missing")
-        contents[name] = (folder / name).read_bytes()
-        if zlib.crc32(contents[name]) != config.checksums.get(name):
+        if _checksum(folder / name) != config.checksums.get(name):
             raise _damaged(folder, f"{name} is cut short or changed (its checksum differs from {CONFIG})")
-    return config, contents
+    return config
+
+
+def _checksum(file: Path) -> int:
+    return zlib.crc32(file.read_bytes())
 
 
 def _read_config(folder: Path) -> ModelConfig:

@@ -43,17 +43,16 @@ class Model:
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder)
-        self.config, contents = files.read_folder(self.folder)
+        self.config = files.checked_config(self.folder)
         self.span: int = self.config.network["span"]
-        self._tokenizer = Tokenizer.from_buffer(contents[files.TOKENIZER])
+        self._tokenizer = Tokenizer.from_buffer((self.folder / files.TOKENIZER).read_bytes())
         self._unknown = self._tokenizer.token_to_id(UNKNOWN)
         if self.config.whole_words and any(map(CHINESE.match, self._tokenizer.get_vocab())):
             chinese_segmenter()  # it takes a second to load, which no customer should wait for
-        self._encoder = inference_session(contents[files.ENCODER_GRAPH])
-        self._customer = (
-            inference_session(contents[files.CUSTOMER_GRAPH]) if files.CUSTOMER_GRAPH in contents else None
-        )
-        self._step = inference_session(contents[files.STEP_GRAPH])
+        self._encoder = inference_session(self.folder / files.ENCODER_GRAPH)
+        has_upper_layers = files.CUSTOMER_GRAPH in self.config.files
+        self._customer = inference_session(self.folder / files.CUSTOMER_GRAPH) if has_upper_layers else None
+        self._step = inference_session(self.folder / files.STEP_GRAPH)
         shapes = {graph_input.name: graph_input.shape for graph_input in self._step.get_inputs()}
         self._step_inputs = tuple(shapes)  # the exporter drops those that a network does not use
         self.initial_state = np.zeros(shapes["state"], np.float32)

@@ -67,7 +67,7 @@ def _softmax(logits: np.ndarray) -> np.ndarray:
 
 class ReaderModel:
     def __init__(self) -> None:
-        self._session = inference_session((BUNDLED_READER / "model.onnx").read_bytes())
+        self._session = inference_session(BUNDLED_READER / "model.onnx")
         self._tokenizer = Tokenizer.from_file(str(BUNDLED_READER / "tokenizer.json"))
         config = json.loads((BUNDLED_READER / "config.json").read_text(encoding="utf-8"))
         self.kinds, self.meanings = config["kinds"], config["meanings"]

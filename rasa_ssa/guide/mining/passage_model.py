@@ -52,7 +52,7 @@ class PassageModel:
     """Reads one passage a call, so that no other text can move a score."""
 
     def __init__(self, lexicon: Lexicon, folder: Path = BUNDLED_MODEL) -> None:
-        self._session = inference_session((folder / "model.onnx").read_bytes())
+        self._session = inference_session(folder / "model.onnx")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._ends = self._tokenizer.encode("").ids
         self._most_pieces = self._tokenizer.truncation["max_length"] - len(self._ends)

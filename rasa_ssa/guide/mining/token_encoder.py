@@ -30,7 +30,7 @@ class Encoder:
         self._vectors = np.empty((_MAX_CACHED_WORDS, self._width), np.float32)
         nodes = list(tok2vec.get_ref("encode").walk(order="dfs_pre"))
         maxouts, norms = ([node for node in nodes if node.name == name] for name in ("maxout", "layernorm"))
-        self._convolution = inference_session(CONVOLUTION.read_bytes())
+        self._convolution = inference_session(CONVOLUTION)
         self._layers = [
             {
                 # [width, pieces, inputs] becomes [inputs, pieces * width], so that each piece is one block.
