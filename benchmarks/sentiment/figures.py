@@ -15,8 +15,7 @@ _RESAMPLES = 300
 
 def macro_f1(labels: np.ndarray, predicted: np.ndarray) -> float:
     """Over the classes that the set has: zh-chat has no neutral turns."""
-    scores = Confusion.of_indexes(SENTIMENTS, labels, predicted).f1
-    return float(np.mean([scores[SENTIMENTS[label]] for label in np.unique(labels)]))
+    return Confusion.of_indexes(SENTIMENTS, labels, predicted).labelled_macro_f1
 
 
 def negative_auc(labels: np.ndarray, negativity: np.ndarray) -> float:
