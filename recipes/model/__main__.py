@@ -31,7 +31,9 @@ _ROUNDS = ((3, 2e-4), (2, 1.2e-4), (1, 1e-4))  # the student's epochs and learni
 @click.option(
     "--share", default=1.0, show_default=True, help="Of the chats. A small one tries every stage quickly."
 )
-def main(data: Path, out: Path, work: Path, share: float) -> None:
+@click.option("--all-text", is_flag=True, help="Learn from all of the ungraded text, and not a sample.")
+@click.option("--written/--no-written", default=True, help="Whether to learn from the model-written text.")
+def main(data: Path, out: Path, work: Path, share: float, all_text: bool, written: bool) -> None:
     """Train the model from the open sets under DATA/dialogues/open. A stage that is in --work is skipped."""
     torch.manual_seed(0)
     device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -40,7 +42,7 @@ def main(data: Path, out: Path, work: Path, share: float) -> None:
     def some(chats: list) -> list:
         return chats if share >= 1 else random.Random(0).sample(chats, round(share * len(chats)) + 1)
 
-    curriculum = Curriculum(data)
+    curriculum = Curriculum(data, all_text=all_text, written=written)
     taught, labels = work / "teacher.pt", work / "labels.npz"
     if not labels.exists():
         teacher = Teacher().to(device)

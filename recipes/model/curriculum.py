@@ -63,7 +63,7 @@ _TEACHERS_SHARE = 0.5  # of a graded turn's target. It evens out the graders' no
 class Curriculum:
     """All the training text. `teach` adds the teacher's labels, and `epoch` draws one pass from it."""
 
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, *, all_text: bool = False, written: bool = True) -> None:
         chance = random.Random(0)
         english = {name: read_open(data, name) for name in (*_CALM_SHARES, *_UNGRADED)}
         self._originals = {chat.id: chat for chats in english.values() for chat in chats}
@@ -79,14 +79,18 @@ class Curriculum:
             self.english += [
                 chat
                 for chat in chats
-                if is_graded(chat) or chat.id in sample or chat.customers[0].request > 0
+                if all_text or is_graded(chat) or chat.id in sample or chat.customers[0].request > 0
             ]
         self._chinese = read_open(data, "crosswoz")[:100]
         for line in (line for chat in self._chinese for line in chat.customers):
             line.negative = line.positive = line.anger = line.request = 0.0  # calm throughout
         self._epochs = 0
         self._english_share = self._translated_times = 1.0
-        self.written = [chat for chat in read_written() if not is_held_out(chat)]
+        self._with_written = written
+        self.written = self._read_written("*")
+
+    def _read_written(self, pattern: str) -> list[Chat]:
+        return [chat for chat in read_written(pattern) if self._with_written and not is_held_out(chat)]
 
     def teach(self, labels: Mapping[str, np.ndarray]) -> None:
         """Take the rows of `Teacher.label`, by chat."""
@@ -105,7 +109,7 @@ class Curriculum:
         A grade does not tell a calm report of a problem from a correction of our mistake. Only the second
         is unhappiness with the service, and it is the one that has a server turn as its cause.
         """
-        self.written += [chat for chat in read_written("second-round/*") if not is_held_out(chat)]
+        self.written += self._read_written("second-round/*")
         for chat in (*self.english, *self.written):
             for line in chat.customers:
                 if line.cause is not None:
@@ -117,7 +121,7 @@ class Curriculum:
         Most of their text so far is unhappy, so the student has learned to take unfamiliar words for anger.
         Strings of random words undo that for the whole vocabulary.
         """
-        self.written += [chat for chat in read_written("third-round/*") if not is_held_out(chat)]
+        self.written += self._read_written("third-round/*")
         self.written += random_words(pieces, _RANDOM_MESSAGES, random.Random(0))
         self._english_share, self._translated_times = 0.4, 2.0
 

@@ -127,7 +127,7 @@ class Teacher(nn.Module):
 
         The hints are the principal components of the teacher's own vector. They say far more than a label.
         """
-        self.eval().bert.to(torch.bfloat16)
+        self.eval()
         steps = _steps(self._passages(chats))
         places = {
             id(line): place for place, line in enumerate(line for step in steps for line in _lines(step))
