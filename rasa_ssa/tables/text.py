@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +16,9 @@ from typing import IO, Any
 from rasa_ssa.common.errors import SsaError
 
 # What Excel and Windows write.
-_ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "cp1252", "gb18030", "cp932", "cp949", "cp1251", "cp1256"]
+_ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "cp1252", "gb18030", "cp932", "cp949"]
+# Their words are runs of bytes beyond ASCII. Without one, "merci à vous" could be taken for Russian.
+_OTHER_ALPHABETS, _THEIR_WORD = ["cp1251", "cp1256"], re.compile(rb"[\xc0-\xff]{2}")
 _SEARCHED_LINES, _SAMPLE_LINES, _SAMPLE_BYTES = 2_000_000, 200, 1 << 16
 
 
@@ -61,6 +64,5 @@ def _encoding_of(binary: IO[bytes]) -> str:
     lines = islice(iter(lambda: binary.readline(_SAMPLE_BYTES), b""), _SEARCHED_LINES)
     sample = b"".join(islice((line for line in lines if not line.isascii() or b"\0" in line), _SAMPLE_LINES))
     binary.seek(0)
-    return (
-        chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
-    )
+    encodings = _ENCODINGS + _OTHER_ALPHABETS if _THEIR_WORD.search(sample) else _ENCODINGS
+    return chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=encodings)["encoding"] or "utf-8"

@@ -42,6 +42,9 @@ def test_every_way_of_saving_gives_the_same_rows(tmp_path, name, content):
     ("encoding", "note"),
     [
         ("cp1252", "It’s late – £5 for crème brûlée, Herr Müller"),
+        ("cp1252", "merci à vous"),
+        ("cp1252", "Qual è il prezzo? Arriverà oggi?"),
+        ("cp1256", "أين طلبي؟ لم يصل بعد"),
         ("gbk", "我的快递怎么还没到"),
         ("utf-16", "我的快递 😡"),
         ("cp932", "注文した商品がまだ届きません"),
