@@ -85,15 +85,16 @@ def _stores(source: Path | str, options: ReadOptions) -> list[Iterator[Dialogue]
     if is_database(source):
         from rasa_ssa.dialogues.sources.databases import stores_in  # SQLAlchemy is slow to import
 
-        return stores_in(source)
+        return stores_in(source, options)
     path = Path(source)
     if format_of(path) == ".sql":
         raise SsaError(
             f"{path}: a dump of SQL cannot be read. Load it into a database, as with "
             f"`sqlite3 chats.db < {path.name}`, and name that."
         )
-    is_log = format_of(path) == ".log"
-    return [read_sessions(logged_events(path, options.encoding)) if is_log else _read_file(path, options)]
+    if format_of(path) == ".log":
+        return [read_sessions(logged_events(path, options.encoding), options)]
+    return [_read_file(path, options)]
 
 
 def _is_json(path: Path) -> bool:
@@ -132,7 +133,7 @@ def _read_file(path: Path, options: ReadOptions) -> Iterator[Dialogue]:
     if _is_json(path) and is_dialogue(first, options):
         yield from (dialogue_from_record(row, options) for row in rows)
     elif holds_events(first, is_json=_is_json(path)):
-        yield from read_sessions(events_in(rows))
+        yield from read_sessions(events_in(rows), options)
     else:
         messages = message_rows(rows, options.columns, is_json=_is_json(path))
         yield from read_export(with_threads(messages, options.columns), options)

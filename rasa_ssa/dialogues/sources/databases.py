@@ -13,6 +13,7 @@ import sqlalchemy as sa
 
 from rasa_ssa.common.database_urls import database_url, local_path, public_name, server_engine
 from rasa_ssa.common.errors import SsaError, database_advice
+from rasa_ssa.dialogues.sources.options import ReadOptions
 from rasa_ssa.dialogues.sources.trackers import SentEvent, parsed_event, read_sessions
 from rasa_ssa.dialogues.turns import DESK_AGENTS, FALSE_ALARM, Dialogue, Turn
 
@@ -23,7 +24,7 @@ _EVENT_TABLES = {"events": "sender_id", "conversation_event": "conversation_id"}
 _DESK_TABLE = "desk_messages"
 
 
-def stores_in(source: Path | str) -> list[Iterator[Dialogue]]:
+def stores_in(source: Path | str, options: ReadOptions) -> list[Iterator[Dialogue]]:
     """A reader for each store in a database. The desk is first: only it has ratings and corrections."""
     with _opened(source) as engine:
         inspector = sa.inspect(engine)
@@ -35,7 +36,7 @@ def stores_in(source: Path | str) -> list[Iterator[Dialogue]]:
             and {"id", sender, "data"} <= {one["name"] for one in inspector.get_columns(table)}
         ]
     stores = [_desk(source)] if _DESK_TABLE in tables else []
-    stores += [read_sessions(_events(source, table)) for table in with_events]
+    stores += [read_sessions(_events(source, table), options) for table in with_events]
     if not stores:
         raise SsaError(
             f"{public_name(source)}: it has neither Rasa's `events` table, Rasa X's nor the desk's. "

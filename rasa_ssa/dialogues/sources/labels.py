@@ -38,13 +38,17 @@ def is_total(row: Row) -> bool:
     return not _TOTALS.isdisjoint(map(keyword, row.values.values()))
 
 
-def read_label(
-    value: Any, choices: tuple[str, ...], name: str, place: str, otherwise: str = "leave it out"
-) -> str | None:
+def read_label(value: Any, choices: tuple[str, ...], role: str, place: str) -> str | None:
     label = filled(value).lower()
     if label and label not in choices:
-        raise SsaError(f"{place}: the {name} is {value!r}. Use one of {', '.join(choices)}, or {otherwise}.")
+        raise SsaError(
+            f"{place}: the {role} is {value!r}. Use one of {', '.join(choices)}, or {_without(role)}."
+        )
     return label or None
+
+
+def _without(role: str) -> str:
+    return f"leave it out, as `--column {role}=` does"
 
 
 def read_grade(value: Any) -> str | None:
@@ -67,7 +71,7 @@ def read_labels(cells: Mapping[str, str], place: str, *, marks_are_complete: boo
     elif cell and cell.lower() not in SENTIMENTS:
         raise SsaError(f"{place}: the grade is {cell!r}. Use a digit from 0 to 9, or P, or leave it empty.")
     written = cells.get("sentiment") or ("" if grade else cell)
-    if sentiment := read_label(written, SENTIMENTS, "sentiment", place, "add `--column sentiment=`"):
+    if sentiment := read_label(written, SENTIMENTS, "sentiment", place):
         labels["sentiment"] = sentiment
     for name in ("anger", "request"):
         if cells.get(name) or (marks_are_complete and cell):
@@ -85,7 +89,7 @@ def _is_yes(cell: str, name: str, place: str) -> bool:
     return cell.lower() in YES
 
 
-def read_verdict(value: Any, place: str, scale: int | None = None) -> str | None:
+def read_verdict(value: Any, place: str, scale: int | None = None, role: str = "rating") -> str | None:
     """The satisfaction for a rating such as 4, "4,5", "8/10", "★★" or "good". None if there is no rating.
 
     `scale` is the best rating, for a cell that does not say. On a scale of 1, a thumb down is 0 or -1.
@@ -101,6 +105,6 @@ def read_verdict(value: Any, place: str, scale: int | None = None) -> str | None
     # A bare 0 or 7 shows another scale, on which the other ratings would be misread.
     if not (1 if top in range(2, 6) else 0) <= number <= top:
         likely = next((best for best in (1, 10, 100) if 0 <= number <= best), None)
-        advice = f"name the best rating, as in `--scale {likely}`" if likely else "leave it out"
+        advice = f"name the best rating, as in `--scale {likely}`" if likely else _without(role)
         raise SsaError(f"{place}: the rating is {value!r}. Use a number from 1 to {top}, or {advice}.")
     return satisfaction_of(1 + 4 * (number - 1) / (top - 1) if top in range(2, 5) else 5 * number / top)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -29,6 +30,7 @@ from rasa_ssa.tables import Row
 from rasa_ssa.tables.cells import read_moment
 
 EXAMPLE = '{"turns": [{"role": "customer", "text": "Hello"}]}'
+_LABELS = ("rating", "satisfaction", "sentiment")
 
 
 class UnknownRole(SsaError):
@@ -38,21 +40,25 @@ class UnknownRole(SsaError):
 
 
 def is_dialogue(row: Row, options: ReadOptions) -> bool:
-    """False also for "turns" whose fields have other names, such as "speaker" and "utterance"."""
+    """False also for "turns" with other fields, such as "speaker", or with people's names as their roles."""
     turns = row.values.get("turns")
     if not isinstance(turns, list) or not turns or not isinstance(turns[0], dict):
         return "turns" in row.values and not (isinstance(turns, dict) and len(turns) > 1)
     keys = {key.strip().lower() for key in turns[0]}
     is_renamed = any(keyword(name) in keys - {"role", "text"} for name in options.columns.values())
-    return not is_renamed and ({"role", "text"} <= keys or not keys - {"role", "text"})
+    # The reader of exports sees the whole file before it refuses, so it can suggest a side for every name.
+    roles = (turn.get("role") for turn in turns if isinstance(turn, dict))
+    is_named = len({str(role) for role in roles if role and not Speakers(options.roles).side(role)}) > 1
+    return not (is_renamed or is_named) and ({"role", "text"} <= keys or not keys - {"role", "text"})
 
 
 def dialogue_from_record(row: Row, options: ReadOptions | None = None) -> Dialogue:
-    values, place, options = row.values, row.place, options or ReadOptions()
+    place, options = row.place, options or ReadOptions()
+    values = _wanted(row.values, options)
     if not isinstance(values.get("turns"), list):
         raise SsaError(f'{place}: "turns" is missing or not a list. A dialogue looks like {EXAMPLE}.')
     check_length(len(values["turns"]), place)
-    turns = _turns(values["turns"], place, Speakers(options.roles))
+    turns = _turns(values["turns"], place, options)
     if turns and turns[0].timestamp is None and (started := _moment(values.get("timestamp"))):
         turns[0] = replace(turns[0], timestamp=started)
     label = read_label(values.get("satisfaction"), SATISFACTIONS, "satisfaction", place)
@@ -63,12 +69,20 @@ def dialogue_from_record(row: Row, options: ReadOptions | None = None) -> Dialog
     )
 
 
-def _turns(items: list[Any], place: str, speakers: Speakers) -> list[Turn]:
+def _wanted(fields: Mapping[str, Any], options: ReadOptions) -> dict[str, Any]:
+    """Without the labels that `--column ROLE=` switches off."""
+    return {
+        key: value for key, value in fields.items() if key not in _LABELS or options.columns.get(key) != ""
+    }
+
+
+def _turns(items: list[Any], place: str, options: ReadOptions) -> list[Turn]:
+    speakers = Speakers(options.roles)
     places = [f"{place}, turn {number}" for number in range(1, len(items) + 1)]
     for item, at in zip(items, places, strict=True):
         if not isinstance(item, dict):
             raise SsaError(f'{at}: a turn must be an object, like {{"role": "customer", "text": "Hello"}}.')
-    items = [{key.strip().lower(): value for key, value in item.items()} for item in items]
+    items = [_wanted({key.strip().lower(): value for key, value in item.items()}, options) for item in items]
     sides = [speakers.side(item.get("role")) for item in items]
     if None in sides:
         likely = likely_sides(

@@ -15,7 +15,7 @@ from rasa_ssa.dialogues.sources.words import WORDS, word_set
 from rasa_ssa.dialogues.turns import AGENT, CUSTOMER, SERVER
 from rasa_ssa.tables.columns import as_options
 
-BOT, SKIP = "bot", "skip"
+BOT, SKIP, SYSTEM = "bot", "skip", "system"
 _ANY_OTHER = "*"
 _SIDES = {name: side for side, names in WORDS["speakers"].items() for name in (side, *names.split())}
 # Next to one of the others, the first name could be either side. Many help desks' users are their agents.

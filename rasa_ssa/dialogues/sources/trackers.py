@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.events import START, Session, Step, step_from_event
 from rasa_ssa.dialogues.sources.labels import keyword, read_verdict
+from rasa_ssa.dialogues.sources.options import ReadOptions
 from rasa_ssa.dialogues.sources.scratch import Groups, scratch_database
 from rasa_ssa.dialogues.sources.words import word_set
 from rasa_ssa.dialogues.turns import (
@@ -25,7 +26,7 @@ from rasa_ssa.tables.cells import read_moment
 logger = logging.getLogger(__name__)
 
 # Not "stars" or "score": many bots have such a slot for what they sell.
-RATING_SLOTS = word_set("rating_slots")
+_RATING_SLOTS = word_set("rating_slots")
 _RATING = "rating"
 _MILLISECONDS_FROM = 1e11
 
@@ -87,21 +88,28 @@ def parsed_event(data: str | bytes, place: str, sender: str | None = None) -> Se
         raise SsaError(f"{place}: this is not a Rasa event in JSON. Remove it, in a copy.") from error
 
 
-def read_sessions(events: Iterable[SentEvent]) -> Iterator[Dialogue]:
+def read_sessions(events: Iterable[SentEvent], options: ReadOptions) -> Iterator[Dialogue]:
     """Yield each session in which the customer spoke, as `sender#1`, `sender#2` and so on."""
     with scratch_database() as database:
-        for sender, steps in Groups(database, _steps(events)):
+        for sender, steps in Groups(database, _steps(events, options)):
             sessions = (session for session in _sessions(_once_each(steps), sender) if session.has_customer)
             for number, session in enumerate(sessions, 1):
                 yield Dialogue(f"{sender}#{number}", tuple(session.turns), session.satisfaction)
 
 
-def _steps(events: Iterable[SentEvent]) -> Iterator[tuple[str, Step]]:
-    bad_ratings, example = 0, None
+def _rating_slots(options: ReadOptions) -> frozenset[str]:
+    """`--column rating=NAME` names the slot. Beside other sources, it may be meant for one of those."""
+    if (name := options.columns.get(_RATING)) is None:
+        return _RATING_SLOTS
+    return frozenset([name.lower(), *(_RATING_SLOTS if name and options.has_other_files else ())])
+
+
+def _steps(events: Iterable[SentEvent], options: ReadOptions) -> Iterator[tuple[str, Step]]:
+    slots, bad_ratings, example = _rating_slots(options), 0, None
     last_sender, last_time, forwards = None, 0.0, 0
     for sender, event, place in events:
         try:
-            if step := _step(event, place):
+            if step := _step(event, place, slots, options.scale):
                 if step.timestamp:
                     # Compared within one chat, because the chats themselves may be in any order.
                     if sender == last_sender and step.timestamp != last_time:
@@ -118,12 +126,12 @@ def _steps(events: Iterable[SentEvent]) -> Iterator[tuple[str, Step]]:
         logger.warning("Ratings left out: %d. The first is at %s", bad_ratings, example)
 
 
-def _step(event: Mapping[str, Any], place: str) -> Step | None:
+def _step(event: Mapping[str, Any], place: str, slots: frozenset[str], scale: int | None) -> Step | None:
     kind, at = keyword(event["event"]), event.get("timestamp")
     if at is not None and not (isinstance(at, int | float) and 0 <= at < _MILLISECONDS_FROM):
         at = read_moment(at, None)
-    if kind == "slot" and event["name"].lower() in RATING_SLOTS:
-        verdict = read_verdict(event.get("value"), place)
+    if kind == "slot" and event["name"].lower() in slots:
+        verdict = read_verdict(event.get("value"), place, scale)
         return Step(_RATING, at, verdict) if verdict else None
     return step_from_event({**event, "event": kind, "timestamp": at})
 

@@ -95,6 +95,12 @@ SHAPES = {
     "exchanges, reversed": f"chat,time,message,response\n1,2024-01-31 9:01,{C},\n1,2024-01-31 9:00,{A},{B}",
     "a flag for the role": f"chat,is_bot,text\n1,false,{A}\n1,true,{B}\n1,false,{C}",
     "a prompt in rows": f"chat,role,text\n1,system,Be nice\n1,user,{A}\n1,assistant,{B}\n1,user,{C}",
+    "notices beside an agent": "chat,role,text\n1,system,Chat started\n"
+    f"1,visitor,{A}\n1,system,Sam joined\n1,agent,{B}\n1,visitor,{C}\n1,system,Chat closed",
+    "langchain": [
+        {"session_id": "s", "message": {"type": one["role"], "data": {"content": one["content"]}}}
+        for one in messages(("human", "ai", "human"))
+    ],
     "people listed apart": {
         "users": [{"id": "a", "type": "customer"}, {"id": "b", "type": "agent"}],
         "thread": {
@@ -162,6 +168,22 @@ SHAPES = {
 def test_a_common_shape_needs_no_options(tmp_path, caplog, shape):
     assert outline(saved(tmp_path, SHAPES[shape])) == [CHAT]
     assert not caplog.text
+
+
+def test_system_is_the_bot_if_it_answers_customers_before_an_agent_does(tmp_path):
+    said = [*messages(("user", "system", "user")), {"role": "agent", "content": "Sam here"}]
+    assert outline(saved(tmp_path, {"messages": said})) == [[*CHAT, ("server", "Sam here")]]
+
+
+def test_several_prompts_are_no_turns(tmp_path):
+    assert outline(saved(tmp_path, {"messages": [PROMPT, PROMPT, messages()[0]]})) == [CHAT[:1]]
+
+
+def test_one_refusal_gives_a_side_to_every_name_in_a_dialogue_file(tmp_path):
+    chats = [{"turns": messages((name, "Sam", name), text="text")} for name in ("Ann", "Bob", "Eve")]
+    with pytest.raises(SsaError, match=re.escape("`--role Sam=server --role '*=customer'`")):
+        outline(saved(tmp_path, chats))
+    assert outline(saved(tmp_path, chats), roles={"Sam": "server", "*": "customer"}) == [CHAT] * 3
 
 
 def test_rasa_xs_table_is_read(tmp_path):
@@ -243,6 +265,12 @@ def rows(header, roles=("user", "bot", "user"), first="1", last=""):
             for asked, said in ((A, [{"text": B}]), (C, []))
         ],
         {"turns": messages(("Ann", "Shop", "Ann"), text="text")},
+        {"turns": messages(text="text", sentiment="angry")},
+        {"turns": messages(text="text"), "rating": "so-so"},
+        rows("chat,role,text,rating", last=",so-so"),
+        rows("chat,role,text,satisfaction", last=",so-so"),
+        "chat,name,text,time\n"
+        f"1,Sam,{B},2024-01-31 9:01\n1,Ann,{A},2024-01-31 9:00\n1,Ann,{C},2024-01-31 9:02",
     ],
 )
 def test_a_refusal_names_options_that_read_the_file(tmp_path, content):

@@ -17,7 +17,7 @@ from rasa_ssa.desk.store import schema
 from rasa_ssa.desk.store.access.accounts import Accounts
 from rasa_ssa.desk.store.chats.transcripts import Entry, Line
 from rasa_ssa.desk.store.database import opened
-from rasa_ssa.dialogues.files import read_dialogues
+from rasa_ssa.dialogues.files import ReadOptions, read_dialogues
 from rasa_ssa.dialogues.sources import databases
 from rasa_ssa.project.processes import HOST
 
@@ -164,6 +164,21 @@ def test_a_rating_slot_off_the_scale_is_left_out_with_a_warning(tmp_path, caplog
     path = json_lines(tmp_path / "one.jsonl", [{"events": [user("hm", None), slot("csat", 9)]}])
     assert [chat.satisfaction for chat in read_dialogues([path])] == [None]
     assert "line 1, event 2: the rating is 9" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("options", "verdict"),
+    [
+        ({}, "satisfied"),
+        ({"scale": 10}, "unsatisfied"),
+        ({"columns": {"rating": "Mood"}}, "met"),
+        ({"columns": {"rating": ""}}, None),
+    ],
+)
+def test_options_name_the_rating_slot_and_its_scale(tmp_path, options, verdict):
+    events = [user("hm", None), slot("mood", 3), slot("rating", 4)]
+    path = json_lines(tmp_path / "one.jsonl", [{"events": events}])
+    assert [chat.satisfaction for chat in read_dialogues([path], ReadOptions(**options))] == [verdict]
 
 
 @pytest.mark.parametrize(

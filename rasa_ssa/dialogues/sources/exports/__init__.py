@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, dropwhile, groupby, islice
 
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.sources import speakers as who
@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 _SAMPLED_ROWS = 200
 _SAMPLED_TURNS = 5000
+_SYSTEM_SHARE = 0.25
 
 
 def read_export(rows: Iterable[Row], options: ReadOptions) -> Iterator[Dialogue]:
@@ -39,14 +40,15 @@ def read_export(rows: Iterable[Row], options: ReadOptions) -> Iterator[Dialogue]
 
 def _dialogues(export: Export, chats: Groups[Message]) -> Iterator[Dialogue]:
     order = export.dates.settled()
-    placed = (_placed(export, rows, order) for _, rows in _bounded(export, chats))
+    silent = None if _system_speaks(export, chats) else who.SYSTEM
+    placed = (_placed(export, rows, order, silent) for _, rows in _bounded(export, chats))
     newest_first = _is_newest_first(export, placed)
     repeats, example = 0, 0
     for name, rows in _bounded(export, chats):
         if lines := _repeated_lines(rows):
             repeats, example = repeats + len(lines), example or lines[0]
         verdict = _verdict(export, name, rows)
-        if turns := in_order(_placed(export, rows, order), newest_first):
+        if turns := in_order(_placed(export, rows, order, silent), newest_first):
             yield Dialogue(name, turns, verdict)
     if repeats:
         logger.warning(
@@ -98,20 +100,27 @@ def _verdict(export: Export, name: str, rows: Sequence[Message]) -> str | None:
     return next(iter(verdicts), None)
 
 
-def _without_prompts(export: Export, rows: Sequence[Message]) -> list[Message]:
-    """The spoken rows. Beside a bot, "system" writes its instructions, or notices such as "Ann left"."""
-    spoken = [row for row in rows if row.side]
-    if export.speakers.is_chosen("system"):
-        return spoken
-    has_bot = who.BOT in export.sides.values()
-    is_only_first = export.is_nested and all(row.speaker != "system" for row in spoken[1:])
-    return [row for row in spoken if row.speaker != "system"] if has_bot or is_only_first else spoken
+def _system_speaks(export: Export, chats: Groups[Message]) -> bool:
+    """Whether "system" answers customers. If not, it writes a bot's prompt, or notices such as "Ann left"."""
+    if who.SYSTEM not in export.sides or export.speakers.is_chosen(who.SYSTEM):
+        return True
+    servers = {side for name, side in export.sides.items() if name != who.SYSTEM and side != CUSTOMER}
+    if who.BOT in servers or not (servers or export.is_nested):
+        return not servers
+    alone = answers = 0
+    for _, rows in _bounded(export, chats):
+        spoken = dropwhile(lambda row: row.side != CUSTOMER, (row for row in rows if row.side))
+        runs = [{row.speaker for row in run} for _, run in groupby(spoken, lambda row: row.side == CUSTOMER)]
+        # Beside agents only answers between two messages count, since a notice also ends a missed chat.
+        replies = runs[1 : -1 if servers else None : 2]
+        alone, answers = alone + replies.count({who.SYSTEM}), answers + len(replies)
+    return alone > _SYSTEM_SHARE * answers
 
 
-def _placed(export: Export, rows: Sequence[Message], order: str | None) -> list[Placed]:
+def _placed(export: Export, rows: Sequence[Message], order: str | None, silent: str | None) -> list[Placed]:
     has_bot = who.BOT in export.sides.values()
     placed = []
-    for row in _without_prompts(export, rows):
+    for row in (row for row in rows if row.side and row.speaker != silent):
         details, time = dict(row.details), read_moment(row.time, order) if row.time else None
         # On its own, "agent" is also a common name for a bot.
         if row.side == AGENT and (has_bot or export.speakers.is_chosen(row.speaker)):

@@ -13,8 +13,8 @@ from rasa_ssa.dialogues.sources.exports.columns import overlooked
 from rasa_ssa.dialogues.sources.exports.guessing import guess_conversation
 from rasa_ssa.dialogues.sources.exports.messages import UNKNOWN, Export, Message
 from rasa_ssa.dialogues.sources.scratch import Groups
-from rasa_ssa.dialogues.turns import CUSTOMER
-from rasa_ssa.tables.cells import DAY_FIRST
+from rasa_ssa.dialogues.turns import CUSTOMER, MAX_TURNS
+from rasa_ssa.tables.cells import DAY_FIRST, read_moment
 from rasa_ssa.tables.columns import as_options
 
 logger = logging.getLogger(__name__)
@@ -49,11 +49,11 @@ def _check_that_ids_are_of_chats(export: Export, chats: Groups[Message]) -> None
 def _refusal(export: Export, chats: Groups[Message]) -> SsaError:
     """Name the options that read the file, and say what they would give."""
     sides = who.likely_sides(
-        {one.speaker: None if one.side == UNKNOWN else one.side for one in rows if one.side}
+        {one.speaker: None if one.side == UNKNOWN else one.side for one in _by_time(rows) if one.side}
         for _, rows in chats
     )
     options = [as_options("--column", export.guesses), who.role_options(sides)]
-    effects = _first_words((row for _, rows in chats for row in rows), sides)
+    effects = _first_words((row for _, rows in chats for row in _by_time(rows)), sides)
     if export.guesses.get("role") == "":
         effects.append("every message is a customer's")
     if export.guesses.get("conversation") == "":
@@ -66,6 +66,11 @@ def _refusal(export: Export, chats: Groups[Message]) -> SsaError:
     )
     result = f" Then {', and '.join(effects)}." if effects else ""
     return SsaError(f"{problem} If this guess is right, add `{' '.join(filter(None, options))}`.{result}")
+
+
+def _by_time(rows: Iterable[Message]) -> list[Message]:
+    """A chat's first rows, oldest first."""
+    return sorted(islice(rows, MAX_TURNS), key=lambda row: read_moment(row.time, DAY_FIRST) or 0)
 
 
 def _first_words(rows: Iterable[Message], sides: Mapping[str, str]) -> list[str]:

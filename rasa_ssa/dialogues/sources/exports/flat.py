@@ -86,12 +86,16 @@ def _joined(items: list[Any]) -> Record:
 def words_in(value: Any) -> str:
     """The text in a message's parts, such as [{"text": {"value": "Hello"}}, {"image": ...}]."""
     if isinstance(value, dict):
-        texts = (words_in(item) for key, item in keyed(value).items() if is_named("text", key))
+        texts = (words_in(item) for key, item in keyed(value).items() if _holds_words(key, item))
         return "" if str(value.get("type")).startswith(_UNSEEN_PARTS) else next(filter(None, texts), "")
     if isinstance(value, list):
         is_one_line = len(set(map(type, value))) > 1  # plain text with bold parts or links in it
         return ("" if is_one_line else "\n").join(filter(None, map(words_in, value)))
     return value if isinstance(value, str) else ""
+
+
+def _holds_words(key: str, value: Any) -> bool:
+    return is_named("text", key) or (key == "data" and isinstance(value, dict))  # as LangChain stores them
 
 
 def _is_only_for_tools(parts: Any) -> bool:

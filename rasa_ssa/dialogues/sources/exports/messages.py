@@ -116,11 +116,11 @@ class Export:
         if self._fills_down and "conversation" in cells:
             cells["conversation"] = self._last_name = cells["conversation"] or self._last_name
         speaker, side = self._speaker(row, cells)
-        rating = cells.get("satisfaction") or cells.get("rating")
+        rating = cells.get(rated_by := "satisfaction" if cells.get("satisfaction") else "rating")
         if not side and (not rating or is_total(row)):
             return None
         scale = self.options.scale or scale_in_name(self.columns.get("rating", ""))
-        verdict = read_verdict(rating, place, scale)
+        verdict = read_verdict(rating, place, scale, rated_by)
         time = joined_moment(cells.get("date", ""), cells.get("timestamp", ""))
         self.dates.check(time, place)
         details = read_labels(cells, place)
