@@ -1,4 +1,4 @@
-"""Takes desk.png, demo.png and phones.png again, from the real demo: `python -m docs.images.retake`."""
+"""Takes the screenshots again, from a real report and the real demo: `python -m docs.images.retake`."""
 
 import base64
 import tempfile
@@ -6,6 +6,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from benchmarks.processes import run
+from benchmarks.report import write_export
 from rasa_ssa.desk.store.access.accounts import Accounts, link_url
 from rasa_ssa.desk.store.database import opened
 from rasa_ssa.project.demo import Demo
@@ -85,7 +87,20 @@ def take(browser, url, accounts):
     sheet.screenshot(path=HERE / "phones.png")
 
 
+def take_report():
+    with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
+        chats, report = Path(scratch, "shop.csv"), Path(scratch, "report.html")
+        write_export(chats, 2500)
+        run("report", chats, "--out", report)
+        page = browser.new_page(viewport={"width": 1100, "height": 860}, reduced_motion="reduce")
+        page.goto(report.as_uri())
+        last = page.locator("section", has_text="What customers are unhappy about").bounding_box()
+        clip = {"x": 0, "y": 0, "width": 1100, "height": last["y"] + last["height"] + 14}
+        page.screenshot(path=HERE / "report.png", full_page=True, clip=clip)
+
+
 def main():
+    take_report()
     with tempfile.TemporaryDirectory() as scratch:
         demo = Demo(Path(scratch), print)
         demo.prepare()

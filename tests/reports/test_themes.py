@@ -55,12 +55,12 @@ def test_a_complaint_with_no_topic_counts_under_what_the_customer_had_asked_abou
         answer = says(CALM, "Priya"), reply()
         return scored_chat(says(CALM, request), reply(), *answer, says(UPSET, complaint))
 
-    complaints = ["This is useless!", "That's not what I asked", "???", "答非所问"]
+    complaints = ["This is useless!", "That's not what I asked", "???", "答非所问", "Oh, brilliant."]
     chats = [complaining(REFUND[0], text) for text in complaints] + 3 * [complaining(LOGIN[0], complaints[0])]
     unhappy = report_on([*chats, *3 * [scored_chat(says(UPSET, "You are useless"))]])["themes"]["unhappy"]
-    assert [(row["name"], row["chats"]) for row in unhappy["rows"]] == [(REFUND[0], 4), (LOGIN[0], 3)]
+    assert [(row["name"], row["chats"]) for row in unhappy["rows"]] == [(REFUND[0], 5), (LOGIN[0], 3)]
     (example,) = unhappy["rows"][1]["examples"]
-    assert (unhappy["messages"], example["asked"], example["text"]) == (10, LOGIN[0], complaints[0])
+    assert (unhappy["messages"], example["asked"], example["text"]) == (11, LOGIN[0], complaints[0])
 
 
 def test_messages_with_nothing_in_common_make_no_theme():
