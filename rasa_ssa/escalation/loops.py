@@ -21,6 +21,8 @@ _RASAS_FALLBACKS = ("action_default_ask_affirmation", "action_two_stage_fallback
 _COMPARED_CHARACTERS = 300
 _SAME_MESSAGE = 92
 _SHORTEST_REPEAT_BYTES = 10  # about two words in English or Chinese; "yes" three times is no loop
+_CODE = re.compile(r"(?=[A-Z]{0,12}\d)[A-Z\d]{5,}")
+_MOST_WORDS_WITH_CODE = 6
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class BotLoop(Rule):
 
     reason = "bot_loop"
     fallbacks: Times = 3
-    """How many messages in a row the bot must fail to understand."""
+    """How many messages in a row the bot must fail to understand or answer."""
     repeats: Times = 3
     """How many times the same reply, or the same message, makes a loop."""
     fallback_responses: tuple[str, ...] = ("utter_default", "utter_please_rephrase", "utter_ask_rephrase")
@@ -48,13 +50,16 @@ class BotLoop(Rule):
         # The current turn has no reply yet, so its intent counts, but only as the end of such a run.
         needed = self.fallbacks - 1 if now.turn.intent == _FALLBACK_INTENT else self.fallbacks
         if len(answered) >= needed and all(map(self.was_not_understood, answered[-needed:])):
-            return f"The bot failed to understand {self.fallbacks} messages in a row."
+            return f"The bot could not understand or answer {self.fallbacks} messages in a row."
         run = answered[-self.repeats :]
-        if len(run) == self.repeats and _got_one_reply(run) and _is_unwelcome(run, now):
+        is_repeated = len(run) == self.repeats and (_got_one_reply(run) or _got_one_response(run))
+        if is_repeated and _is_unwelcome(run, now):
             return f"The bot gave the same reply {self.repeats} times in a row."
         run = answered[1 - self.repeats :]
         if len(run) == self.repeats - 1 and _got_one_reply(run) and _is_one_message([*run, now]):
             return f"The customer sent the same message {self.repeats} times, and the reply did not change."
+        if len(run) == self.repeats - 1 and _is_one_code([*run, now]):
+            return f"The customer gave the same number {self.repeats} times in a row."
         return None
 
     def was_not_understood(self, exchange: Exchange) -> bool:
@@ -86,6 +91,12 @@ def _got_one_reply(run: Sequence[Exchange]) -> bool:
     return len(replies) == 1 and "" not in replies
 
 
+def _got_one_response(run: Sequence[Exchange]) -> bool:
+    """Rasa picks one of a response's variations each time. An action's name says nothing of its answer."""
+    names, *others = {tuple(reply.response or "" for reply in exchange.replies) for exchange in run}
+    return bool(names) and not others and all(name.startswith("utter_") for name in names)
+
+
 def _is_unwelcome(run: Sequence[Exchange], now: Exchange) -> bool:
     """Tell a stuck bot from one that rightly says "Added. Anything else?" to each new item."""
     # A form that asks again may well accept the current answer, whatever NLU made of it.
@@ -94,6 +105,18 @@ def _is_unwelcome(run: Sequence[Exchange], now: Exchange) -> bool:
         one.turn.intent == _FALLBACK_INTENT and _asks_something(one) for one in run
     )
     return baffled or any(one.negative >= CLEARLY_NEGATIVE for one in [*run[1:], now])
+
+
+def _is_one_code(run: Sequence[Exchange]) -> bool:
+    """An order number or the like, given again and again, however the bot words its question."""
+    texts = [
+        re.sub("[/-]", "", exchange.turn.text[:_COMPARED_CHARACTERS]).strip().upper() for exchange in run
+    ]
+    if any(len(text.split()) > _MOST_WORDS_WITH_CODE for text in texts) or payload_intent(run[-1].turn.text):
+        return False
+    codes = {tuple(_CODE.findall(text)) for text in texts}
+    is_bare = any(map(_CODE.fullmatch, texts[1:]))
+    return len(codes) == 1 and is_bare and all(exchange.replies for exchange in run[:-1])
 
 
 def _is_one_message(run: Sequence[Exchange]) -> bool:

@@ -77,7 +77,9 @@ class StrongNegative(ThresholdRule):
 
     def strength(self, exchanges: Sequence[Exchange]) -> float:
         now = exchanges[-1]
-        return min(now.score.anger, now.negative) if now.score else 0.0
+        if not now.score or now.score.for_escalation.sentiment.label == "positive":  # people swear for joy
+            return 0.0
+        return min(now.score.anger, now.negative)
 
     def explain(self) -> str:
         return "The customer's last message is angry."

@@ -94,6 +94,10 @@ def test_a_person_is_requested_by_words_intent_or_payload():
             [
                 SORRY,
                 "Could you rephrase?",
+                "I couldn't find an answer to that.",
+                "Something went wrong. Please try again.",
+                "Opção inválida.",
+                "这个问题我还在学习中",
                 "Hmm, I don’t quite understand.",
                 "抱歉，我没有听懂",
                 "Lo siento, no te he entendido.",
@@ -124,6 +128,8 @@ def test_three_failures_to_understand_are_a_loop(reply):
     [
         "I understand. One moment.",
         "I can't get you a refund today.",
+        "I couldn't find any Thai restaurants there.",
+        "That voucher is invalid.",
         "Entendido.",
         "Ich habe verstanden.",
         "明白了",
@@ -199,6 +205,42 @@ def test_the_same_question_with_the_same_answer_is_a_loop():
     assert asking("Where is my parcel?", "where is my parcel", "WHERE IS MY PARCEL?") == "bot_loop"
     assert asking("yes", "yes", "yes") is None
     assert asking(*(f"please cancel order number {number}" for number in (1041, 1042, 1043))) is None
+
+
+@pytest.mark.parametrize(
+    ("response", "negative", "reason"),
+    [
+        ("utter_hours", 0.6, "bot_loop"),
+        ("utter_hours", 0.1, None),
+        ("action_search", 0.6, None),
+        (None, 0.6, None),
+    ],
+)
+def test_variations_of_one_response_are_the_same_reply(response, negative, reason):
+    entries = (one for text in "abc" for one in (said(text), bot(f"We open at 9 ({text}).", response)))
+    assert reasons(*entries, said("d", negative=negative))[-1] == reason
+
+
+@pytest.mark.parametrize(
+    ("texts", "reason"),
+    [
+        (("QX4T9B", "qx4t9b", "it is QX4T9B"), "bot_loop"),
+        (("es el 2025/00418", "2025/00418", "№2025/00418"), "bot_loop"),
+        (("77120458", "77120459", "77120458"), None),
+        (("20", "20", "20"), None),
+        (("Leeds", "Leeds", "Leeds"), None),
+        (("55123", "when does 55123 arrive", "cancel 55123"), None),
+    ],
+)
+def test_a_number_given_three_times_is_a_loop_however_the_bot_asks(texts, reason):
+    entries = (one for at, text in enumerate(texts) for one in (said(text), bot(f"Question {at}?")))
+    assert reasons(*entries)[-1] == reason
+
+
+def test_swearing_for_joy_is_no_anger():
+    assert reasons(
+        said(negative=0.45, positive=0.54, anger=0.9), rules={"strong_negative": {"threshold": 0.3}}
+    ) == [None]
 
 
 def test_the_cooldown_holds_and_old_evidence_is_not_used_twice():
