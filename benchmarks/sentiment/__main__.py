@@ -29,6 +29,8 @@ def _negatives(chat: Dialogue) -> int:
 _GROUPS: list[tuple[str, str, Callable[[Dialogue], bool]]] = [
     ("maia", "upset", lambda chat: _negatives(chat) >= 2),
     ("maia", "calm", lambda chat: not _negatives(chat)),
+    ("maia-de", "upset", lambda chat: _negatives(chat) >= 2),
+    ("maia-de", "calm", lambda chat: not _negatives(chat)),
     ("star", "marked annoyed", lambda chat: chat.satisfaction == ANNOYED),
     ("star", "the others", lambda chat: chat.satisfaction != ANNOYED),
     ("emowoz", "upset", lambda chat: _negatives(chat) >= 2),

@@ -13,10 +13,11 @@ import numpy as np
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues.scores import Opinion, Satisfaction, Score, Sentiment
 from rasa_ssa.dialogues.turns import CUSTOMER, SERVER, Turn
-from rasa_ssa.satisfaction.assent import agreed_to
+from rasa_ssa.satisfaction.assent import agreed_to, chosen_option, is_only_yes
 from rasa_ssa.satisfaction.folder import ModelConfig
 from rasa_ssa.satisfaction.inputs import closeness, exchange_before, full_closeness, replies
 from rasa_ssa.satisfaction.model import Encoded, Model
+from rasa_ssa.satisfaction.phrases import spelled_out
 
 _NEUTRAL = Sentiment(0.0, 1.0, 0.0)
 # Only the model that came with format 1 says whether a text is in a language that it cannot read.
@@ -26,6 +27,7 @@ _UNHAPPY, _LIKELY = 0.25, 0.5
 # A lower score changes no decision, so it is not worth a second pass.
 _WORTH_CHECKING = 0.15
 _SHORT_TOKENS = 12
+_YES = "Yes please"  # the model knows this one far better than "dale" or "might as well"
 
 
 class _ServerTurn(NamedTuple):
@@ -135,28 +137,38 @@ class Monitor:
         reading = self._read(message, earlier, answers)
         if reading.is_foreign:
             return None
-        if (earlier or answers) and self.model.config.joint:
-            reading = self._second_look(message, reading, " ".join(answers))
+        if self.model.config.joint and self.model.config.signals:
+            request = self._request(message, reading.score.request, answers)
+            reading = self._second_look(message, reading)
+            if request != reading.score.request:
+                reading = reading._replace(score=replace(reading.score, request=request))
         self.reading, self._last_customer, self._last_words = reading, self.turns_seen, message.words
         self._state, self._bundled = reading.state, reading.score.bundled
         self.satisfaction = reading.score.satisfaction
         return reading.score
 
-    def _second_look(self, message: Encoded, reading: Reading, reply: str) -> Reading:
-        """Check that what the model found is in the message, and not only in the exchange before it."""
-        first, calm = reading.score, self.model.config.calm_alone
-        # An address after an outburst has too few words to outweigh it.
-        if calm and message.tokens.shape[1] <= _SHORT_TOKENS and _negative(first) > _WORTH_CHECKING:
+    def _second_look(self, message: Encoded, reading: Reading) -> Reading:
+        """Check that a short message's displeasure is its own: an address cannot outweigh an outburst."""
+        negative, calm = _negative(reading.score), self.model.config.calm_alone
+        if calm and message.tokens.shape[1] <= _SHORT_TOKENS and negative > _WORTH_CHECKING:
             alone = self._read(message)
-            if _negative(alone.score) < min(calm, _negative(first)):
-                reading = alone
-        request = first.request
-        if request > _WORTH_CHECKING:
-            offer = agreed_to(message.words, reply)
-            request = min(request, self._read(message, (), (offer,) if offer else ()).score.request)
-        if request == reading.score.request:
-            return reading
-        return reading._replace(score=replace(reading.score, request=request))
+            if _negative(alone.score) < min(calm, negative):
+                return alone
+        return reading
+
+    def _request(self, message: Encoded, request: float, answers: tuple[str, ...]) -> float:
+        """A request must be in the message, the offer that it agrees to, or the option that it picks."""
+        reply = "\n".join(answers)
+        if (option := chosen_option(message.words, reply)) and (picked := self.model.read(option, CUSTOMER)):
+            return self._read(picked).score.request
+        offer = agreed_to(message.words, reply)
+        if offer and is_only_yes(message.words) and (yes := self.model.read(_YES, CUSTOMER)):
+            message, request = yes, self._read(yes, (), answers).score.request
+        if request <= _WORTH_CHECKING:
+            return request
+        # The model has met "pls" and "ppl" mostly in requests, and would take "3 ppl" for one.
+        message = self.model.read(spelled_out(message.words), CUSTOMER) or message
+        return min(request, self._read(message, (), (offer,) if offer else ()).score.request)
 
     def _read(
         self, message: Encoded, earlier: tuple[str, ...] = (), answers: tuple[str, ...] = ()

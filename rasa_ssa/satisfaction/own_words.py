@@ -1,10 +1,10 @@
-"""What a customer has just written, without markup, quoted e-mails and footers."""
+"""What a customer has just written, without markup, pasted logs, quoted e-mails and footers."""
 
 from __future__ import annotations
 
 import re
 
-from rasa_ssa.satisfaction.phrases import any_of
+from rasa_ssa.satisfaction.mail import without_mail
 from rasa_ssa.tables.cells import without_html
 
 # The patterns need no more of a huge message than its start and its end.
@@ -12,20 +12,17 @@ _SEARCHED_CHARACTERS = 10_000
 
 _HIDDEN_HTML = re.compile(r"<(/?)(?:blockquote|style|script|head)\b[^<>]*>", re.IGNORECASE)
 _LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\s]*\)")
-_EMPHASIS = re.compile(r"(?<![\w*])\*\*(?=\w)([^*\n]+)\*\*(?![\w*])")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*\*?)(?=\w)([^*\n]+)\1(?![\w*])")
+# Slack's mentions and links: <@U024BE7LH>, <!here>, <https://example.com|its label>
+_SLACK = re.compile(r"<(?:[@#!]\w|https?:)[^<>|\s]*(?:\|([^<>]*))?>")
 
-# "On Monday, Ada wrote:". It is a mail program's line only if it has a date or an address, or quotes follow.
-_ATTRIBUTION = re.compile(rf"{any_of('wrote')}.{{0,120}}[:：]$", re.IGNORECASE)
-_DATED = re.compile(r"\d{4}|\d:\d\d|@")
-_FROM, _SUBJECT = (re.compile(rf"\**{any_of(kind)} ?[:：]", re.IGNORECASE) for kind in ("from", "subject"))
-_HEADER_LINES = 7
-_FOOTER = re.compile(
-    rf"-{{2,}} ?{any_of('original_message')}.*"
-    rf"|{any_of('sent_from')}.{{0,30}}{any_of('device')}.{{0,20}}"
-    r"|(?:confidentiality notice|disclaimer):.*"
-    r"|(?:this|the information in this) (?:e-?mail|message)\b.{0,80}"
-    r"\b(?:confidential|intended (?:only|solely)).*",
-    re.IGNORECASE,
+_CLOCK = r"\d\d:\d\d:\d\d"
+_LEVEL = r"(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERR(?:OR)?|SEVERE|CRIT(?:ICAL)?|FATAL)"
+_PROGRAM_OUTPUT = re.compile(
+    rf"\[?(?:\w{{3}} +\d+ |[\d/.-]+[T ])?{_CLOCK}.{{0,60}}(?:\b{_LEVEL}\b|\[(?i:{_LEVEL})\]|\w\[\d+\]:)"
+    rf"|\[(?i:{_LEVEL})\]|npm (?:ERR|WARN)"
+    r"|(?:Caused by: |Uncaught |Exception in thread .{1,40} )?[\w.$]+(?:Error|Exception)(?::|$)"
+    r'|Traceback \(|File ".*", line \d|at (?:\S+\.\S+ ?\(.*\)|.*\.\w+:(?:line )?[\d:]+\)?$)|\.{3} \d+ more'
 )
 
 
@@ -34,13 +31,15 @@ def own_words(text: str) -> str:
     if len(text) > 2 * _SEARCHED_CHARACTERS:
         text = f"{text[:_SEARCHED_CHARACTERS]} {text[-_SEARCHED_CHARACTERS:]}"
     if "<" in text or "&" in text:
+        text = _SLACK.sub(r"\1", text)
         text = without_html(_outside_quotations(text)).strip() or without_html(text)
-    if "](" in text or "**" in text:
-        text = _EMPHASIS.sub(r"\1", _LINK.sub(r"\1", text))
+    if "](" in text or "*" in text:
+        text = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))
     text = text.strip()
-    if "\n" in text:
-        return _without_history([line.strip() for line in text.splitlines() if line.strip()]) or text
-    return text
+    if "\n" not in text:
+        return text
+    lines = _without_program_output(text)
+    return "\n".join(without_mail(lines)) or "\n".join(filter(None, lines))
 
 
 def _outside_quotations(html: str) -> str:
@@ -52,23 +51,12 @@ def _outside_quotations(html: str) -> str:
     return "\n".join(parts if depth else [*parts, html[start:]])
 
 
-def _without_history(lines: list[str]) -> str:
-    kept = []
-    for number, line in enumerate(lines):
-        following = lines[number + 1 : number + _HEADER_LINES]
-        if _is_quoted(line):
-            continue
-        if _ATTRIBUTION.search(line[-300:]):
-            if not following or _is_quoted(following[0]):
-                continue  # their answer may be below the quotation
-            if _DATED.search(line):
-                break
-        is_header = _FROM.match(line) and any(map(_SUBJECT.match, following))
-        if is_header or line == "--" or _FOOTER.fullmatch(line):
-            break
-        kept.append(line)
-    return "\n".join(kept)
-
-
-def _is_quoted(line: str) -> bool:
-    return line.startswith(">") and not line.startswith((">:(", ">:-(", ">.<", ">_<"))
+def _without_program_output(text: str) -> list[str]:
+    """The other lines, stripped. A log's "FATAL: giving up" is not the customer's mood."""
+    kept, is_output = [], False
+    for line in re.sub("```.*?```", "", text, flags=re.DOTALL).splitlines():
+        is_continued = is_output and line[:1].isspace()
+        is_output = is_continued or bool(_PROGRAM_OUTPUT.match(line.strip()[:300]))
+        if not is_output:
+            kept.append(line.strip())
+    return kept

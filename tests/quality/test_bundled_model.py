@@ -87,6 +87,11 @@ def test_a_calm_question_in_another_language_does_not_escalate(text):
     assert reason(text) is None
 
 
+def test_short_spellings_are_a_request_only_if_the_words_are():
+    assert not any(map(reason, ["need table 2nite 3 ppl", "tmrw 7pm pls", "acct bal pls"]))
+    assert set(map(reason, ["human pls", "can i spk to sum1 plz"])) == {"requested"}
+
+
 def test_the_end_of_a_huge_message_is_read():
     assert (
         reason("Here is the log: " + "line 7 ok " * 10_000 + "Let me speak to a human agent.") == "requested"
@@ -114,6 +119,10 @@ MENTION = "You can ask for a human agent at any time."
         ("Would you like to speak to a human agent?", "not now", False),
         ("I can put you through to a colleague. Shall I?", "yes please", True),
         ("需要帮您转人工吗？", "好的", True),
+        ("¿Te paso con un asesor?", "dale", True),
+        ("¿Te envío la factura?", "dale", False),
+        ("Reply 1 to read the guide or 2 to chat with an advisor.", "2", True),
+        ("Reply 1 to read the guide or 2 to chat with an advisor.", "1", False),
         (f"{MENTION} What is your order number?", "48213", False),
         (f"{MENTION} Shall I confirm the booking?", "yes", False),
         (f"{MENTION} What is your order number?", "a human please", True),

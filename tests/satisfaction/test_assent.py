@@ -1,6 +1,6 @@
 import pytest
 
-from rasa_ssa.satisfaction.assent import agreed_to
+from rasa_ssa.satisfaction.assent import agreed_to, chosen_option, is_only_yes
 
 OFFER = "Shall I get a colleague?"
 
@@ -13,7 +13,19 @@ def test_a_yes_agrees_to_the_question(message):
 
 
 @pytest.mark.parametrize(
-    "message", ["nah", "not sure", "yesterday", "48213", "what?", "Kayes", "不需要", "不好"]
+    "message",
+    [
+        "nah",
+        "not sure",
+        "yesterday",
+        "48213",
+        "what?",
+        "Kayes",
+        "不需要",
+        "不好",
+        "no, that is fine",
+        "nop, así me vale",
+    ],
 )
 def test_other_answers_agree_to_nothing(message):
     assert agreed_to(message, OFFER) is None
@@ -39,3 +51,36 @@ def test_only_the_last_question_counts():
 def test_a_statement_needs_more_than_an_ok():
     statement = "Reply yes to get a colleague."
     assert (agreed_to("yes", statement), agreed_to("ok", statement)) == (statement, None)
+
+
+def test_a_bare_yes_is_told_from_one_that_says_more():
+    assert all(map(is_only_yes, ["dale", "oh go on then", "jo mach mal!", "ㅇㅇ", "好的呀", "👍"]))
+    assert not any(map(is_only_yes, ["ok bye", "ok?", "please wait", "yes but later", "good night"]))
+
+
+@pytest.mark.parametrize(
+    "menu",
+    [
+        "Choose:\n1) Bills\n2) an advisor\n3) Plans",
+        "1. Bills 2. an advisor",
+        "1️⃣ Bills 2️⃣ an advisor",
+        "Reply 1 for bills or 2 for an advisor.",
+        "Bills: press 1; an advisor, press 2.",
+    ],
+)
+@pytest.mark.parametrize("message", ["2", "2.", "option 2", "２", "2 please"])
+def test_a_number_picks_its_option(menu, message):
+    assert chosen_option(message, menu) == "an advisor"
+
+
+@pytest.mark.parametrize(
+    ("message", "reply"),
+    [
+        ("2", "Is it 1 person or 2 people?"),
+        ("2", "An advisor is free at 2:30."),
+        ("3", "1) Bills 2) Plans"),
+        ("2 adults", "1) Bills 2) Plans"),
+    ],
+)
+def test_another_number_picks_nothing(message, reply):
+    assert chosen_option(message, reply) is None
