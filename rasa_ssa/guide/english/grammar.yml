@@ -23,7 +23,15 @@ modals: could would should might 'd
 # There cannot be too much of these, so "too good" is strong praise. "Too sweet" and "too friendly" are blame.
 never_excessive: >-
   good great delicious tasty yummy amazing awesome wonderful lovely beautiful gorgeous pretty cute adorable
-  fabulous fantastic fun kind nice
+  fabulous fantastic fun kind nice helpful happy tender fresh flavorful flavourful excellent perfect
+# These say that there was too much of what follows.
+excess: too overly excessively unbearably sickly sickeningly cloyingly annoyingly uncomfortably unpleasantly overpoweringly
+# "Not too sweet" is praise, where "not too fresh" is blame.
+good_in_measure: sweet spicy rich strong creamy buttery thick thin soft fancy trendy quiet bright casual
+# These are meant to be cold.
+served_cold: beer ale lager cider champagne prosecco soda lemonade juice shake milkshake margarita martini gazpacho
+# A denial of these reaches what they are about: "never a problem with slow service", "couldn't ask for better".
+pass_denial_on: problem problems issue issues complaint complaints trouble ask asked
 # Verbs with which a comparison speaks of other restaurants: "I've had better", "you can find better".
 sampled: had seen tasted eaten
 obtainable: find get
@@ -37,7 +45,7 @@ set_phrases: >-
 # Longer idioms that judge nothing.
 set_idioms: >-
   loud_and_clear sweet_and_sour hot_and_sour fair_and_square high_and_low
-  at_all_costs at_any_cost side_by_side the_price_you_pay
+  at_all_costs at_any_cost side_by_side the_price_you_pay slow_cooked slow_roasted slow_braised slow_smoked
 # In "a big disappointment" and "a real treat", these only strengthen the noun.
 strengtheners: big huge great real major massive total complete absolute utter enormous
 # Adjectives that cannot stand before their topic: "the pie is worth it" is no "worth pie".
@@ -72,5 +80,6 @@ slow_by_nature: >-
 awaited: >-
   came come arrived arrive arriving appeared served serve seated seat sat order ordered ordering brought bring got
   get getting received took taken acknowledged anyone someone anybody nobody nothing food drinks waiter waitress server
+  comes arrives deliver delivered delivery service bill check table seats reservation reservations
 # Words between a topic and its mark: "the food was a solid 8/10".
 before_a_mark: is was are were gets get deserves a an solid easy easily definitely only just about rating quality wise overall

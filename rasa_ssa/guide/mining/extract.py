@@ -15,6 +15,7 @@ from rasa_ssa.guide.mining.spotting import OpinionWords
 
 _NOT_PART_OF_A_NAME = word_list("grammar", "not_part_of_a_name")
 _MAX_QUOTED_WORDS = 9
+_OF_COLD_DRINKS = {"cold": "refreshing", "warm": "lukewarm"}
 
 
 class Extractor:
@@ -54,7 +55,9 @@ class Extractor:
         return scope.mood(opinion.head, self.words, opinion.first)
 
     def nouns(self, opinion: OpinionWords) -> list[Word]:
-        found = self._targets(opinion) or self.nearest(opinion)
+        found = self._targets(opinion) or (
+            [] if self._is_about_the_speaker(opinion) else self.nearest(opinion)
+        )
         verb = opinion.head.head
         if (
             opinion.head.dep == "advmod"
@@ -62,12 +65,19 @@ class Extractor:
             and not any(map(self._is_topic, found))
         ):
             found = [verb]  # "they cook better than this" is about the cooking
+        found = [owner for noun in found for owner in targets.owners(noun, self._is_topic)]
         outside = (noun for noun in found if not opinion.first <= noun.index <= opinion.last)
         named = (noun for noun in outside if noun.text not in word_list("grammar", "name_nothing"))
         return [noun for noun in named if self._can_describe(opinion, noun)]
 
     def nearest(self, opinion: OpinionWords) -> list[Word]:
         return targets.nearest_topic(opinion.head, self.words, self._is_topic)
+
+    def _is_about_the_speaker(self, opinion: OpinionWords) -> bool:
+        """ "We were late for our booking" does not make it a late booking."""
+        word = opinion.head
+        needs_a_topic = opinion.kind == "adjective" and opinion.entry not in self.lexicon.adjectives
+        return needs_a_topic and word.dep in ("acomp", "advmod") and scope.speaks(word.head)
 
     def _can_describe(self, opinion: OpinionWords, noun: Word) -> bool:
         """A wrong parse can give "friendly drinks" or "salty service"."""
@@ -106,7 +116,7 @@ class Extractor:
         while True:
             for size in (3, 2, 1):
                 adverb = " ".join(word.text for word in self.words[max(0, end - size) : end])
-                if size <= end and (adverb in self.lexicon.adverbs or adverb in ("too", "overly")):
+                if size <= end and (adverb in self.lexicon.adverbs or adverb in scope.EXCESS):
                     adverbs.insert(0, adverb)
                     end -= size
                     break
@@ -143,7 +153,8 @@ class Extractor:
         topic, topic_first, topic_last = self._topic(noun) if noun else ("", first, last)
         adverbs = self._adverbs(opinion)
         if self._can_paraphrase(opinion, mood, noun):
-            lead = [] if mood != scope.NEGATED else ["not", "the"] if first.tag == "JJS" else ["not"]
+            is_denied = mood in (scope.NEGATED, scope.MEASURED)
+            lead = [] if not is_denied else ["not", "the"] if first.tag == "JJS" else ["not"]
             named = [self._written(topic_first, topic_last)] if noun else []
             text = " ".join([*lead, *adverbs, self._written(first, last), *named])
         else:
@@ -154,7 +165,7 @@ class Extractor:
             begins = self.words[first.index - 1]
         return Phrase(
             text=text.lower(),
-            word=opinion.entry,
+            word=self._meaning(opinion.entry, topic),
             adverbs=tuple(adverbs),
             mood=mood,
             topic=topic,
@@ -162,6 +173,10 @@ class Extractor:
             topic_span=self._span(topic_first, topic_last),
             sentence_span=self.sentence.span,
         )
+
+    def _meaning(self, entry: str, topic: str) -> str:
+        is_served_cold = topic.rpartition(" ")[2] in word_list("grammar", "served_cold")
+        return _OF_COLD_DRINKS.get(entry, entry) if is_served_cold else entry
 
     def _written(self, first: Word, last: Word) -> str:
         return self.sentence.text[first.start : last.end]
@@ -175,7 +190,7 @@ class Extractor:
             or opinion.entry in word_list("grammar", "only_after_a_noun")
         ):
             return False
-        if mood not in (scope.PLAIN, scope.NEGATED, scope.EXCESSIVE):
+        if mood not in (scope.PLAIN, scope.NEGATED, scope.EXCESSIVE, scope.MEASURED):
             return False
         if noun is None or opinion.head.head is noun:
             return True
@@ -186,7 +201,10 @@ class Extractor:
     def _quoted(self, opinion: OpinionWords, cause: Word | None, topic_first: Word, topic_last: Word) -> str:
         """The review's own words in their order. If the topic is far off, "…" stands for the gap."""
         thing = opinion.head.child("dobj") if opinion.kind == "verb" else None  # "the curry lacked flavour"
-        indices = [opinion.first, opinion.last, *(word.index for word in (cause, thing) if word)]
+        # Without its "enough", "can't recommend it highly enough" says the opposite.
+        following = self.words[opinion.last : opinion.last + 6] if cause else []
+        enough = next((word for word in following if word.text == "enough"), None)
+        indices = [opinion.first, opinion.last, *(word.index for word in (cause, thing, enough) if word)]
         start, end = min(indices), max(indices)
         while (
             start and self.words[start].text == "not" and self.words[start].start == self.words[start - 1].end

@@ -16,6 +16,7 @@ from tokenizers import Tokenizer
 from rasa_ssa.common.inference import inference_session
 from rasa_ssa.guide.aspects import DATA
 from rasa_ssa.guide.english.lists import word_list
+from rasa_ssa.guide.mining.figures import tells_of_preparation
 from rasa_ssa.guide.mining.filter import Sentence
 from rasa_ssa.guide.mining.lexicon import Lexicon
 
@@ -24,7 +25,9 @@ BUNDLED_MODEL = DATA / "passages"
 MIN_PRESENCE = 0.02
 _MIN_CLAUSE_WORDS, _MAX_CLAUSE_WORDS = 3, 14
 _BETWEEN_SPACES = re.compile(r"[^ \n]+")
-_SET_IDIOMS = re.compile("|".join(sorted(word_list("grammar", "set_idioms"))))
+_SET_IDIOMS = re.compile(
+    "|".join(sorted(word_list("grammar", "set_idioms"))).replace(" ", "[ -]"), re.IGNORECASE
+)
 _CONTRASTS = "|".join(sorted(word_list("grammar", "contrasts")))
 _CLAUSE_END = re.compile(rf"[,;:()]| [-–—]+ |\.{{2,}}|(?= (?:{_CONTRASTS}|and (?:the|we|they|our|it|I)) )")
 # A clause without its leading conjunction, and without punctuation at either end.
@@ -42,6 +45,8 @@ class Verdict(NamedTuple):
     topic: str
     clause_span: tuple[int, int]
     sentence_span: tuple[int, int]
+    # The chances that the passage as a whole is blame, and that it is praise.
+    tone: tuple[float, float]
 
     @property
     def is_likely(self) -> bool:
@@ -69,10 +74,12 @@ class PassageModel:
     def read(self, review: str, passage: list[Sentence]) -> list[Verdict]:
         start, end = passage[0].start, passage[-1].end
         ids, offsets = [], []
-        for word in _BETWEEN_SPACES.finditer(review, start, end):
+        # The model would take "slow cooked" for slow service.
+        text = _SET_IDIOMS.sub(lambda idiom: " " * len(idiom[0]), review[start:end])
+        for word in _BETWEEN_SPACES.finditer(text):
             for piece, offset in self._pieces(word[0]):
                 ids.append(piece)
-                offsets.append(word.start() + offset)
+                offsets.append(start + word.start() + offset)
         del ids[self._most_pieces :], offsets[self._most_pieces :]
         if not ids:
             return []
@@ -86,20 +93,25 @@ class PassageModel:
         if not present:
             return []
 
+        tone = round(chances[-1][1], 3), round(chances[-1][2], 3)  # the last head reads the whole passage
         clauses = [(span, sentence) for sentence in passage for span in _clauses(sentence)]
         bounds = [*(bisect_left(offsets, first) for (first, _), _ in clauses), len(offsets)]
-        verdicts, named = [], _named_aspects(review[start:end], self._lexicon)
+        verdicts, named = [], _named_aspects(text, self._lexicon)
         for index, weights in zip(present, attention[0, 1:-1].T[present].tolist(), strict=True):
             shares = [sum(weights[low:high]) for low, high in pairwise(bounds)]
             best = shares.index(max(shares))
             (first, last), sentence = clauses[best]
+            if self.aspects[index] == "service" and tells_of_preparation(review[first:last]):
+                continue
             low, high = bounds[best : best + 2]
             focus = offsets[weights.index(max(weights[low:high]), low) if low < high else 0]
             text = _shortened(review[first:last], focus - first)
             aspect, (_, negative, positive) = self.aspects[index], chances[index]
             sides = round(negative, 4), round(positive, 4)
             spans = (first, last), (sentence.start, sentence.end)
-            verdicts.append(Verdict(aspect, *sides, aspect in named, text, self._topic(text, aspect), *spans))
+            verdicts.append(
+                Verdict(aspect, *sides, aspect in named, text, self._topic(text, aspect), *spans, tone)
+            )
         return verdicts
 
     def _topic(self, clause: str, aspect: str) -> str:
@@ -114,7 +126,7 @@ class PassageModel:
 
 def _named_aspects(text: str, lexicon: Lexicon) -> set[str]:
     """The aspects whose words a text uses. An amount of money names the price."""
-    words = set(re.findall(r"\w+", _SET_IDIOMS.sub(" ", re.sub(r"[$£€]", " price ", text.lower()))))
+    words = set(re.findall(r"\w+", re.sub(r"[$£€]", " price ", text.lower())))
     topics = set(map(lexicon.topic, words)) - word_list("grammar", "not_only_price")
     named = {lexicon.aspects.topics[topic] for topic in topics if topic}
     named |= {lexicon.aspects.implies[word] for word in words & lexicon.aspects.implies.keys()}

@@ -13,8 +13,11 @@ PLAIN, NEGATED, WISHED, UTMOST, EXCESSIVE, SUPPOSED = "", "not", "wished", "utmo
 OUTDONE = "outdone"
 # "I expected better food" is blame, like a wish. "I expected bad service" is no opinion.
 EXPECTED = "expected"
+# "Not too sweet" is mild praise.
+MEASURED = "measured"
 
-NEGATORS = word_list("grammar", "negators")
+NEGATORS, EXCESS = word_list("grammar", "negators"), word_list("grammar", "excess")
+_NEVER_EXCESSIVE = word_list("grammar", "never_excessive")
 _NEGATING_PAIRS = frozenset(tuple(pair.split()) for pair in word_list("grammar", "negating_pairs"))
 _NOBODY, _BELIEFS, _WISHES, _MODALS, _HEARSAY = (
     word_list("grammar", name) for name in ("nobody", "beliefs", "wishes", "modals", "hearsay")
@@ -38,6 +41,7 @@ def mood(word: Word, words: list[Word], first: int) -> tuple[str, Word | None]:
     negator = negator or next((w for w in before if w.text in NEGATORS and not _is_additive(w, words)), None)
     auxiliaries = {child.text: child for node in clause for child in node.children if child.dep == "aux"}
     degree = {modifier.text for modifier in before}
+    is_excessive = bool(EXCESS & {*degree, words[max(first - 1, 0)].text})
     compares = word.tag in ("JJR", "RBR") or "more" in degree or word.text in ("better", "worse")
     compares |= negator is not None and "could" in auxiliaries and any(node.tag == "JJR" for node in clause)
 
@@ -47,10 +51,13 @@ def mood(word: Word, words: list[Word], first: int) -> tuple[str, Word | None]:
         return OUTDONE, away  # "if you want good food, go elsewhere"
     if _is_conditional(clause[-1]) or _is_hearsay(clause[-1]) or (words[-1].text == "?" and words[0].is_verb):
         return SUPPOSED, None
+    if clause[-1].dep == "pobj" and clause[-1].head.text == "unlike":
+        return SUPPOSED, None
     if negator and _is_utmost(word, words, negator, compares, set(auxiliaries)):
         return UTMOST, negator
     if negator:
-        return NEGATED, negator
+        is_measured = is_excessive and word.text in word_list("grammar", "good_in_measure")
+        return MEASURED if is_measured else NEGATED, negator
     modal = next((auxiliaries[text] for text in auxiliaries if text in _MODALS), None)
     if word.is_verb and word.tag != "VBN":
         return PLAIN, None
@@ -62,7 +69,7 @@ def mood(word: Word, words: list[Word], first: int) -> tuple[str, Word | None]:
         return WISHED, modal
     if modal or any(node.text == "used" for node in clause[1:]):
         return SUPPOSED, None
-    if degree & {"too", "overly", "excessively"} and word.text not in word_list("grammar", "never_excessive"):
+    if is_excessive and word.text not in _NEVER_EXCESSIVE:
         return EXCESSIVE, None
     return PLAIN, None
 
@@ -101,6 +108,10 @@ def _scope(word: Word, words: list[Word]) -> Iterator[Word]:
             reaches = not any(c.text == "the" or c.dep == "poss" for c in node.children) or word.tag == "JJS"
         elif node.dep == "xcomp":
             reaches = head.text != "wait"
+        elif node.dep in ("pobj", "prep"):
+            reaches = (head.head if node.dep == "pobj" else head).text in word_list(
+                "grammar", "pass_denial_on"
+            )
         else:
             reaches = node.dep in _CARRIES_SCOPE
         if not reaches:
@@ -109,12 +120,13 @@ def _scope(word: Word, words: list[Word]) -> Iterator[Word]:
 
 
 def _negator(clause: list[Word], words: list[Word], first: int) -> Word | None:
-    if [word.text for word in words[:2]] in (["not", "once"], ["never", "once"]) and clause[-1].dep == "ROOT":
-        return words[0]
+    for negator, once in pairwise(words[:first]):
+        is_emphatic = once.text == "once" and negator.text in ("not", "never")
+        if is_emphatic and not any(w.text in (",", "but", "and") for w in words[once.index : first]):
+            return negator
     for node in clause:
-        is_ruled_out = node.text == "be" and node.dep == "xcomp" and node.head.tag == "JJ"
-        if is_ruled_out and (too := next((c for c in node.head.children if c.text == "too"), None)):
-            return too  # "too loud to be romantic"
+        if too := _ruled_out_by(node, words):
+            return too
         for child in node.children:
             if child.index >= first:
                 break
@@ -128,6 +140,16 @@ def _negator(clause: list[Word], words: list[Word], first: int) -> Word | None:
                 if "but" not in between and ("," not in between or clause[0].dep != "amod"):
                     return child
     return None
+
+
+def _ruled_out_by(node: Word, words: list[Word]) -> Word | None:
+    """The "too" of "too loud to enjoy the meal", or of "too loud for a romantic dinner"."""
+    link = node.head if node.dep == "pobj" else node.child("aux")
+    if not link or link.text not in ("to", "for") or words[link.index - 1].tag != "JJ":
+        return None
+    start = link.index - (3 if link.index > 2 and words[link.index - 2].text == "and" else 1)
+    is_excess = start > 0 and words[start - 1].text == "too"
+    return words[start - 1] if is_excess and words[start].text not in _NEVER_EXCESSIVE else None
 
 
 def _is_additive(negator: Word, words: list[Word]) -> bool:
@@ -173,7 +195,7 @@ def _rival(word: Word, words: list[Word], clause: list[Word]) -> Word | None:
             node.tag == "VB" and node.text in word_list("grammar", "obtainable") and word.dep == "amod"
         )
         # "I've tasted better" is about other places, and "the pizza tasted better" is not.
-        is_sampled = node.text in word_list("grammar", "sampled") and (node.text != "tasted" or _speaks(node))
+        is_sampled = node.text in word_list("grammar", "sampled") and (node.text != "tasted" or speaks(node))
         if is_sampled or is_offered:
             return node
         if there := node.child("expl"):
@@ -190,13 +212,13 @@ def _wish(word: Word) -> Word | None:
         if node.text in _WISHES and node.is_verb and node.index < word.index:
             # "You need to try the pie" is advice. "Didn't expect such good food" and "you can expect good
             # food" are no wishes.
-            is_promise = node.text == "expect" and not _speaks(node)
+            is_promise = node.text == "expect" and not speaks(node)
             is_promise |= node.text.startswith(("expect", "hop")) and node.child("neg") is not None
             return None if word.is_verb or is_promise else node
     return None
 
 
-def _speaks(verb: Word) -> bool:
+def speaks(verb: Word) -> bool:
     """Whether the reviewer is a verb's subject."""
     return any(child.dep == "nsubj" and child.text in ("i", "we") for child in verb.children)
 

@@ -90,6 +90,12 @@ def of_noun(word: Word, words: list[Word], is_topic: IsTopic) -> list[Word] | No
     return of_adjective(word, words, is_topic) if word.dep in ("attr", "conj", "appos") else []
 
 
+def owners(noun: Word, is_topic: IsTopic) -> list[Word]:
+    """ "The quality of the service" is about the service, though "quality" alone is about the food."""
+    inner = _after_preposition(noun, "of") if noun.text == "quality" else []
+    return [other for other in inner if is_topic(other)] or [noun]
+
+
 def nearest_topic(word: Word, words: list[Word], is_topic: IsTopic) -> list[Word]:
     """The closest topic within the clause, for fragments such as "Food great, service slow"."""
     found = []

@@ -21,6 +21,8 @@ MIN_NEW_WORD_DISTANCE = 0.8
 AMISS = 2.2
 # The score of "I've had worse".
 FAINT_PRAISE = 3.3
+# The score of "not too sweet".
+MILD_PRAISE = 3.7
 # Adverbs are learned only next to words this near the middle. A stronger word is already near 1 or 5.
 MILD_WORD_DISTANCE = 1.1
 # Ratings can shrink an adverb's offset to this share of what it was, but cannot make "really" weaken a word.
@@ -88,6 +90,8 @@ class Scores:
             return min(AMISS, base or AMISS)
         if base is None:
             return None
+        if phrase.mood == scope.MEASURED:
+            return MILD_PRAISE
         if phrase.mood == scope.WISHED:
             return AMISS
         sign = polarity(base)

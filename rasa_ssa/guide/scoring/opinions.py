@@ -33,7 +33,7 @@ PRESENCE = {
     "food": Weights(-3.5, 4.7, 1.5),
     "service": Weights(-1.7, 2.9, 1.8),
     "atmosphere": Weights(-0.9, 2.0, 2.8),
-    "noise": Weights(-6.5, 5.0, 7.7),
+    "noise": Weights(-6.5, 5.0, 8.7),
     "price": Weights(-2.7, 2.0, 5.5),
     "portion": Weights(-2.5, 5.5, 2.0),
     "place": Weights(-3.5, 6.5, 0.0),
@@ -41,7 +41,7 @@ PRESENCE = {
 # What is added to the log-odds of praise over blame: always, and for each point of the rules' score above
 # the middle. The rules are surer on short sentences, and on forms that the model has seldom seen: wishes,
 # "couldn't be better" and far-off negation. There, the model's own log-odds are capped.
-PRAISE_BIAS, RULE_WEIGHT, SURE_RULE_WEIGHT, CAP_AGAINST_SURE_RULES = 0.45, 1.7, 4.0, 2.0
+PRAISE_BIAS, RULE_WEIGHT, SURE_RULE_WEIGHT, CAP_AGAINST_SURE_RULES = 0.45, 1.2, 4.0, 2.0
 SHORT_SENTENCE_CHARACTERS = 50
 # What one of those surer phrases adds to the log-odds that its aspect is judged.
 SURE_PRESENCE = 5.0
@@ -50,8 +50,13 @@ IF_TORN = 2.0
 # What is added to them if the rules find nothing, and the model blames the food or the service. Complaints
 # about those are often stories with no opinion word: "no one asked what was wrong".
 IF_BLAMED = 1.5
-# Where the rules find nothing for an aspect, the weight of their other phrases in the model's clause.
-NEIGHBOUR_WEIGHT = 3.0
+# What is added for the most blamed aspect of an unhappy passage in which the rules find no opinion at all.
+IF_UNEXPLAINED = 1.0
+# What is taken if the rules find nothing, and the passage as a whole is neither praise nor blame.
+IF_FLAT = 1.5
+# Where the rules find nothing for an aspect: the weight of their other phrases in the model's clause, and of
+# the log-odds that the whole passage is praise.
+NEIGHBOUR_WEIGHT, TONE_WEIGHT = 2.0, 0.4
 # How far from the middle a clause scores when the model is unsure, and when it is certain.
 CLAUSE_REACH = 0.4, 1.4
 
@@ -107,7 +112,7 @@ class Judge:
                 marks[aspect] += [mark for mark in marked if mark.topic not in self.clusters.aspects.dishes]
                 if marked or passage.verdicts is None or aspect not in PRESENCE:
                     score = _mean(found)
-                elif not (found or verdict) or not self._is_present(aspect, verdict, ruled):
+                elif not (found or verdict) or not self._is_present(aspect, verdicts, ruled):
                     continue
                 else:
                     found, score = (
@@ -124,7 +129,10 @@ class Judge:
     def _ruled(self, phrases: list[Phrase]) -> tuple[dict[str, list[Opinion]], list[Opinion]]:
         """The rules' opinions by aspect, and the spare ones: those with no aspect ("") or no score (0)."""
         clusters, ruled, spare = self.clusters, defaultdict(list), []
+        labels = {phrase.topic_span[1] for phrase in phrases if phrase.mark}
         for phrase in phrases:
+            if phrase.word_span[1] in labels:
+                continue  # "Value for money: 2/5" is no praise
             aspect = clusters.aspect(phrase.topic, phrase.word) or ""
             score = round(self.scores.of_phrase(phrase, clusters.aspects.senses.get(aspect, {})) or 0, 2)
             opinion = Opinion(
@@ -141,9 +149,9 @@ class Judge:
                 spare.append(opinion)
         return ruled, spare
 
-    def _is_present(self, aspect: str, verdict: Verdict | None, ruled: dict[str, list[Opinion]]) -> bool:
+    def _is_present(self, aspect: str, verdicts: dict[str, Verdict], ruled: dict[str, list[Opinion]]) -> bool:
         """Whether a passage judges an aspect, by the model's odds and the rules' phrases together."""
-        weights, found = PRESENCE[aspect], ruled.get(aspect, [])
+        weights, found, verdict = PRESENCE[aspect], ruled.get(aspect, []), verdicts.get(aspect)
         chance = min(verdict.negative + verdict.positive, 0.9999) if verdict else MIN_PRESENCE / 2
         evidence = weights.if_named if verdict and verdict.is_named else 0.0
         if found:
@@ -151,6 +159,9 @@ class Judge:
             if any(_is_sure(opinion) or self._is_named_twice(opinion) for opinion in found):
                 evidence += SURE_PRESENCE
         elif verdict:
+            if not ruled and verdict.negative == max(other.negative for other in verdicts.values()):
+                evidence += IF_UNEXPLAINED * verdict.tone[0] * verdict.negative / chance
+            evidence -= IF_FLAT * (1 - sum(verdict.tone))
             evidence -= IF_TORN * 2 * min(verdict.positive, verdict.negative) / chance
             if aspect in ("food", "service"):
                 evidence += IF_BLAMED * verdict.negative / chance
@@ -184,7 +195,7 @@ def _reconciled(
         ruled: The rules' opinions of every aspect.
     """
     is_sure = bool(found) and all(map(_is_sure, found))
-    praise = math.log(max(verdict.positive, 1e-4) / max(verdict.negative, 1e-4)) + PRAISE_BIAS
+    praise = _log_odds(verdict.negative, verdict.positive) + PRAISE_BIAS
     if is_sure:
         praise = max(-CAP_AGAINST_SURE_RULES, min(CAP_AGAINST_SURE_RULES, praise))
     praise += (SURE_RULE_WEIGHT if is_sure else RULE_WEIGHT) * (_mean(found) - MIDDLE)
@@ -192,7 +203,7 @@ def _reconciled(
         in_its_clause = [
             o for each in (spare, *ruled.values()) for o in each if o.score and _is_in(verdict, o)
         ]
-        praise += NEIGHBOUR_WEIGHT * (_mean(in_its_clause) - MIDDLE)
+        praise += NEIGHBOUR_WEIGHT * (_mean(in_its_clause) - MIDDLE) + TONE_WEIGHT * _log_odds(*verdict.tone)
     sign = 1 if praise > 0 else -1
     low, high = CLAUSE_REACH
     score = round(MIDDLE + sign * (low + (high - low) * math.tanh(abs(praise) / 4)), 2)
@@ -213,6 +224,10 @@ def _reconciled(
         return found, score  # a mixed passage: the phrases stand, and the model says which side weighs more
     clause = Opinion(verdict.text, verdict.aspect, score, verdict.topic, verdict.sentence_span)
     return [*(opinion for opinion in found if not in_clause(opinion)), clause], score
+
+
+def _log_odds(negative: float, positive: float) -> float:
+    return math.log(max(positive, 1e-4) / max(negative, 1e-4))
 
 
 def _is_in(verdict: Verdict, opinion: Opinion) -> bool:

@@ -52,6 +52,20 @@ KINDS = [
     ("You can expect great service.", {"service": GOOD}),
     ("The decor is lovely, service dreadful.", {"atmosphere": GOOD, "service": BAD}),
     ("If you want a tasty curry, go somewhere else.", {"food": BAD}),
+    ("The stock takes 20 hours to make.", {}),
+    ("The lamb is slow-roasted overnight.", {}),
+    ("It took us an hour to find parking.", {}),
+    ("It took us an hour to get our drinks.", {"service": BAD}),
+    ("Delivery takes two hours.", {"service": BAD}),
+    ("The pudding was not too sweet.", {"food": GOOD}),
+    ("The fish was not too fresh.", {"food": BAD}),
+    ("The cake was sickeningly sweet.", {"food": BAD}),
+    ("The waiters were only too happy to help.", {"service": GOOD}),
+    ("The lager was warm.", {"food": BAD}),
+    ("The cider was cold.", {"food": GOOD}),
+    ("We couldn't ask for better staff.", {"service": GOOD}),
+    ("The quality of the service was superb.", {"service": GOOD}),
+    ("Food: four out of five. Service: one star.", {"food": GOOD, "service": BAD}),
     ("We won't rush back.", {}),
     ("The message was loud and clear.", {}),
     ("We had a lovely conversation about Spain.", {}),
@@ -200,6 +214,18 @@ def test_any_text_gives_scores_in_range_that_have_words_behind_them(text):
     result = analyze(text)
     assert set(result["aspects"]) == {found["aspect"] for found in result["phrases"]}
     assert all(1 <= found["score"] <= 5 and found["text"] for found in result["phrases"])
+
+
+@pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        ("I can't recommend the duck highly enough.", ["can't recommend the duck highly enough"]),
+        ("Value for money: 2/5", ["money: 2/5"]),
+        ("We were late for our booking.", []),
+    ],
+)
+def test_a_phrase_says_no_more_than_its_review(text, phrases):
+    assert [found["text"] for found in analyze(text, rules_only=True)["phrases"]] == phrases
 
 
 def test_another_domain_has_its_own_aspects(tmp_path, write_csv):
