@@ -1,7 +1,7 @@
 """The reference assistant over REST with scoring, policy and desk, beside the same bot without them.
 
-Both have the plugin's savings on Rasa's event types and on garbage collection, so the difference is all that
-the plugin costs.
+Both have the plugin's saving on Rasa's event types and its settings of the interpreter, so the difference is
+all that the plugin costs.
 """
 
 from __future__ import annotations
@@ -32,15 +32,16 @@ _MESSAGES = (
     "great, thank you so much",
     "are you a bot?",
 )
-# The baseline's entry point: Rasa's own, after the two savings.
+# The baseline's entry point: Rasa's own, after the savings.
 _WITH_THE_SAVINGS = """
-import gc
+import gc, sys
 from functools import lru_cache
 from rasa.__main__ import main
 from rasa.shared.core.events import Event
 
 Event.resolve_by_type = staticmethod(lru_cache(Event.resolve_by_type))
 gc.set_threshold(50_000)
+sys.setswitchinterval(0.0002)
 main()
 """
 _SHOWN_TURNS = (1, 20, 100)

@@ -1,4 +1,4 @@
-"""All that the scorer and the policy know of the desk: what it can do for the turn in progress.
+"""All that the policy knows of the desk: what it can do for the turn in progress.
 
 The desk makes an offer for each turn. The policy answers through the tracker, by recording an escalation.
 """
@@ -9,17 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import NamedTuple
-
-from rasa_ssa.dialogues.scores import Score
-
-
-class Scored(NamedTuple):
-    score: Score
-    text: str
-    after: object
-    """The event of the turn before it in the session, if any."""
-    seconds: float
 
 
 @dataclass(frozen=True)
@@ -30,8 +19,6 @@ class Offer:
     """An escalation will reach the team, so the customer may be told so."""
     has_open_case: bool = False
     """The team already has this chat to follow up."""
-    scored: Scored | None = None
-    """The message's score, if the desk has had it worked out on a thread."""
 
 
 # Not in the message's metadata, which its sender controls.

@@ -5,14 +5,14 @@ import hashlib
 import json
 import logging
 import shutil
-import time
 import uuid
 from collections import OrderedDict
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Dict, List, NamedTuple, Optional
-from weakref import WeakValueDictionary
 
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
@@ -25,9 +25,9 @@ from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from rasa_ssa.common.logs import log_failure
 from rasa_ssa.components.config_errors import as_config_error
+from rasa_ssa.components.late_score import LateScore
 from rasa_ssa.components.metrics import SCORING_ERRORS, SCORING_SECONDS
-from rasa_ssa.components.offers import Scored, current_offer
-from rasa_ssa.components.session import latest_turn, recent_session, turn_events
+from rasa_ssa.components.session import recent_session, turn_events
 from rasa_ssa.components.shield import shield
 from rasa_ssa.dialogues.events import SATISFACTION_SLOT, SENTIMENT_SLOT
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
@@ -38,11 +38,8 @@ from rasa_ssa.satisfaction import folder as files
 
 logger = logging.getLogger(__name__)
 
-# Without the desk, scoring runs on Rasa's event loop.
-# So a long chat that is not in memory is rebuilt from its end alone.
+# A long chat that is not in memory is rebuilt from its end alone, so that no turn takes long.
 REPLAYED_TURNS = 48
-# By Rasa's model id, for as long as that model stays loaded.
-_scorers: "WeakValueDictionary[str, SentimentScorer]" = WeakValueDictionary()
 
 
 class _Followed(NamedTuple):
@@ -51,16 +48,6 @@ class _Followed(NamedTuple):
     """How many of the session's first turns the monitor has not seen."""
     message: tuple[str | None, int] | None = None
     """The id, and a hash of the text, of the last message that it scored."""
-
-
-def score_ahead(model_id: str, text: str, message_id: str, tracker: DialogueStateTracker) -> Scored | None:
-    """Score a message on any thread, before Rasa parses it. The caller holds the conversation's lock.
-
-    `model_id` is the agent's. None if that model has no scorer, or on a failure, which `process` reports.
-    """
-    with suppress(Exception):
-        return _scorers[model_id].score(text, message_id, tracker)
-    return None
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
@@ -97,9 +84,7 @@ class SentimentScorer(GraphComponent):
         with as_config_error(), model_storage.read_from(resource) as folder:
             model = Model(folder)
             Monitor(model).customer("Hello")  # warms the model up, so that a broken one fails at start-up
-            scorer = cls(ScorerSettings.parse(config), model_storage, resource, model)
-        _scorers[execution_context.model_id] = scorer
-        return scorer
+            return cls(ScorerSettings.parse(config), model_storage, resource, model)
 
     @classmethod
     def fingerprint_addon(cls, config: Dict[str, Any]) -> Optional[str]:
@@ -138,37 +123,29 @@ class SentimentScorer(GraphComponent):
     ) -> List[Message]:
         tracker = DialogueStateTracker("", []) if tracker is None else tracker
         for message in messages:
-            text, score = message.get(TEXT) or "", None
-            offer = current_offer(tracker.sender_id)
-            scored = offer.scored if offer else None
-            try:
-                # Since it was scored ahead, a new session may have begun, or a component changed the text.
-                if not (scored and scored.text == text and scored.after is latest_turn(tracker)):
-                    with SCORING_ERRORS.count_exceptions():
-                        scored = self.score(text, message.get("message_id"), tracker)
-                SCORING_SECONDS.observe(scored.seconds)
-                score = scored.score
-                message.set(PARSE_DATA_KEY, score.to_dict(), add_to_output=True)
-            except Exception:  # anything raised here would lose the customer's turn
-                log_failure(logger, "A message could not be scored. The bot answers it without scores.")
+            late = None
+            with _reporting_failure():
+                # The tracker is read here, because Rasa goes on changing it.
+                followed, unseen = self._catch_up(self._followed.pop(tracker.sender_id, None), tracker)
+                text = message.get(TEXT) or ""
+                followed = followed._replace(message=(message.get("message_id"), hash(text)))
+                late = LateScore(partial(self._score, tracker.sender_id, followed, unseen, text))
+                message.set(PARSE_DATA_KEY, late, add_to_output=True)
             shield(message, self._settings.max_characters)
             if self._settings.entities:
-                _add_entities(message, score)
+                _add_entities(message, None if late is None else late.future.result())
         return messages
 
-    def score(self, text: str, message_id: str | None, tracker: DialogueStateTracker) -> Scored:
-        start, score = time.perf_counter(), self._score(text, message_id, tracker)
-        return Scored(score, text, latest_turn(tracker), time.perf_counter() - start)
-
-    def _score(self, text: str, message_id: str | None, tracker: DialogueStateTracker) -> Score:
-        followed, unseen = self._catch_up(self._followed.pop(tracker.sender_id, None), tracker)
-        for turn in unseen:
-            followed.monitor.add(turn)
-        score = followed.monitor.customer(text)
-        self._followed[tracker.sender_id] = followed._replace(message=(message_id, hash(text)))
-        if len(self._followed) > self._settings.cached_chats:
-            self._followed.popitem(last=False)
-        return score if score.clue is None else replace(score, clue=score.clue + followed.skipped)
+    def _score(self, sender: str, followed: _Followed, unseen: list[Turn], text: str) -> Score | None:
+        with _reporting_failure(), SCORING_SECONDS.time():
+            for turn in unseen:
+                followed.monitor.add(turn)
+            score = followed.monitor.customer(text)
+            self._followed[sender] = followed
+            if len(self._followed) > self._settings.cached_chats:
+                self._followed.popitem(last=False)
+            return score if score.clue is None else replace(score, clue=score.clue + followed.skipped)
+        return None
 
     def _catch_up(
         self, known: _Followed | None, tracker: DialogueStateTracker
@@ -192,6 +169,15 @@ def archived_thresholds(storage: ModelStorage, context: ExecutionContext) -> dic
             with storage.read_from(node.resource) as folder:
                 return files.checked_config(folder).thresholds
     return {}
+
+
+@contextmanager
+def _reporting_failure() -> Iterator[None]:
+    try:
+        yield
+    except Exception:  # anything raised here would lose the customer's turn
+        SCORING_ERRORS.inc()
+        log_failure(logger, "A message could not be scored. The bot answers it without scores.")
 
 
 def _add_entities(message: Message, score: Score | None) -> None:

@@ -55,10 +55,6 @@ def turn_events(tracker: DialogueStateTracker) -> list[Event]:
     ]
 
 
-def latest_turn(tracker: DialogueStateTracker) -> Event | None:
-    return next((event for event in session_backwards(tracker) if type(event) in _TURNS), None)
-
-
 def is_escalation(event: Event) -> bool:
     is_slot = type(event) is SlotSet and event.key == events.ESCALATION_SLOT
     return is_slot and events.escalation_from_event(event.as_dict()) is not None

@@ -4,13 +4,16 @@ import json
 import shutil
 import sqlite3
 import tarfile
+import threading
 from contextlib import closing
+from copy import deepcopy
 from dataclasses import replace
 
 import pytest
 from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
 from rasa.shared.exceptions import InvalidConfigException
 
+from rasa_ssa.components import scorer
 from rasa_ssa.components.scorer import REPLAYED_TURNS, SentimentScorer
 from rasa_ssa.components.session import turn_events
 from rasa_ssa.satisfaction import Monitor
@@ -107,6 +110,17 @@ def test_a_failure_in_the_scorer_costs_no_turn_and_no_later_score(agent, monkeyp
     unharmed.say("hello")
     assert chat.say("when do you open?") == unharmed.say("when do you open?")
     assert chat.scores == [None, unharmed.scores[1]]
+
+
+def test_later_components_run_while_the_model_scores_and_can_read_its_score(agent, monkeypatch):
+    has_begun, customer, read = threading.Event(), Monitor.customer, []
+    monkeypatch.setattr(Monitor, "customer", lambda *given: has_begun.wait(10) and customer(*given))
+    monkeypatch.setattr(
+        scorer, "shield", lambda message, _: has_begun.set() or read.append(deepcopy(message).get("ssa"))
+    )
+    chat = Chat(agent)
+    chat.say("hello")
+    assert read == chat.scores == [Monitor().customer("hello").to_dict()]
 
 
 def config_in(archive):

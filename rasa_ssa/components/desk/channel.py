@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import sys
 from typing import Any
 
 from rasa.core.channels.channel import InputChannel, UserMessage
@@ -25,6 +26,8 @@ _LARGEST_CHATWOOT_EVENT = 4 * 2**20
 # Turns wait for the model and the database with their trackers loaded. With Python's default of 700, those
 # objects set off a full collection every few hundred turns, which stops the server for a third of a second.
 _OBJECTS_BEFORE_COLLECTION = 50_000
+# The model's and the database's threads need the GIL a dozen times a turn, and by default wait 5 ms for it.
+_SWITCH_SECONDS = 0.0002
 
 
 class DeskChannel(InputChannel):
@@ -65,6 +68,7 @@ class DeskChannel(InputChannel):
 
     async def _before_start(self, app: Sanic, _: Any) -> None:
         gc.set_threshold(_OBJECTS_BEFORE_COLLECTION)
+        sys.setswitchinterval(_SWITCH_SECONDS)
         desk = app.ctx.desk = Desk(self.settings)
         hooks = self._hooks = Hooks(desk)
         desk.courier.destinations[outbox.REPLIES] = Replies(app.ctx.input_channels).destination

@@ -288,7 +288,7 @@ def test_the_gate_survives_a_model_reload_and_shadow_mode_opens_no_case(server, 
         server.app.ctx.agent = before
 
 
-def test_a_message_is_scored_once_and_off_the_event_loop_unless_its_session_has_expired(
+def test_a_message_is_scored_once_and_off_the_event_loop_and_afresh_once_its_session_has_expired(
     server, customer, agent, monkeypatch
 ):
     threads, score = [], Monitor.customer

@@ -7,7 +7,6 @@ import json
 import logging
 import time
 from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -36,7 +35,6 @@ from rasa_ssa.dialogues.turns import payload_parts
 logger = logging.getLogger(__name__)
 
 _LONGEST_SENDER = 255
-_SCORING_THREADS = 4
 _PATIENCE_SECONDS = 5  # for a store that is restarting
 _CALLERS_PATIENCE_SECONDS = 25  # longer, for a turn that has run; within a proxy's usual timeout
 _RETRY_SECONDS = 0.25
@@ -48,7 +46,6 @@ class Gate:
         self.tasks: set[asyncio.Task[Any]] = set()
         self.chats: set[Chat] = set()
         """The chats in which a turn is under way."""
-        self._scorers = ThreadPoolExecutor(_SCORING_THREADS, "ssa-scorer")
 
     async def handle_message(self, trackers: Trackers, message: UserMessage) -> Any:
         """Stands in for `agent.handle_message`.
@@ -107,7 +104,7 @@ class Gate:
         hold = await self._locks.acquire(
             agent.lock_store, sender, partial(self._on_long_wait, trackers, sender, route)
         )
-        turn = Turn(Chat(self._desk, trackers, sender, route, hold), message, route, self._scorers)
+        turn = Turn(Chat(self._desk, trackers, sender, route, hold), message, route)
         self.chats.add(turn.chat)
         try:
             await turn.take()

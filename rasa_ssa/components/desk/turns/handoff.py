@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
@@ -19,7 +18,6 @@ from rasa_ssa.components.desk.turns import events, transcript
 from rasa_ssa.components.desk.turns.chat import Chat
 from rasa_ssa.components.desk.turns.mirror import mirror
 from rasa_ssa.components.offers import Offer, offering
-from rasa_ssa.components.scorer import score_ahead
 from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.cases.lifecycle import ChatStatus
 from rasa_ssa.desk.delivery import channels
@@ -43,10 +41,10 @@ def current_turn() -> Turn | None:
 
 
 class Turn:
-    """A customer's message in a locked chat. It is scored on one of the `threads`."""
+    """A customer's message in a locked chat."""
 
-    def __init__(self, chat: Chat, message: UserMessage, route: Route, threads: Executor) -> None:
-        self.chat, self._message, self._route, self._threads = chat, message, route, threads
+    def __init__(self, chat: Chat, message: UserMessage, route: Route) -> None:
+        self.chat, self._message, self._route = chat, message, route
         self._key = transcript.message_key(message.message_id)
         self.lines: list[Line] = []
         """All that was said."""
@@ -70,15 +68,7 @@ class Turn:
             if not chat.is_on_desk:  # the page would not show it, since only the tracker has it
                 raise Unavailable("The desk's database is unavailable. Try again shortly.")
             return
-        # The model releases the GIL, so other chats go on meanwhile.
-        message = (self._message.text, self._message.message_id)
-        scoring = self._threads.submit(score_ahead, chat.agent.model_id, *message, chat.tracker)
-        offer = Offer(
-            can_hand_over=status.obstacle is None,
-            can_flag=is_known,
-            has_open_case=status.state is not None,
-            scored=await asyncio.wrap_future(scoring),
-        )
+        offer = Offer(status.obstacle is None, can_flag=is_known, has_open_case=status.state is not None)
         with offering(chat.sender, offer):
             has_notices = await (self._overhear() if status.state in schema.OWNED else self._answer(status))
         with suppress(Unavailable):
