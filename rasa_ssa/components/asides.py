@@ -14,6 +14,7 @@ from functools import wraps
 from itertools import takewhile
 from typing import Any
 
+from rasa.core.actions.action import Action
 from rasa.core.policies.policy import PolicyPrediction
 from rasa.core.processor import MessageProcessor
 from rasa.shared.core.events import (
@@ -28,11 +29,13 @@ from rasa.shared.core.events import (
 )
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from rasa_ssa.components.session import session_backwards, since_latest_message
+from rasa_ssa.components.session import FAILED_KEY, session_backwards, since_latest_message
 from rasa_ssa.dialogues.events import SLOTS
 
 STEP_BACK = {"ssa_step_back": True}
 """The `action_metadata` of a prediction whose events are applied, and whose action is not run."""
+WATCH = {"ssa_watch": True}
+"""The `action_metadata` of a prediction whose action is marked with `FAILED_KEY` if it raises."""
 
 _DONE_KEY = "ssa_done"
 _KEPT_KEY = "ssa_kept"
@@ -100,6 +103,19 @@ def _is_done(action: str, turn: Sequence[Event]) -> bool:
     return False
 
 
+def _watch(action: Action, prediction: PolicyPrediction) -> None:
+    """Rasa logs an action that raised just as it logs one that returned nothing."""
+    run = action.run
+
+    async def watched(*args: Any) -> Any:
+        prediction.action_metadata = {FAILED_KEY: True}
+        events = await run(*args)
+        prediction.action_metadata = None
+        return events
+
+    action.run = watched
+
+
 _rasas_predict = MessageProcessor.predict_next_with_tracker_if_should
 
 
@@ -114,6 +130,8 @@ def _predict(processor: MessageProcessor, tracker: DialogueStateTracker) -> tupl
         credit = action.event_for_successful_execution(prediction)
         tracker.update_with_events([*prediction.events, credit], processor.domain)
         action, prediction = _rasas_predict(processor, tracker)
+    if prediction.action_metadata == WATCH:
+        _watch(action, prediction)
     return action, prediction
 
 

@@ -133,7 +133,8 @@ class EscalationPolicy(Policy):
         elif repeated and offer and offer.has_open_case:
             first = FLAGGED_RESPONSE
         if first and not rejected:
-            return self._run(first, domain, slots)
+            # With the desk, the case tells the team even if the action fails.
+            return self._run(first, domain, slots, None if offer else asides.WATCH)
         if decision and not decision.shadow and (intent := self._intent_to_trigger(decision.reason, tracker)):
             events = [*slots, *_triggering(intent, message, domain), *asides.lasting(slots)]
             return self._run(ACTION_LISTEN_NAME, domain, events, asides.STEP_BACK)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import Any
 
 from rasa.shared.core.constants import REQUESTED_SLOT
 from rasa.shared.core.events import (
@@ -27,15 +28,24 @@ _STARTS = frozenset((SessionStarted, Restarted))
 _STEPS = _TURNS | _STARTS | {ActionExecuted, ConversationResumed}
 _STEP_SLOTS = (REQUESTED_SLOT, events.ESCALATION_SLOT)
 
+FAILED_KEY = "ssa_failed"
+"""In the metadata of an escalation's action that raised, so that nobody was told."""
+
 
 def recent_session(tracker: DialogueStateTracker, messages: int) -> events.Session:
     """The session's last `messages` customer turns. Its cost does not grow with the chat."""
-    newest_first = (
-        event.as_dict()
-        for event in reversed(tracker.events)
-        if type(event) in _STEPS or (type(event) is SlotSet and event.key in _STEP_SLOTS)
-    )
-    return events.recent_session(newest_first, messages)
+    return events.recent_session(_steps_backwards(tracker), messages)
+
+
+def _steps_backwards(tracker: DialogueStateTracker) -> Iterator[dict[str, Any]]:
+    """Without the escalations that reached nobody, so that those start no cooldown."""
+    has_failed = False
+    for event in reversed(tracker.events):
+        if type(event) is ActionExecuted:
+            has_failed = FAILED_KEY in event.metadata  # the policy's slots come just before its action
+        is_step = type(event) in _STEPS or (type(event) is SlotSet and event.key in _STEP_SLOTS)
+        if is_step and not (has_failed and is_escalation(event)):
+            yield event.as_dict()
 
 
 def session_backwards(tracker: DialogueStateTracker) -> Iterator[Event]:

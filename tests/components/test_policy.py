@@ -175,6 +175,22 @@ def test_the_bot_is_not_paused_when_the_action_that_tells_someone_fails(ticketin
     assert chat.say("/request_human") == [HANDOFF]  # the cooldown does not stand in the way
 
 
+@pytest.mark.parametrize(
+    ("status", "offer", "runs"), [(500, None, 2), (200, None, 1), (500, Offer(False), 1)]
+)
+def test_an_escalation_that_reached_nobody_starts_no_cooldown(
+    ticketing_archive, action_server, status, offer, runs
+):
+    chat = Chat(load_agent(ticketing_archive, action_server.url))
+    action_server.status = status
+    with offering(chat.sender, offer):
+        chat.say(FURIOUS)
+        action_server.status = 200
+        chat.say(FURIOUS)
+        chat.say(FURIOUS)
+    assert len(action_server.trackers) == runs
+
+
 @pytest.mark.skipif(rasa.__version__ != "3.6.21", reason="an older Rasa cannot load what 3.6.21 trained")
 def test_an_archive_trained_with_the_first_release_still_works(action_server):
     chat = Chat(load_agent(RELEASED, action_server.url))
