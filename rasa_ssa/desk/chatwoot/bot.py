@@ -18,7 +18,7 @@ from rasa_ssa.desk.delivery.outbox import Parcel
 from rasa_ssa.desk.service import Desk, Unavailable
 from rasa_ssa.desk.settings import ChatwootSettings
 from rasa_ssa.desk.store import schema
-from rasa_ssa.desk.store.chats.transcripts import Entry, Line
+from rasa_ssa.desk.store.chats.transcripts import Entry, Line, last_question
 from rasa_ssa.dialogues.masking import mask_secrets
 
 logger = logging.getLogger(__name__)
@@ -57,7 +57,8 @@ class ChatwootBot:
         except (LookupError, ValueError, TypeError, AttributeError):
             return 400
         if event:
-            key, masked = f"{event.sender}:{event.key}", mask_secrets(event.text)
+            question = await self._desk.read(self._last_question, event.sender)
+            key, masked = f"{event.sender}:{event.key}", mask_secrets(event.text, question)
             if masked != event.text:
                 self._originals[key] = event.text
                 if len(self._originals) > _ORIGINALS_KEPT:
@@ -67,17 +68,20 @@ class ChatwootBot:
             await self._desk.change(event.sender, self._desk.outbox.post, parcel)
         return 200
 
+    def _last_question(self, sender: str) -> str:
+        with self._desk.database.read() as connection:
+            return last_question(connection, sender)
+
     def _is_ours(self, row: Any) -> bool:
         is_left = time.time() - row.created_at > _OWN_REPLICA_SECONDS
         return not row.payload.get("is_masked") or row.key in self._originals or is_left
 
     async def _process(self, row: Any) -> str:
         event = Event(**{name: value for name, value in row.payload.items() if name != "is_masked"})
-        event = replace(event, text=self._originals.get(row.key, event.text))
         text = await self._desk.run(self._reconcile, event)
         try:
             if text is not None:
-                await self._handle(event.sender, event.key, text)
+                await self._handle(event.sender, event.key, self._originals.get(row.key, text))
         except Exception as error:
             if time.time() - row.created_at < _TURN_PATIENCE_SECONDS:
                 raise Undelivered(

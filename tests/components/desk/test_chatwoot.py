@@ -188,6 +188,16 @@ def test_the_bot_gets_a_card_number_but_the_desk_and_its_note_do_not(chatwoot):
     assert not any(b"4111 1111" in path.read_bytes() for path in files)
 
 
+def test_a_password_that_was_asked_for_never_waits_in_the_desks_inbox(chatwoot):
+    chat = chatwoot.conversation()
+    for text, author in (("hello", {}), ("What is your password?", BY_AGENT), ("marmalade77", {})):
+        chatwoot.say(chat, text, **author)
+        answers(chatwoot, chat)
+    assert chatwoot.rasa.said(f"ssa-chatwoot-3-{chat}") == ["hello", "marmalade77"]
+    files = Path(chatwoot.rasa.desk.database.name).parent.iterdir()
+    assert not any(b"marmalade77" in path.read_bytes() for path in files)
+
+
 def test_a_message_that_the_assistant_cannot_take_goes_to_people(chatwoot, monkeypatch):
     monkeypatch.setattr(bot, "_TURN_PATIENCE_SECONDS", 0)
     chat = chatwoot.conversation()

@@ -201,6 +201,19 @@ def test_without_a_model_a_claimed_chats_message_reaches_the_agent(server, agent
     assert calm.say("when do you open?") == [HOURS]
 
 
+def test_a_password_that_an_agent_asked_for_is_masked_also_when_the_bot_is_away(server, agent, monkeypatch):
+    customer = RestUser(server.url)
+    customer.say("/request_human")
+    agent.do("claim", customer.sender)
+    with monkeypatch.context() as unloaded:
+        unloaded.setattr(server.app.ctx.agent, "processor", None)
+        for question, answer in (("What is your PIN?", "73914682"), ("And your order?", "10482733")):
+            agent.reply(customer.sender, question)
+            customer.say(answer)
+    assert agent.said(customer.sender, "customer")[1:] == ["[password]", "10482733"]
+    assert not holds(server.desk_folder, "73914682")
+
+
 def test_a_clock_that_steps_back_misorders_nothing(server, agent, monkeypatch):
     customer, now = PageUser(server.url), time.time
     customer.say("book")

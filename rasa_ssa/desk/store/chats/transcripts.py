@@ -90,6 +90,7 @@ def record(database: Database, connection: Any, entries: Sequence[Entry]) -> Non
 
     The lock comes first, so a chat's message ids rise in the order of their commits: readers rely on that.
     """
+    entries = [_without_answered_secrets(connection, entry) for entry in entries]
     summaries: dict[str, dict[str, Any]] = {}
     for entry in entries:
         if entry.lines or not entry.record:  # events in which nothing is said make no chat
@@ -112,6 +113,25 @@ def unconfirmed(sender: str, channel: str, up_to: int) -> Any:
     """The condition for messages, up to an id, that a customer is not yet known to have collected."""
     theirs = (messages.c.sender == sender, messages.c.channel == channel, messages.c.id <= up_to)
     return sa.and_(*theirs, messages.c.delivery == schema.UNCONFIRMED)
+
+
+def last_question(connection: Any, sender: str) -> str:
+    """What the bot or an agent said last. After "Your password?", a lone word is one."""
+    theirs = (messages.c.sender == sender, messages.c.role.in_((schema.BOT, schema.AGENT)))
+    query = sa.select(messages.c.text).where(*theirs).order_by(messages.c.id.desc()).limit(1)
+    return connection.scalar(query) or ""
+
+
+def _without_answered_secrets(connection: Any, entry: Entry) -> Entry:
+    """A message that the desk takes before the tracker does has not been masked as an answer yet."""
+
+    def masked(line: Line) -> Line:
+        if not (line.role == schema.CUSTOMER and line.unmirrored):
+            return line
+        question = last_question(connection, entry.sender)
+        return replace(line, text=mask_secrets(line.text[: 2 * LONGEST_TEXT], question))
+
+    return replace(entry, lines=list(map(masked, entry.lines)))
 
 
 def _without_secrets(line: Line) -> str:
