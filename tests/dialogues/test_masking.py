@@ -66,6 +66,11 @@ my password's «password:Summer2024!»
 my login is «email:jo@example.com» / «password:Hunter22!»
 I tried «password:Hunter22» and «password:Hunter23» as password
 I typed «password:Hunter22» for the password
+I keep typing «password:Bluebird88» but it says wrong password
+输入«password:lina1990»提示密码错误
+the temporary password you gave me («password:Xk29-ppq7») fails
+the code you texted me is «password:552901»
+邮箱 «email:li.na#163.com»
 Password: «password:correct horse battery staple»
 «card:4111\u200b1111\u200b1111\u200b1111» or «card:4111*1111*1111*1111»
 «email:jo@gmail,com», «email:jo @gmail.com» or ?to=«email:jo%40example.com»
@@ -85,6 +90,10 @@ mijn wachtwoord is «password:fiets123»
 """
 KEPT = """
 follow us @example.com
+I keep typing Bluebird88 in the search box
+I entered AB12345678 and it asked for a password
+my password fails (error 0x80070005), also on the app (v2.14.1)
+order#163 is late
 order 10482733 for the password manager
 the login page https://example.com/login2024 is down
 my password is not accepted anywhere today

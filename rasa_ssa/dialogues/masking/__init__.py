@@ -19,7 +19,7 @@ __all__ = ["Finding", "find", "mask", "mask_dialogue", "mask_secrets", "secrets_
 
 _NAME_CHARACTER = rf"(?:{SPACED_LETTER}|[\d_.%+'-])"
 _DOMAIN_PART = rf"(?:{SPACED_LETTER}|[\d-]){{1,63}}"
-_AT = r"(?: ?[(\[]at[)\]] ?| ?[@＠] | ?＠|@|%40)"
+_AT = r"(?: ?[(\[]at[)\]] ?| ?[@＠] | ?＠|@|%40|#(?=(?:qq|163|126|sina)\.c))"
 _PROVIDER = r"(?:gmail|hotmail|yahoo|outlook|icloud|qq)"
 _DOT = r"(?:[.．]| dot | ?[(\[]dot[)\]] ?)"
 _EMAIL = re.compile(
@@ -31,7 +31,7 @@ _EMAIL = re.compile(
     rf"|@{_PROVIDER}(?:[., ]{{0,2}}com)?\b))",
     re.IGNORECASE,
 )
-_MAY_HAVE_EMAIL = re.compile(r"[@＠]|%40|[ (\[](?:at|AT)[ )\]]")
+_MAY_HAVE_EMAIL = re.compile(r"[@＠#]|%40|[ (\[](?:at|AT)[ )\]]")
 # Text that is copied from a page or a phone's contacts carries these between its digits.
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 

@@ -45,6 +45,7 @@ _CREDENTIALS = re.compile(
     re.IGNORECASE,
 )
 _USER_AND_SLASH = re.compile(r"(?: details| info)?(?: is| are| sind| son| sont)?:? +[^\s/]{1,80} ?/ ?")
+_BRACKETED = re.compile(rf"[(（]([^\s()（）]{{6,{_LONGEST}}})[)）]")
 _LATIN = re.compile(r"[A-Za-zÀ-ÿ]")
 
 
@@ -184,6 +185,20 @@ def _stated_before(text: str, label: _Token) -> Iterator[Span]:
             yield from ((start + first, start + last) for first, last in (_span(token), *others))
 
 
+def _stated_apart(text: str) -> Iterator[Span]:
+    """In a message about a password, one may follow "I typed", or stand alone in brackets."""
+    typed = (verb.end() for verb in pattern("typed").finditer(text))
+    tokens = [token for start in typed for token in islice(_tokens(text, start), 1)]
+    for token in (*tokens, *(_TOKEN.match(text, *one.span(1)) for one in _BRACKETED.finditer(text))):
+        if token and _is_unmistakable(token, 6) and _has_small_letter_and_digit(_value(token)):
+            yield _span(token)
+
+
+def _has_small_letter_and_digit(value: str) -> bool:
+    """Unlike most order numbers, error codes, addresses and files."""
+    return bool(re.search("[a-z]", value) and re.search(r"\d", value)) and not re.search(r"[./]|^0x", value)
+
+
 def _after_user(text: str, label: _Token) -> Iterator[Span]:
     """As in "my login is jo / hunter2"."""
     if user := _USER_AND_SLASH.match(text, label.end()):
@@ -244,6 +259,8 @@ def _all_spans(text: str, previous: str) -> Iterator[Span]:
         for label in pattern("password").finditer(text):
             yield from _stated_before(text, label)
             yield from _stated_after(text, label)
+        if pattern("password").search(text):
+            yield from _stated_apart(text)
     if may_mention("password_perhaps", text):
         for label in pattern("password_perhaps").finditer(text):
             yield from _perhaps_stated(text, label)

@@ -5,7 +5,7 @@ password:  # searched for
   en: password passwords passwd pasword passwort passord passwrd pass_word passcode pass_code passphrase pass_phrase pwd pw
     p/w password's password’s 2fa_code mfa_code two_factor_code authentication_code authenticator_code
     pin pin_code pin_number cvv cvv2 cvc cvc2 security_code otp verification_code sms_code one_time_code access_code
-    auth_code login_code digits_on_the_back
+    auth_code login_code digits_on_the_back code_you_sent code_you_texted code_you_emailed code_i_received code_i_got
   zh: 密码 密碼 口令 验证码 驗證碼 安全码
   es: contraseña contrasena contrasenia clave nip código_de_seguridad
   de: "*passwort *kennwort geheimzahl prüfziffer"
@@ -29,6 +29,11 @@ login:  # searched for
   de: zugangsdaten
   es: credenciales
   fr: identifiants
+
+# "I keep typing hunter2, but it says wrong password"
+typed:  # searched for
+  en: type typed typing enter entered entering tried trying
+  zh: 输入 输入了 输入的是 输的是 输了 试了
 
 # "I typed hunter2 as my password"
 as:
