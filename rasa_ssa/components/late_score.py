@@ -7,6 +7,7 @@ The model releases the GIL, so the two overlap. This module wraps the processor'
 from __future__ import annotations
 
 import asyncio
+import os
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
@@ -17,7 +18,9 @@ from rasa.core.processor import MessageProcessor
 
 from rasa_ssa.dialogues.scores import PARSE_DATA_KEY, Score
 
-_threads = ThreadPoolExecutor(4, "ssa-scorer")
+_MOST_THREADS = 4
+# One core is left to the event loop, which every turn waits for.
+_threads = ThreadPoolExecutor(min((os.cpu_count() or 1) - 1, _MOST_THREADS) or 1, "ssa-scorer")
 _started: ContextVar[list[LateScore]] = ContextVar("late_scores")
 
 
