@@ -20,13 +20,15 @@ columns:
     - review_date date_of_review published_at_date published_date iso_date review_timestamp
     - review_datetime review_create_time rating_date
     - date
-    - published_at publish_time created_at time_created posted create_time
+    - published_at publish_time created_at time_created posted create_time created_time review_created_utc
     - dined_date date_of_visit visit_date travel_date
     - review_time time timestamp
   restaurant:
     - place_display_name_text place_info_title
     - restaurant_name business_name place_name place_info_name venue_name hotel_name store_name
-    - restaurant business venue establishment hotel place place_title location_name
+    - restaurant business venue establishment hotel place place_title
+    - brand brand_name company_name webshop_name
+    - location_name
   headline: [review_title title_review headline summary]
   id: [business_id, restaurant_id, place_id, location_id, gmap_id google_id store_id branch_id venue_id]
   address:
@@ -68,12 +70,16 @@ reviewer_columns: author authortitle authorname reviewer reviewername user usern
 place_words: >-
   restaurant business venue place location store shop outlet site cafe hotel branch address street
   latitude longitude lat lng lon coordinates zip postal postcode alias slug cid
+  eatery resto company brand pub where
 # A column with one of these can too, if many rows share each value.
-key_words: id url link href name phone query key code number
+key_words: >-
+  id url link href name phone query key code number
+  area region state province county district borough suburb neighborhood neighbourhood unit
 # A column with one of these is about something else.
 other_words: >-
   author reviewer user username customer profile contributor member response reply answer owner photo image
   picture avatar count rating score type category source scraper run batch order language
+  guest server waiter employee staff dish item meal occasion title sentiment price noise
 
 # Columns that say who wrote a row, and their values for a restaurant's reply.
 writer_columns: type kind role authortype usertype recordtype rowtype entrytype posttype reviewtype messagetype
@@ -92,6 +98,7 @@ file_prefixes: >-
 file_suffixes: >-
   review reviews ratings comments feedback export exported data dataset yelp tripadvisor opentable zomato google
   maps gmaps gm api copy all untitled final clean cleaned raw scraped scrape latest newest merged merge
+  facebook trustpilot deliveroo ubereats doordash grubhub thefork
   combined full sample english en translated df csv form responses
 # Words that are no restaurant's name, alone or together.
 file_words: >-
@@ -99,4 +106,5 @@ file_words: >-
   input output out result results file files table book sheet list dump download upload temp tmp new old my our
   the and with labelled labeled sentiment analysis survey form responses online web scraper crawler business
   store branch branches chain location locations top best big small mini text texts corpus database records
-  items page part batch week month year weekly monthly positive negative trip advisor food place
+  items page part batch week month year weekly monthly positive negative trip advisor food place places
+  venues cafes stores sites notes

@@ -41,6 +41,8 @@ def guess_scale(numbers: Counter[float]) -> int | None:
         return None
     if sum(count for number, count in above.items() if number <= 10) > above.total() / 2:
         return 10
+    if sum(count for number, count in numbers.items() if 0 < number <= 5) > 0.25 * numbers.total():
+        return None  # more likely a count, such as votes
     # TripAdvisor's pages write four bubbles as 40.
     return 50 if all(number <= 50 and number % 5 == 0 for number in above) else 100
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,13 +11,15 @@ from rasa_ssa.guide.english.lists import word_list
 from rasa_ssa.guide.importing.columns import repeats
 from rasa_ssa.guide.importing.listings import Listing
 from rasa_ssa.tables import Row
-from rasa_ssa.tables.cells import read_rating
+from rasa_ssa.tables.cells import DAY_FIRST, read_date, read_rating
 from rasa_ssa.tables.columns import Records, as_options, columns_in, values_in
 
 # Fewer reviews than this can all have the same stars by chance.
 _ENOUGH_REVIEWS = 10
 # Fewer rows than this without a restaurant are taken for strays, and only counted.
 _FEW_ROWS = 3
+# "Pie Corner" or "Luigi's". Labels, such as "Positive" and "Very good", have one capital.
+_NAME = re.compile(r"[A-Z][\w'’]+(?: [\w'’&]+){0,3} [A-Z][\w'’]+|[A-Z]\w+['’]s")
 
 
 class MergedPlaces:
@@ -30,7 +33,7 @@ class MergedPlaces:
 
     def __init__(self, sample: Records, mapping: Mapping[str, str], role: str) -> None:
         unread = (column for column in columns_in(sample) if column not in mapping.values())
-        self._columns = [column for column in unread if _may_tell_places(sample, column)]
+        self._columns = [column for column in unread if _may_tell_places(sample, column, role)]
         self._role = role
         self._first: dict[tuple[object, ...], str] = {}
 
@@ -48,16 +51,23 @@ class MergedPlaces:
                 )
 
 
-def _may_tell_places(sample: Records, column: str) -> bool:
+def _may_tell_places(sample: Records, column: str, role: str) -> bool:
     words, values = set(column.split("_")), values_in(sample, column)
     if words & word_list("exports", "other_words"):
         return False
     if words & word_list("exports", "key_words") and "review" not in words and repeats(sample, column):
         return True
+    # Where only the file's name says which restaurant this is, recurring names under any heading may too.
+    if role == "restaurant" and repeats(sample, column) and sum(map(_is_a_name, set(values))) > 1:
+        return True
     # A hotel's guests give "Location" a mark out of five.
     is_mark = all(len(value) < 5 and read_rating(value.lstrip("-")) for value in values)
     is_key = bool(words & word_list("exports", "key_words"))
     return bool(words & word_list("exports", "place_words")) and (is_key or not is_mark)
+
+
+def _is_a_name(value: str) -> bool:
+    return bool(_NAME.fullmatch(value)) and not read_date(value, DAY_FIRST)
 
 
 class AverageRatings:

@@ -17,6 +17,8 @@ _HEADING = re.compile(
           |(?:Owner|Management|Business|Restaurant|Manager)(?:['’]s)?\ (?i:response|reply))
           \s*(?::|$|\(|(?:an?|\d+)\ \w+\ ago)
       | ^[^\n.!?]{0,160}responded\ to\ this\ review
+      | (?:Owner|Management|Manager)\ (?:replied|responded):
+      | (?<=\n)(?:(?:Reply|Response):|[^\n.!?]{1,80}\ \((?i:owner)\)$)
       | ^Business\ owner\ information$
       | Comment\ from\ [^\n]{1,80}\s+Business\ (?:Owner|Manager|Customer\ Service)""",
     re.VERBOSE | re.MULTILINE,
@@ -26,11 +28,14 @@ _OPENING = re.compile(
     r"""(?:(?:dear|hi|hello|good\ \w+)\b[^,.!\n]{0,40}[,.!\s]+)?
         (?:(?:many\ )?thank(?:s|\ you)(?:\ \w+){0,3},?\ for
              \ (?:(?:\w+ing\ (?:us\ )?)?(?:your|the|such\ an?|a|this)\ (?:[\w-]+\ ){0,3}
-                  (?:review|feedback|rating)
+                  (?:review|feedback|rating|stars|kind\ words)
+               |(?:dining\ with|visiting|choosing|joining)\ us
                |taking\ (?:the\ )?time\ to\ (?:review|write|leave|share|post|give|provide|rate))
           |(?:we\ are|we['’]re|i\ am|i['’]m)(?:\ \w+)?\ (?:sorry|glad|delighted|pleased|thrilled|happy)
              \ (?:to\ (?:hear|read|learn)\ (?:that\ |about\ )?your?
-               |(?:that\ )?you\ (?:enjoyed|had|loved)))\b""",
+               |(?:about|for|that)\ your\ (?:\w+\ )?(?:experience|visit|meal|order)
+               |(?:that\ )?you\ (?:enjoyed|had|loved))
+          |we\ (?:\w+ly\ )?apologi[sz]e\ for)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -43,8 +48,8 @@ def without_reply(text: str) -> str:
     return text[: heading.start()].rstrip() if heading else text
 
 
-def is_marked_as_reply(record: Mapping[str, Any]) -> bool:
-    """Whether a column says that the restaurant wrote this row, as `type = owner_response` does."""
+def is_marked_as_reply(record: Mapping[str, Any], restaurant_column: str) -> bool:
+    """Whether a column says that the restaurant wrote this row: `type = owner_response`, or its name."""
     for column, cell in record.items():
         name = bare_name(column)
         if name in word_list("exports", "reply_flag_columns"):
@@ -53,6 +58,12 @@ def is_marked_as_reply(record: Mapping[str, Any]) -> bool:
             is_reply = folded(str(cell)) in word_list("exports", "reply_values")
         elif name == "name" or name in word_list("exports", "reviewer_columns"):
             is_reply = str(cell).lower() in ("owner", "management") or str(cell).lower().endswith("(owner)")
+            is_reply |= (
+                bool(cell)
+                and column != restaurant_column
+                and name != "name"
+                and cell == record.get(restaurant_column)
+            )
         else:
             continue
         if is_reply:

@@ -26,6 +26,7 @@ from rasa_ssa.tables.columns import Records, scale_in_name, values_in
 MAX_REVIEW_CHARACTERS = 20_000
 MAX_NAME_CHARACTERS = 120
 SAMPLE_ROWS = 2_000
+_RATINGS_THAT_REACH_THE_TOP = 20
 _SERVES_FOOD = re.compile(r"restaurant|food|\bbars?\b|caf[eé]|\bpubs?\b|coffee|baker", re.IGNORECASE)
 
 
@@ -123,7 +124,9 @@ class Source:
                 merged.see(row, listing)
             if "restaurant" in self.mapping and self._cell(row, "text"):
                 blanks.see(row, listing)
-            if (rating := read_rating(self._cell(row, "rating"))) and not rating[1]:
+            if str(self._cell(row, "rating")) in ("-1", "-1.0"):
+                numbers[-1] += 1
+            elif (rating := read_rating(self._cell(row, "rating"))) and not rating[1]:
                 numbers[rating[0]] += 1
                 averages.see(listing, rating[0])
             orders.setdefault(date_order(self._cell(row, "date")), row)
@@ -134,10 +137,13 @@ class Source:
         self._settle_date_order(orders)
 
     def _settle_scale(self, numbers: Counter[float]) -> None:
-        if 0 < max(numbers, default=0) <= 1 and min(numbers) < 1 and not self._options.scale:
+        low, high = min(numbers, default=0), max(numbers, default=0)
+        # Zero often means "not rated", but not where a fifth star is never given.
+        counts_from_zero = high == 4 and numbers[0] > 0 and numbers.total() >= _RATINGS_THAT_REACH_THE_TOP
+        if ((0 < high <= 1 and low < 1) or counts_from_zero) and not self._options.scale:
             raise SsaError(
-                f'{self.path}: "{self.mapping["rating"]}" runs from 0 to 1, so it holds no stars. '
-                "Leave it unread with `--column rating=`."
+                f'{self.path}: "{self.mapping["rating"]}" runs from {low:g} to {high:g}, '
+                "so it holds no stars. Leave it unread with `--column rating=`."
             )
         named = scale_in_name(self.mapping.get("rating", ""))
         if not (scale := self._options.scale or named or guess_scale(numbers)):
@@ -190,7 +196,7 @@ class Source:
 
     def _parts(self, row: Row) -> tuple[str, int, int, bool]:
         """A review's text, where its pros and cons start, and whether an owner's reply was left out."""
-        if is_marked_as_reply(row.values):
+        if is_marked_as_reply(row.values, self.mapping.get("restaurant", "")):
             return "", 0, 0, True
         headline, written, pros, cons = (
             clean_text(self._cell(row, role)) for role in ("headline", *TEXT_ROLES)

@@ -154,3 +154,39 @@ def test_the_first_build_can_fetch_its_parser_inside_an_event_loop(tmp_path, mon
     monkeypatch.setattr(parse, "user_cache_path", lambda name: tmp_path)
     monkeypatch.setattr(parse, "_fetch", fetch)
     assert asyncio.run(notebook_cell()) == str(next(tmp_path.iterdir()))
+
+
+def table(header, *rows, times=10):
+    return "\n".join([header, *(f"{row} {visit}" for visit in range(times) for row in rows)])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (table("col_a,text", "Pie Corner,Good", "Hen Hut,Bad"), '"col_a" could be the restaurant'),
+        (table("restaurant,area,text", "Pie Co,Soho,Good", "Pie Co,Camden,Bad"), "could be the branch"),
+        (table("restaurant,score,text", "Rosa,1,Good", "Rosa,-1,Bad"), "runs from -1 to 1"),
+        (table("restaurant,stars,text", "Rosa,4,Good", "Rosa,0,Bad"), "runs from 0 to 4"),
+        (table("restaurant,score,text", "Rosa,2,Good", "Rosa,57,Bad"), "scale is unclear"),
+    ],
+)
+def test_a_column_that_its_values_put_in_doubt_stops_the_build(read, content, message):
+    with pytest.raises(SsaError, match=message):
+        read({"Leeds dinners.csv": content})
+
+
+def test_labels_and_servers_names_are_no_places(read):
+    content = table("mood,server_name,text", "Very happy,Al Smith,Good", "Unhappy,Bo Jones,Bad")
+    assert labels(read({"Pie Corner.csv": content})) == ["Pie Corner"]
+
+
+def test_a_reply_is_known_by_its_author_its_heading_or_its_opening(read):
+    texts = [
+        ("Rosa", "Our food is fresh."),
+        ("Ann", "Cold soup.\nReply: Our food is fresh."),
+        ("", "Hi Sam, we're so sorry about your experience."),
+        ("", "Thank you for dining with us!"),
+        ("Bo", "Thank you for a lovely evening."),
+    ]
+    rows = [{"restaurant": "Rosa", "author": author, "text": text} for author, text in texts]
+    assert [r.text for r in read({"a.jsonl": rows})] == ["Cold soup.", "Thank you for a lovely evening."]
