@@ -14,6 +14,7 @@ intents:
   - booking_terms
   - cancel
   - complain
+  - report_illness
   - affirm
   - deny
   - acknowledge
@@ -152,6 +153,10 @@ responses:
       text: 很抱歉。请换一种说法告诉我您的需要，我再试一次。
       buttons:
         - {title: 转人工, payload: /request_human}
+  utter_unwell:
+    - text: I'm very sorry to hear that. If anyone is seriously unwell, please call the emergency services now.
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 非常抱歉。如果有人情况严重，请立即拨打急救电话。
   utter_default:
     - text: Sorry, I didn't get that. I can tell you about restaurants, or book a table.
     - condition: [{type: slot, name: language, value: en}, {type: slot, name: ssa_sentiment, value: negative}]
@@ -176,6 +181,10 @@ responses:
     - text: Which restaurant do you mean? The reviews are in English.
     - condition: [{type: slot, name: language, value: zh}]
       text: 您想了解哪家餐厅？请写出它的英文名称，或者说“推荐一家餐厅”。评价都是英文的。
+  utter_ask_in_english:
+    - text: The reviews are in English. Please ask that in English.
+    - condition: [{type: slot, name: language, value: zh}]
+      text: 评价都是英文的，这个问题请用英文问。用中文可以问菜品、服务、价格、环境和噪音。
   utter_booking_place_first:
     - text: I can tell you that once I know where.
     - condition: [{type: slot, name: language, value: zh}]

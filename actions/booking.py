@@ -35,6 +35,7 @@ _ASIDES = {
     "help": "utter_booking_help",
     "bot_challenge": "utter_iamabot",
     "complain": "utter_sorry",
+    "report_illness": "utter_unwell",
     "request_human": "utter_meanwhile",
 }
 # What a turn can leave the form to do, besides asking for a part: "place", "guests", "day" or "time".
@@ -66,8 +67,9 @@ class BookingTurn:
         text = self._text()
         names = guide.restaurants_in(text)
         self.message = Message.split(text, list(names))
-        if latest_intent(tracker) == "complain" and self.message.is_about_the_past:
-            self.intent, self.message, names = "complain", Message("", ""), {}  # it gives no day to book
+        guess = latest_intent(tracker)
+        if guess == "report_illness" or (guess == "complain" and self.message.is_about_the_past):
+            self.intent, self.message, names = guess, Message("", ""), {}  # it gives no day to book
         self.words = without(list(names), self.message.statement)
         self.named = [
             labels
@@ -80,7 +82,11 @@ class BookingTurn:
         if not self.asked and self.noted and latest_intent(tracker) in ("change_booking", "cancel"):
             self.replaces = self._booking_meant()
             self.booking = replace(self.noted[self.replaces])
-        if self.message.starts_again or (self.replaces is not None and self.message.wants_another_table):
+        notes_first = self.asked in (_ASK_TO_CONFIRM, _ASK_TO_AMEND) and self.message.agrees_and_wants_another
+        if notes_first:
+            self._note()
+        is_another = notes_first or (self.replaces is not None and self.message.wants_another_table)
+        if self.message.starts_again or is_another:
             self.booking, self.replaces, self.asked = Booking(), None, ""
         is_early = self.booking.time and self.booking.time < "11"
         meal = "breakfast" if is_early else tracker.get_slot("booking_meal")
@@ -143,7 +149,8 @@ class BookingTurn:
         if self.replaces is not None and calls_off:
             self.booking = self.noted[self.replaces]
             return _ASK_TO_CANCEL
-        if calls_off or (message.gives_up and not self.named):
+        turns_down = message.wants_none and self.asked in (_ASK_TO_CONFIRM, _ASK_TO_AMEND)
+        if calls_off or turns_down or (message.gives_up and not self.named):
             return self._leave()
         return None
 
@@ -186,8 +193,9 @@ class BookingTurn:
         # In "not Saffron Door, Koji Counter", the one that is not yet booked is meant.
         others = [labels for labels in self.named if booking.place not in labels]
         places = others[-1] if others else []
-        if not self.named and is_expected:
-            places = self.guide.places_meant(message.statement, self.tracker, is_asked=self.asked == "place")
+        if not self.named and (is_expected or self.guide.has_just_listed(self.tracker)):
+            is_asked = self.asked == "place" and self.details.is_empty
+            places = self.guide.places_meant(message.statement, self.tracker, is_asked=is_asked)
         if len(places) == 1:
             booking.place = places[0]
         elif places:
@@ -234,20 +242,24 @@ class BookingTurn:
         booking.time = f"{clock:%H:%M}" if clock else None
 
     def _agrees(self) -> bool:
+        if self.message.question.lower().startswith("but"):
+            return False  # "yes, but is it halal?" waits for the answer
         if not self.message.statement:
             return self.intent == "affirm" and not self.message.question
         return is_agreement(self.details.rest) or is_agreement(self.message.statement)
+
+    def _note(self) -> None:
+        self.booking.read_out("utter_booked", self.dispatcher, self.tracker)
+        others = [booking for booking in self._other_bookings() if booking.sitting != self.booking.sitting]
+        self.noted = [*others, self.booking]
+        self.events.append(save_bookings(self.noted))
+        self.events.append(SlotSet(self.guide.context_slot, {"places": [self.booking.place]}))
 
     def _take_answer(self) -> str | None:
         """Take a yes, a no or a wish to change something. None if the message is none of those."""
         is_confirming = self.asked in (_ASK_TO_CONFIRM, _ASK_TO_AMEND)
         if is_confirming and self._agrees():
-            self.booking.read_out("utter_booked", self.dispatcher, self.tracker)
-            others = [
-                booking for booking in self._other_bookings() if booking.sitting != self.booking.sitting
-            ]
-            self.events.append(save_bookings([*others, self.booking]))
-            self.events.append(SlotSet(self.guide.context_slot, {"places": [self.booking.place]}))
+            self._note()
             return _FINISH
         if self.asked == _ASK_PARTY_OR_HOUR or (not self.asked and self.replaces is None):
             return _NEXT
@@ -273,7 +285,9 @@ class BookingTurn:
         if message.asks_about_terms:
             say(response="utter_booking_terms")
         elif self.asked and (message.asks_about_the_booking or self.intent == "check_booking"):
-            if parts := self.booking.so_far(self.tracker):
+            if self.replaces is not None:
+                self.noted[self.replaces].read_out("utter_your_booking", self.dispatcher, self.tracker)
+            elif parts := self.booking.so_far(self.tracker):
                 say(response="utter_booking_so_far", parts=parts)
         elif message.asks_about_free_tables:
             self._hint("hours")

@@ -8,8 +8,9 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 import dateparser
+from dateutil import rrule
 
-from actions.booking_words import LEAVES, in_plain_english
+from actions.booking_words import DAY, LEAVES, in_plain_english
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t?(?:ember)?|ober)?"
 _ORDINAL = r"\d\d?(?:st|nd|rd|th)"
@@ -21,9 +22,11 @@ _DATE = re.compile(
       | today | tomorrow | yesterday | last\ (?:night|week) | in\ \d\d?\ (?:day|week)s?)\b""",
     re.VERBOSE,
 )
-_WEEKDAY = re.compile(
-    r"\b(?:(?P<next>next )|(?P<last>last ))?(?P<name>(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b(?!'s)"
+_WEEKDAY = re.compile(rf"\b(?:(?P<next>next )|(?P<last>last ))?(?P<name>{DAY})\b(?!'s)")
+_NTH_WEEKDAY = re.compile(
+    rf"\b(?P<nth>first|second|third|fourth|last) (?P<name>{DAY}) (?:in|of) (?P<month>{_MONTH}|next month)\b"
 )
+_NTH = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": -1}
 _CLOCK = re.compile(
     r"""\b(?P<hour>\d\d?)
         (?:[:.h](?P<minute>\d\d)(?:\ ?(?P<half>[ap])\.?m|ish)?
@@ -35,10 +38,10 @@ _CLOCK = re.compile(
 _SHIFT = re.compile(r"\bshift ([+-]\d+) minutes\b")
 _SOON = re.compile(r"\bin (\d{1,3}) ?(?:min|minute|(hour|hr))s?\b")
 _MEALS = {"breakfast": "morning|breakfast|brunch", "lunch": "lunch", "dinner": "evening|night|dinner|supper"}
-_JOINS = re.compile(r"\b(?:also|plus|add|bring\w*|join\w*|coming|too|as well)\b|^(?:oh,? )?and\b")
+_JOINS = re.compile(r"\b(?:also|plus|add|bring\w*|join\w*|coming|too(?! \w)|as well)\b|^(?:oh,? )?and\b")
 _PERSON = r"(?:\d+ (?:people|adults|others)|me)"
 _PARTY = re.compile(
-    rf"(?:{_PERSON}|(?<=for )\d+(?= (?:and|plus) {_PERSON}))(?:(?:,| and| plus| with)* {_PERSON})*\b"
+    rf"(?:{_PERSON}|(?<![\d:.])\b\d+(?= (?:and|plus) {_PERSON}))(?:(?:,| and| plus| with)* {_PERSON})*\b"
 )
 _MORE_OR_FEWER = re.compile(r"\b(\d+) (?:people )?(more|extra|fewer|less)\b(?: people| adults| others)?")
 _SIZE = re.compile(
@@ -51,9 +54,10 @@ _NUMBER = re.compile(
 )
 # What a correction replaces, as in "8pm instead of 7" and "not Friday, Saturday".
 _REPLACED = re.compile(
-    r"\b(?:not|cancel|otherwise|instead of|rather than|can'?t (?:do|make it|make|come)"
+    r"\b(?:not|cancel|otherwise|instead of|rather than|don'?t want|can'?t (?:do|make it|make|come)"
     r"|from(?= \S+ (?:\S+ )?to )) (?:at |on |for )?(?:\d[\d:.]*(?: ?[ap]m| people)?|\w+day|tomorrow)"
-    r"|\b(?:\w+day|tomorrow) (?:is no good|(?:doesn'?t|won'?t) work)"
+    r"|\b(?:\w+day|tomorrow|\d[\d:.]*(?: ?[ap]m)?) "
+    r"(?:is no good|is (?:a bit|too) (?:early|late)|(?:doesn'?t|won'?t) work)"
 )
 
 
@@ -90,6 +94,8 @@ def read_details(
         guests: The party so far, for "one more".
         meal: The meal so far, for a time with no am or pm.
     """
+    if asked == "guests":  # elsewhere, "10 to 12" is a time
+        message = re.sub(r"\b\d\d? ?(?:to|or|-) ?(\d\d?)\W*$", r"\1 people", message)
     whole = in_plain_english(message)
     if asked == "day":
         whole = re.sub(r"^(\d\d?)\.(0[1-9]|1[0-2])\b", r"\1/\2", whole)  # elsewhere, 14.02 is a time
@@ -108,8 +114,10 @@ def read_details(
         moment = now + timedelta(minutes=int(soon[1]) * (60 if soon[2] else 1))
         moment += timedelta(minutes=-moment.minute % 5)
         details.day, details.time = moment.date(), time(moment.hour, moment.minute)
-    clock, written, weekday = take(_CLOCK), take(_DATE), take(_WEEKDAY)
-    if written:
+    nth, clock, written, weekday = take(_NTH_WEEKDAY), take(_CLOCK), take(_DATE), take(_WEEKDAY)
+    if nth:
+        details.day = _nth_weekday(nth, now)
+    elif written:
         day = _date(written, now)
         details.has_unclear_day = not day or bool(weekday and weekday["name"] != f"{day:%A}".lower())
         details.day = None if details.has_unclear_day else day
@@ -143,10 +151,26 @@ def _next_day_numbered(number: int, now: datetime) -> date | None:
     return next((day for day in days if day.day == number), None)
 
 
+def _next_month(now: datetime) -> datetime:
+    return (now.replace(day=28) + timedelta(4)).replace(day=1)
+
+
+def _nth_weekday(written: re.Match[str], now: datetime) -> date | None:
+    """ "The first Friday in February"."""
+    month = (
+        _next_month(now)
+        if written["month"] == "next month"
+        else dateparser.parse(written["month"], languages=["en"])
+    )
+    weekday = getattr(rrule, written["name"][:2].upper())(_NTH[written["nth"]])
+    return month and rrule.rrule(rrule.YEARLY, now, bymonth=month.month, byweekday=weekday)[0].date()
+
+
 def _date(written: re.Match[str], now: datetime) -> date | None:
     settings: dict[str, Any] = {"RELATIVE_BASE": datetime.combine(now, time()), "PREFER_DATES_FROM": "future"}
     if written["of_the_month"]:
-        return _next_day_numbered(int(written[0][:-2]), now)
+        start = _next_month(now) if "next month" in written.string else now
+        return _next_day_numbered(int(written[0][:-2]), start)
     if written[0].startswith("last"):
         return now.date() - timedelta(1)
     if numbers := re.match(r"\d+/(\d+)", written[0]):

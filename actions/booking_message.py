@@ -36,7 +36,9 @@ _FILLER = re.compile(
 _WANTS_A_TABLE = re.compile(
     r"(?:^|[,.!] |\b(?:please|pls|(?:can|could) (?:i|you|u|we)|to|wanna|let'?s|and|also|just|now) )"
     r"(?:book|reserve)\b|\btable for (?!me\b)"
-    r"|\b(?:make|like|need|want|get|have) (?:us |me )?an?(?:other)? (?:booking|reservation|table)\b"
+    r"|\b(?:make|like|need|want|get|have|got|chance of|there) "
+    r"(?:us |me )?an?(?:other)? (?:booking|reservation|table)\b"
+    r"|\b(?:fit|squeeze) (?:us|me|\w+(?: of us| people)?) in\b"
     r"|(?<![消不改的])(?<![消的]预)(?:订(?![的了过])|预约)"
 )
 _NEED_TO_BOOK = re.compile(
@@ -44,7 +46,8 @@ _NEED_TO_BOOK = re.compile(
 )
 _CORRECTION = re.compile(
     r"\b(?:actually|instead|change|switch|move|push|rather|make (?:it|that)|meant|add|oops|amend|modify"
-    r"|reschedule|earlier|later|(?:can|could) (?:we|i) (?:do|come|go)|how about|be better|prefer)\b"
+    r"|reschedule|earlier|later|(?:can|could) (?:we|i) (?:do|come|go)|how about|be better|prefer"
+    r"|too (?:early|late))\b"
     r"|[改换加]|推迟|提前|[早晚]一点"
 )
 _ANOTHER = re.compile(r"\b(?:another|second|new|also|as well|too)\b|再订|另外|也")
@@ -52,15 +55,16 @@ _PAST = re.compile(r"\b(?:was|were|had|ate|went|came|waited|got|yesterday|last|a
 _AGREEMENT = re.compile(
     r"\b(?:y|ya|ye|yes+|yeah?|yep|yup|aye|ok|okay|k|sure|correct|confirm(?:ed)?|right|alright|exactly|works"
     r"|absolutely|perfect|great|good|fine|lovely|brilliant|splendid|wonderful|excellent|awesome|super|cool"
-    r"|spot on|will do|go on|go ahead|go for it|why not|do|thanks?|thx|cheers|book|note)\b"
-    r"|[👍👌✅好对行嗯]|是的?|确[认定]|可以|没(?:错|问题)|就这样|谢谢|订吧"
+    r"|spot on|will do|go on|go ahead|go for it|why not|do|book|note)\b"
+    r"|[👍👌✅好对行嗯]|是的?|确[认定]|可以|没(?:错|问题)|就这样|订吧"
 )
 _BESIDE_AGREEMENT = re.compile(
     r"\b(?:please|pls|that'?s?|it'?s?|is|all|sounds|looks|you|very|much|so|then|now|for|me|us|to|the|table|at"
-    r"|on|and|i|bye|see|by|thing)\b|[的啊呀吧了你您]|[^\w?]"
+    r"|on|and|i|bye|see|by|thing|thanks?|thx|cheers|ta)\b|[的啊呀吧了啦你您谢]|[^\w?]"
 )
 _CALLS_OFF = re.compile(
     r"(?<!n't )(?<!not )(?<!dont )\b(?:cancel|cancell|cancle|call (?:it |that )?off|scrap (?:it|that|the))\b"
+    r"|\b(?:delete|remove|drop) (?:my|our|the|that) (?:booking|reservation|table)\b"
     r"|\b(?:we|i)(?: \w+)? (?:can'?t|cannot|won'?t be able to) (?:come|make it)\b(?! (?:at|until|by) \d)"
     r"|\b(?:we're|we are|i'm) not (?:coming|going)\b|(?<![不别])(?<!不[要用])取消|不[订去]了|去不了|退订"
 )
@@ -68,6 +72,9 @@ _GIVES_UP = re.compile(
     r"\b(?:never ?mind|nvm|forget (?:about )?it|leave it|don'?t (?:book|bother))\b|^stop\W*$"
     r"|算了(?!.*[改换])|不改了"
 )
+_WANTS_NONE = re.compile(r"^no,? (?:thanks?|ta)\b[ a-z]{0,4}\W*$|^不[用要]了")
+_KEEPS = re.compile(r"\b(?:don'?t|do not) (?:want to )?cancel|(?:不要|不用|别)取消")
+_MENTIONS_BOOKING = re.compile(r"book|reserv|table|seat|\b(?:in|room|space)\b|[订约位桌座]")
 _NO = re.compile(r"^(?:oh |wait,? )?(?:no|nope|nah|nothing|none|don'?t)\b|\b(?:keep|wrong)\b|^[不别没]|保留")
 _ABOUT_TERMS = re.compile(
     r"\bcancellation|\b(?:cancel|change)\b.*\b(?:later on|afterwards|if|fee|free)\b|\bcancel (?:it )?later\b"
@@ -76,16 +83,20 @@ _ABOUT_TERMS = re.compile(
 _ABOUT_THE_BOOKING = re.compile(
     r"\b(?:what|when|where|which|how many|remind|show|check|repeat|did|is|have)\b.*"
     r"\b(?:(?:my|our) (?:booking|reservation|table)|(?:i|we|you) (?:book|booked|say|said|noted)\b|so far)"
-    r"|\bis (?:it|that|this) (?:all )?(?:confirmed|booked|noted|done)\b|我们?(?:订的|的预订|订了)"
+    r"|\bis (?:it|that|this) (?:all )?(?:confirmed|booked|noted|done)\b"
+    r"|^is that (?:at |for |on )?(?:\d|\w+day|tomorrow)"
+    r"|\b(?:get|send|receive)\b.*\bconfirmation\b|我们?(?:订的|的预订|订了)"
 )
-_ABOUT_FREE_TABLES = re.compile(r"\b(?:what|which) times\b|\b(?:what|when).*\bavailab|几点有|什么时[间候]有")
+_ABOUT_FREE_TABLES = re.compile(
+    r"\b(?:what|which) times\b|\bwhenever\b|\bany ?time\b|\b(?:what|when).*\bavailab|几点有|什么时[间候]有"
+)
 _UNDECIDED = re.compile(
     r"\b(?:you (?:choose|pick|decide)|don'?t (?:know|mind)|dunno|not sure|no idea|surprise me|anywhere$)"
     r"|随便|都行|不知道"
 )
 _STARTS_AGAIN = re.compile(r"\bstart (?:again|over)\b|重新")
 _PARTS = {
-    "time": r"time|hour|later|earlier|时间|[早晚]一?点",
+    "time": r"time|hour|later?|earl(?:y|ier)|时间|[早晚]一?点",
     "day": r"day|date|日期|[一哪]天",
     "guests": r"people|guests|party|numbers?|人数",
     "place": r"restaurant|place|somewhere else|餐厅|[一别]家|地方",
@@ -93,6 +104,8 @@ _PARTS = {
 _REQUEST = re.compile(
     r"allerg|intoleran|coeliac|celiac|gluten|vegan|vegetarian|high ?chair|wheelchair|pram|buggy|window"
     r"|outside|outdoor|terrace|booth|quiet (?:table|corner)|birthday|anniversary|\bdog\b|\bname\b"
+    r"|\b(?:running|be|minutes|mins) (?:a (?:bit|little) )?late\b|迟到"
+    r"|\bof (?:them|us) (?:are|is) (?:a )?(?:kid|child)"
     r"|\bunder (?!\d)|(?:phone|number|mobile)\b.*\d{4}"
     r"|过敏|[儿宝][童宝]椅|轮椅|窗|包[间厢]|生日|吃素|素食|我[姓叫]|电话|手机"
 )
@@ -144,6 +157,15 @@ class Message:
     @property
     def declines(self) -> bool:
         return self._says(_NO)
+
+    @property
+    def wants_none(self) -> bool:
+        """ "No thanks" turns a booking down, where "no" asks to change it."""
+        return self._says(_WANTS_NONE)
+
+    @property
+    def agrees_and_wants_another(self) -> bool:
+        return self.wants_another_table and is_agreement(re.split(r"[,.!，。]| and ", self.statement)[0])
 
     @property
     def asks_about_terms(self) -> bool:
@@ -199,11 +221,15 @@ class Message:
         details = read_details(self.statement, datetime.now(), guests=2 if has_booking else None)
         if self.asks_about_terms:
             return "booking_terms"
-        if self.asks_about_the_booking and not self._holds(_PAST):
+        if (self.asks_about_the_booking and not self._holds(_PAST)) or self._holds(_KEEPS):
             return "check_booking"
         if self.calls_off and not (self.corrects and not details.is_empty):
             return "cancel"
         if self.gives_up and guess == "cancel" and not has_just_booked:
+            return "acknowledge"
+        if guess == "nlu_fallback" and is_agreement(self.statement) and not self.question:
+            return "affirm"  # NLU cannot read "👍"
+        if re.fullmatch(r"[哦噢喔]+\W*", self.statement):
             return "acknowledge"
         if self._holds(_NEED_TO_BOOK):
             return "ask_guide"
@@ -220,6 +246,8 @@ class Message:
         parts = sum(part is not None for part in (details.guests, details.day, details.time))
         if is_a_plan and (parts > 1 or (parts and guess == "change_booking" and not has_booking)):
             return "book_table"
+        if guess == "book_table" and details.is_empty and not self._holds(_MENTIONS_BOOKING):
+            return "nlu_fallback"  # NLU has seen names mostly in bookings. The guide tries the message.
         return guess
 
 

@@ -22,13 +22,21 @@ _SIMPLIFIED = str.maketrans(
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _RELATIVE = (
     r"wife|husband|partner|girlfriend|boyfriend|gf|bf|mum|mom|mother|dad|father|son|daughter|sister|brother"
+    r"|grandma|grandpa|grandad|granny|gran|nan|grand(?:mother|father|son|daughter)|aunt|uncle|cousin|niece"
+    r"|nephew|mate|boss"
 )
+_CHINESE_RELATIVE = "老婆|老公|太太|先生|[男女]?朋友|[爸妈]+|儿子|女儿"
 _AMOUNT = r"\b(?P<number>\d{1,3}) ?(?P<unit>[mhdw])(?:in|inute|r|our|ay|eek)s?\b"
 LEAVES = (
     r"(?:\w+ )?(?:(?:can'?t|cannot|won't|isn'?t|aren'?t|not|no longer) (?:be )?(?:com|make|join)"
     r"|(?:dropped|pulled) out|cancelled)"
 )
-_OTHER = r"kids?|child(?:ren)?|bab(?:y|ies)|toddlers?|infants?|teens?|teenagers?|friends?|colleagues?|others?"
+_OTHER = (
+    rf"child(?:ren)?|bab(?:y|ies)|(?:kid|toddler|infant|teen|teenager|friend|colleague|other|{_RELATIVE})s?"
+)
+DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_HOUR = r"\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?"
+_OTHER_EVENT = r"show|film|movie|play|theatre|theater|cinema|concert|gig|match|game|train|flight|meeting|taxi"
 
 
 def _chinese_number(match: re.Match[str]) -> str:
@@ -50,6 +58,12 @@ def _weekday(match: re.Match[str]) -> str:
     return nearest if OSA.distance(word, nearest) <= len(nearest) // 4 and word != "sundae" else word
 
 
+def _minutes_from_hour(match: re.Match[str]) -> str:
+    """ "20 to 8" gives "7:40"."""
+    minutes, hour = int(match["minutes"]), int(match["hour"])
+    return f" {hour - 1 or 12}:{60 - minutes} " if match["to"] else f" {hour}:{minutes:02} "
+
+
 def _shift(match: re.Match[str]) -> str:
     """ "Half an hour earlier" gives "shift -30 minutes"."""
     minutes = int(match["number"]) * {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}[match["unit"]]
@@ -59,7 +73,11 @@ def _shift(match: re.Match[str]) -> str:
 # In order: a later pattern sees what the earlier ones wrote.
 _CHINESE: Rewrites = [
     (r"(?:([上下])个?)?(?:周|星期|礼拜)([一二三四五六日天])", _chinese_weekday),
-    (r"一[下张桌起共些家直定]|一个(?=[位桌座包])|(?<=[早晚迟快静])一点(?![半钟])|十分", " "),
+    (
+        r"一[下张桌起共些家直定]|一个(?=[位桌座包])|(?<=[早晚迟快静])一点(?![半钟])|(?<![点二三四五差])十分",
+        " ",
+    ),
+    (r"第[一二三][家个]", " "),
     (r"[两三四五六七八](?=[三四五六七八九][个位人])", ""),  # "五六个" is five or six
     (r"[二三四五]?十[一二三四五六七八九]?|[零一二两俩仨三四五六七八九]", _chinese_number),
     (r"半个?(?:小时|钟头)", "30分钟"),
@@ -73,6 +91,7 @@ _CHINESE: Rewrites = [
     (r"不是[^,。]*?(?:,|(?=而?是))", " "),
     (r"(\d+)月(\d+)[日号]?", r" \2/\1 "),
     (r"(\d+)[日号]", r" \1th "),
+    (r"下个?月", " next month "),
     (r"大后天", " in 3 days "),
     (r"后天", " in 2 days "),
     (r"现在就|马上", " asap "),
@@ -87,6 +106,9 @@ _CHINESE: Rewrites = [
     (r"晚[上饭餐]", " evening "),
     (r"凌晨(\d+)点", r" \1am "),
     (r"(\d+)点半", r" \1:30 "),
+    (r"差1刻", "差15分"),
+    (r"(\d+)点差(\d\d?)(?:分| minutes )?", r"差\2分\1点"),
+    (r"(?P<to>差)(?P<minutes>\d\d?)(?:分| minutes )(?P<hour>\d+)点", _minutes_from_hour),
     (r"(\d+)点([13])刻", lambda match: f" {match[1]}:{15 * int(match[2])} "),
     (r"(\d+)点(\d\d)(?![个位人])分?", r" \1:\2 "),
     (r"(\d+)点", r" \1:00 "),
@@ -94,7 +116,9 @@ _CHINESE: Rewrites = [
     (r"[少减]了?(\d+)[个位]?人?", r" \1 fewer "),
     (r"(\d+)[个位名]?(?:大人|成人|大)", r" \1 adults "),
     (r"(\d+)[个位名]?(?:小孩|孩子|儿童|小朋友|宝宝|朋友|同事|小)", r" \1 others "),
-    (r"(?<=[和跟带])我?(?:老婆|老公|太太|先生|[男女]?朋友)", " 1 others "),
+    (r"(?<=[和跟带])我?(?:爸妈|父母|爸爸妈妈)", " 2 others "),
+    (rf"(?<=[和跟带])我?(?:{_CHINESE_RELATIVE})", " 1 others "),
+    (rf"(?:{_CHINESE_RELATIVE})(?:不来|不去|来不|去不)了", " 1 fewer "),
     (r"(\d+) ?(?:个?人|[个位口])|(?<=我们)(\d+)(?![\d:])", r" \1\2 people "),
     (r"或者?|还是(?= \w)", " or "),
     (r"[和跟带加]", " and "),
@@ -113,6 +137,7 @@ _ENGLISH: Rewrites = [
     # Phone numbers and ages.
     (r"(?<![\d:./-])\+?\d{3,}(?:[ -]?\d{3,})+\d*|\bage[ds] \d+(?:(?:,| and| &) \d+)*", " "),
     (r"\b(?:a|my|our) \d+[ -](?:year|yr|month)s?[ -]old\b", "a child"),
+    (r"\ba fortnight\b", "2 weeks"),
     (r"\bhalf an hour\b|\bhalf hour\b", "30 minutes"),
     (r"\ban? (?=hour|day|week)", "1 "),
     (r"\b(?:right now|asap|as soon as possible|straight away)\b|^now$", "in 15 minutes"),
@@ -131,20 +156,52 @@ _ENGLISH: Rewrites = [
     (r"\bthis (?:afternoon|lunchtime)\b", "today"),
     (r"\b(?:tmrw?|tomorow|tommorr?ow|tomoz|2moro)\b", "tomorrow"),
     (r"(?<!the )(?<!be )\b(?:mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)\b|\b[mtwfs][a-z]{5,9}\b", _weekday),
+    (rf"\b({DAY}|tomorrow) week\b|\b({DAY}) after next\b", r"shift +10080 minutes \1\2"),
+    (rf"\bthe (?:{DAY}|week) after\b|\bthe following (?:{DAY}|week)\b", "shift +10080 minutes"),
+    (rf"\b(?:postpone|move|push)\D*next week\b(?!.*{DAY})(?<!day next week)", "shift +10080 minutes"),
     (r"\b(?:noon|midday)\b", "12:00"),
+    (r"\bmidnight\b", "00:00"),
+    (r"\b(1\d|2[0-3]) ?(?:h|hrs)\b", r"\1:00"),
     (r"\bhalf (?:past )?(\d\d?)\b", r"\1:30"),
-    (r"\b(?:a )?quarter past (\d\d?)\b", r"\1:15"),
-    (r"\b(?:a )?quarter to (\d\d?)\b", lambda match: f"{int(match[1]) - 1 or 12}:45"),
-    (r"(?<![\d:./-])\b(\d|1\d|2[0-3]) ?(00|15|30|45)(?=\b|[ap]m)(?!th| people)", r"\1:\2"),
+    (r"\b(?:a )?quarter (?=past|after|to)", "15 minutes "),
+    # "10 to 7" is a time, and "5 to 6 people" and "from 10 to 7" are not.
+    (
+        r"(?<!from )(?<![\d:.])\b(?P<minutes>5(?! to)|[12][05]) (?:min\w* )?(?:past|after|(?P<to>to)) "
+        r"(?P<hour>1[0-2]|\d)(?![\d:.]| people| of us| guests| adults)",
+        _minutes_from_hour,
+    ),
+    (r"(?<![\d:./-])\b(\d|1\d|2[0-3])[ ,]?(00|15|30|45)(?=\b|[ap]m)(?!th| people)", r"\1:\2"),
     (r"\b(\d\d?) (?=in the (?:morning|afternoon|evening))", r"\1:00 "),
+    # The times of the evening's other plans.
+    (
+        rf"\b(?:{_OTHER_EVENT})(?: (?!table|book)[a-z']+){{0,3}} at {_HOUR}|\b{_HOUR} (?:{_OTHER_EVENT})\b",
+        " ",
+    ),
+    (rf"\b(?:leave|leaving|out|done|finished|gone) (?:by|at|before) {_HOUR}", " "),
     # Of two days or times, the first is taken. Of two sizes of party, the larger.
+    (r"\bbetween \d+ and (?=\d+ (?:people|of us|guests|adults))", ""),
+    (rf"^from ({_HOUR}) (?:to|till|until) {_HOUR}", r"at \1"),
+    (r"^\d+,? (?:no|sorry|no,? wait),? (\d+)$", r"\1"),
     (r"(?<![\d/-])(\d+) ?(?:-|or|to) ?(\d+) (?=people|of us|guests|adults)", r"\2 "),
     (r"\bbetween (\d[\d:.]*(?: ?[ap]m)?) and \d[\d:.]*(?: ?[ap]m)?", r"at \1"),
+    (rf"(\d[:.]\d\d(?: ?[ap]m)?|\d ?[ap]m) ?(?:-|till|until) ?{_HOUR}", r"\1"),
+    (r"\b(\d\d?) ?(?:-|till|until) ?\d\d?(?:[:.]\d\d)? ?([ap]m)", r"\1\2"),
     (r"(\w+day|tomorrow) +or +(?:maybe )?(?:\w+day|tomorrow|in 2 days)", r"\1"),
     (r"(\d(?: ?[ap]m)?) +or +\d[\d:.]*(?: ?[ap]m)?", r"\1"),
     (r"(\w+day|tomorrow|evening) (\d\d?) (?=for \d)", r"\1 at \2 "),
     (rf"\b(\d+) (?:of (?:us|\w+ party|\w+ group)|people|person|guests?) (?={LEAVES})", r"\1 others "),
-    (r"\b(?:party|numbers?|group)(?: size)? (?:to|is|of) (\d+)\b(?! ?[ap]m|:| people)", r"party of \1"),
+    (
+        r"\b(?:party|numbers?|group)(?: size:?|:|(?: size)? (?:to|is|of)) (\d+)\b(?! ?[ap]m|:| people)",
+        r"party of \1",
+    ),
+    (r"\b(?:we're|we are)(?: now)? (?:down|up) to\b", "we are"),
+    (r"\b(?:fit|squeeze) (?:in )?(\d+)\b(?! ?[ap]m|:| people| of us)", r"\1 people"),
+    (r"\bminus (\d+)\b", r"\1 fewer"),
+    (r"\b(?:on my own|by myself|alone|solo)\b", "just me"),
+    (
+        r"(?:^|(?<=, )|(?<=and ))(?!we\b|i\b|you\b|they\b|and\b)[a-z]+ (?=(?:can'?t|cannot|isn'?t) com)",
+        "1 others ",
+    ),
     (r"&| n |\+(?!\d+ minutes)", " and "),
     (r"\b(?:a couple|both)(?: of us| of people)?\b", "2 people"),
     (r"\b(\d+) couples\b", lambda match: f"{2 * int(match[1])} people"),
@@ -157,7 +214,8 @@ _ENGLISH: Rewrites = [
     (r"\ban adult\b", "1 adults"),
     (rf"\b(\d+) (?:small |little |young )?(?:{_OTHER})\b", r"\1 others"),
     (
-        rf"\b(?:my|our) (?:{_RELATIVE}|friend|baby)\b(?!'s)|\ba (?:baby|child|kid|toddler|friend)\b",
+        rf"\b(?:my|our|his|her) (?:{_RELATIVE}|friend|baby)\b(?!'s)|\ba (?:baby|child|kid|toddler|friend)\b"
+        rf"|(?:(?<=plus )|(?<=and ))(?:{_RELATIVE})\b(?!'s)",
         "1 others",
     ),
     (r"\b(?:my|our) parents\b(?!')", "2 others"),
@@ -170,7 +228,10 @@ _ENGLISH: Rewrites = [
 
 def tidied(text: str) -> str:
     """In lower case, with plain punctuation, and with the Chinese words that are read in simplified form."""
-    return unicodedata.normalize("NFKC", text).lower().replace("’", "'").translate(_SIMPLIFIED).strip()
+    text = unicodedata.normalize("NFKC", text).lower().replace("’", "'").translate(_SIMPLIFIED).strip()
+    return re.sub(
+        "(?<=预)定|(?<![确一决肯])定(?=[个位座桌]|1|一[个下张桌])", "订", text
+    )  # both spellings are common
 
 
 def in_plain_english(text: str) -> str:

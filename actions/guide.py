@@ -15,7 +15,9 @@ from rasa_ssa.guide.store import Summary
 
 _CHINESE = re.compile(r"[\u4e00-\u9fff]+")
 # The guide reads only English. These are the Chinese questions that are put to it, the first that fits.
-_IN_ENGLISH = {
+_ABOUT_A_PLACE = {
+    "[开关]门|营业": "what are the opening hours of {}?",
+    "地址|在哪|电话": "what is the address of {}?",
     "服务|态度": "how is the service at {}?",
     "贵|便宜|价|人均|多少钱": "how are the prices at {}?",
     "吵|安静": "is {} noisy?",
@@ -28,7 +30,24 @@ _IN_ENGLISH = {
     "招牌|什么菜|点什么|推荐菜": "what should I order at {}?",
     "菜|好吃|味道": "how is the food at {}?",
 }
-_WHICH_RESTAURANT = re.compile("哪[家里儿个些]|(?:推荐|介绍|有什么).*(?:餐厅|餐馆|饭店|一家)|^有?什?么?推荐")
+_SEARCHES = {
+    "中餐|中国菜": "which is the best Chinese restaurant?",
+    "服务|态度": "which restaurant has the best service?",
+    "便宜|不贵|实惠|性价比": "which restaurant is the best value for money?",
+    "安静|不吵": "which restaurant is the quietest?",
+    "环境|气氛|氛围": "which restaurant has the best atmosphere?",
+    "孩子|小孩|儿童": "which restaurant is good for children?",
+    "素": "which restaurant is good for vegetarians?",
+    "好吃|味道": "which restaurant has the best food?",
+}
+_WHICH_RESTAURANT = re.compile(
+    "(?<!在)哪[家里儿个些]|(?:推荐|介绍|有).*(?:餐厅|餐馆|饭店|一家)|^有?什?么?推荐"
+)
+# A message of only these asks for nothing in particular. Any other would be answered with something else.
+_IN_GENERAL = re.compile(
+    "请问|可以|怎么样|如何|评价|口碑|介绍|推荐|了解|知道|什么|比较|餐[厅馆]|饭店|附近|不错|觉得"
+    "|[请帮给我你您想能有没哪那这一下家里儿个些最好不的吗呢啊呀吧和跟还是]"
+)
 _ORDINALS = ("first|top|第一", "second|第二", "third|第三")
 _THE_SAME_PLACE = re.compile(
     r"\b(?:(?<!hi )(?<!hey )(?<!hello )(?<!is )there(?! (?:will|is|are)|')|(?:book|reserve) (?:it|that)"
@@ -69,8 +88,7 @@ class RestaurantGuide(GuideAction):
             if question and not _has_said("utter_reviews_are_in_english", tracker):
                 dispatcher.utter_message(response="utter_reviews_are_in_english")
             if not question:
-                is_vague = intent == self.intent
-                dispatcher.utter_message(response="utter_name_a_place" if is_vague else self.fallback_action)
+                dispatcher.utter_message(response=self._why_unanswered(text, intent, tracker))
                 return []
             tracker = self._asking(question, tracker)
         return await super().run(dispatcher, tracker, domain)
@@ -83,12 +101,22 @@ class RestaurantGuide(GuideAction):
         named = list(self.restaurants_in(text))
         if len(named) > 1:
             return f"compare {' and '.join(named)}"
+        is_general = not _CHINESE.search(_IN_GENERAL.sub("", tidied(text)))
         if not named and _WHICH_RESTAURANT.search(tidied(text)):
-            return "which restaurant is the best?"
-        asked = (english for words, english in _IN_ENGLISH.items() if re.search(words, tidied(text)))
-        question = next(asked, "tell me about {}" if named or intent == self.intent else None)
+            return _first_that_fits(_SEARCHES, text) or (
+                "which restaurant is the best?" if is_general else None
+            )
+        is_for_an_overview = is_general and (named or intent == self.intent)
+        question = _first_that_fits(_ABOUT_A_PLACE, text) or (is_for_an_overview and "tell me about {}")
         places = named or self._places_discussed(tracker)
         return question.format(places[0]) if question and places else None
+
+    def _why_unanswered(self, text: str, intent: str, tracker: Tracker) -> str:
+        if self.restaurants_in(text) or _WHICH_RESTAURANT.search(tidied(text)):
+            return "utter_ask_in_english"
+        if intent != self.intent:
+            return self.fallback_action
+        return "utter_ask_in_english" if self._places_discussed(tracker) else "utter_name_a_place"
 
     async def answer_about(
         self, place: str | None, question: str, dispatcher: CollectingDispatcher, tracker: Tracker
@@ -119,7 +147,14 @@ class RestaurantGuide(GuideAction):
         if _THE_SAME_PLACE.search(text):
             return places
         typed = set(re.findall(r"\w{4,}", text)) if is_asked else set()
-        return [place for place in places if typed & set(re.findall(r"\w+", place.lower()))]
+        if (fitting := _sharing_a_word(typed, places)) or not 0 < len(typed) < 3:
+            return fitting
+        # In a question, the guide takes even an everyday word, such as "saffron", for part of a name.
+        answer = self.ask(f"how is the food at {text.title()}?", tracker)
+        return _sharing_a_word(typed, answer.restaurants or [choice.label for choice in answer.choices])
+
+    def has_just_listed(self, tracker: Tracker) -> bool:
+        return len(self._places_discussed(tracker)) > 1
 
     def _places_listed(self, tracker: Tracker) -> list[str]:
         """The restaurants in the bot's latest list, in its order."""
@@ -137,6 +172,14 @@ class RestaurantGuide(GuideAction):
         changed = copy(tracker)
         changed.latest_message = {"text": question, "intent": {"name": self.intent}}
         return changed
+
+
+def _sharing_a_word(words: set[str], places: list[str]) -> list[str]:
+    return [place for place in places if words & set(re.findall(r"\w+", place.lower()))]
+
+
+def _first_that_fits(questions: dict[str, str], text: str) -> str | None:
+    return next((english for words, english in questions.items() if re.search(words, tidied(text))), None)
 
 
 def _has_said(response: str, tracker: Tracker) -> bool:

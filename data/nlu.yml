@@ -60,6 +60,9 @@ nlu:
       - bye bye
       - see you
       - see you later
+      - see you then
+      - great, see you on the day
+      - see you tomorrow
       - good night
       - that's all, bye
       - I'm done
@@ -100,6 +103,13 @@ nlu:
       - 谢谢你
       - 多谢
       - 谢了
+      - 谢谢啦
+      - 谢谢您
+      - 辛苦了
+      - you're great
+      - you've been very helpful
+      - you're a star
+      - good bot
       - 非常感谢
       - 好的，谢谢
       - 太好了，谢谢
@@ -137,6 +147,8 @@ nlu:
       - am I talking to a bot?
       - is this a real person?
       - are you real?
+      - what's your name?
+      - do you have a name
       - who are you?
       - is this a robot?
       - are you a machine?
@@ -341,6 +353,13 @@ nlu:
       - 我很不满意
       - 你们的服务太差了
 
+  # components/booking_intent.py has the last word on this one.
+  - intent: report_illness
+    examples: |
+      - I got food poisoning
+      - it made me ill
+      - 我食物中毒了
+
   - intent: affirm
     examples: |
       - yes
@@ -495,6 +514,13 @@ nlu:
       - 原来如此
       - 哦
       - 懂了
+      - 哦哦
+      - 噢
+      - 这样啊
+      - 我考虑一下
+      - we went there last year and loved it
+      - I've been there before and really enjoyed it
+      - we had a lovely meal there last time
 
   - intent: request_human
     examples: |

@@ -48,6 +48,11 @@ rules:
       - intent: complain
       - action: utter_sorry
 
+  - rule: Answer a report of illness, which also opens a case
+    steps:
+      - intent: report_illness
+      - action: utter_unwell
+
   - rule: Offer what the bot can do when no person takes the chat
     steps:
       - intent: request_human

@@ -77,6 +77,31 @@ NOW = datetime(2027, 1, 6, 14, 0)  # a Wednesday
         ("1月20号晚上8点", "day", None, 20, "20:00"),
         ("帮我订一张桌子", "", None, None, None),
         ("改成六位", "confirmed", 6, None, None),
+        ("ten past eight", "time", None, None, "20:10"),
+        ("twenty five to 7", "time", None, None, "18:35"),
+        ("5 to 6 people", "guests", 6, None, None),
+        ("6.45pm - 9pm", "time", None, None, "18:45"),
+        ("at 6, our train is at 9.15", "time", None, None, "18:00"),
+        ("7pm, we need to leave by 9", "time", None, None, "19:00"),
+        ("the third Friday in January", "day", None, 15, None),
+        ("3 + 2 kids", "guests", 5, None, None),
+        ("four plus grandad", "guests", 5, None, None),
+        ("I'm on my own", "guests", 1, None, None),
+        ("sorry, Priya can't come", "confirmed", 3, None, None),
+        ("my husband says it's too far", "confirmed", None, None, None),
+        ("我和我父母，差十分七点", "guests", 3, None, "18:50"),
+        ("10 to 12", "guests", 12, None, None),
+        ("between 6 and 8 people", "guests", 8, None, None),
+        ("party size 3, in a fortnight, 7,30", "", 3, 20, "19:30"),
+        ("could you squeeze 2 in tonight?", "", 2, 6, None),
+        ("from 7 to 9", "time", None, None, "19:00"),
+        ("7, no 8", "time", None, None, "20:00"),
+        ("7 is too early, 8.30 please", "confirmed", None, None, "20:30"),
+        ("add my brother and his wife", "confirmed", 6, None, None),
+        ("minus one", "confirmed", 3, None, None),
+        ("我老婆不来了", "confirmed", 3, None, None),
+        ("第二家", "place", None, None, None),
+        ("八点十分", "time", None, None, "20:10"),
     ],
 )
 def test_each_part_is_read_wherever_it_comes(text, asked, guests, day, time):
@@ -115,7 +140,10 @@ def test_a_question_is_kept_apart_from_what_is_said_of_the_booking(text, stateme
 def test_only_a_plain_yes_is_one():
     assert all(map(is_agreement, ["Yes, do", "sounds good thanks", "fine by me", "👍", "好的谢谢"]))
     assert not any(
-        map(is_agreement, ["ok?", "yes but later", "not good", "ok book Pizza Hut", "好贵", "不对", ""])
+        map(
+            is_agreement,
+            ["ok?", "yes but later", "not good", "ok book Pizza Hut", "thanks", "好贵", "不对", ""],
+        )
     )
 
 
@@ -129,8 +157,10 @@ def test_only_a_plain_yes_is_one():
         ("do I need to book?", False, "ask_guide"),
         ("sorry, Saturday", True, "change_booking"),
         ("book another table for Saturday", True, "book_table"),
-        ("don't cancel", True, "guess"),
+        ("don't cancel", True, "check_booking"),
         ("帮我取消预订", True, "cancel"),
+        ("可以预定位子吗", False, "book_table"),
+        ("any chance of a table?", False, "book_table"),
     ],
 )
 def test_nlus_guess_is_corrected_only_for_a_message_about_a_booking(text, has_booking, intent):
@@ -151,6 +181,12 @@ def test_a_number_that_could_be_the_party_or_the_hour_is_neither():
         ("I don't know why, but my son is having an allergic reaction", True),
         ("She had an allergic reaction as a baby, and had one again tonight", True),
         ("我昨晚吃完食物中毒了", True),
+        ("We were all sick after eating there", True),
+        ("The oysters made my wife ill", True),
+        ("His lips are swelling", True),
+        ("I'm sick of waiting after dinner", False),
+        ("I get an allergic reaction to prawns", False),
+        ("I heard somebody had food poisoning there", False),
         ("Had an allergic reaction as a baby", False),
         ("My son had an allergic reaction to nuts two years ago. Is it safe?", False),
         ("I've never had food poisoning there", False),

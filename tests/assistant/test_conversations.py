@@ -62,6 +62,18 @@ def test_a_noted_booking_is_changed_or_cancelled_only_after_a_yes(say):
     assert "no booking" in say("/check_booking")
 
 
+def test_a_yes_that_asks_for_another_table_notes_the_first(say):
+    say("book Saffron Door for 4 tomorrow at 7")
+    assert say("yes, and also book Koji Counter").startswith("Noted: Saffron Door")
+    assert say("2 in 3 days at 8", "no thanks") == "All right, I've dropped that."
+    assert say("/check_booking").count("Your booking") == 1
+
+
+def test_a_report_of_illness_is_not_taken_for_a_question(say):
+    assert "emergency services" in say("I think the prawns made me ill")
+    assert "Saffron Door" in say("has anyone got food poisoning at Saffron Door?")
+
+
 def test_of_two_bookings_the_one_that_is_named_is_cancelled(say):
     say(
         "book Saffron Door for 4 tomorrow at 7",
@@ -92,6 +104,11 @@ def test_of_two_bookings_the_one_that_is_named_is_cancelled(say):
         (["can you book Pizza Hut"], "only book a place in my guide"),
         (["can I cancel later?"], "no deposit"),
         (["bye"], "haven't noted"),
+        (["is it noisy?", "thanks"], "You're welcome"),
+        (["yes but is it halal?"], "Saffron Door"),
+        (["7 is too early", "8"], "for 4 at Saffron Door"),
+        (["I got food poisoning there last night"], "very sorry"),
+        (["the week after"], "I've changed that"),
         (["make it 8", "hmm"], "for 4 at"),
         (["I see"], "at 19:00"),
         (["/request_human"], "for 4 at"),
