@@ -17,6 +17,7 @@ RATING = "*"
 # which FTS5 can seek to, and a search of every restaurant needs nothing but the ids that match.
 _RESTAURANT_SHIFT, _REVIEW_SHIFT, _POSITION_SHIFT = 40, 17, 3
 _TONE_MASK = (1 << _POSITION_SHIFT) - 1
+_LATEST = 24
 
 
 class Tone(IntEnum):
@@ -98,6 +99,18 @@ class SentenceIndex:
             [json.dumps(ids)],
         )
         return {key: (text, date) for key, text, date in rows}
+
+    def latest(self, restaurant: int, query: str, since: str) -> list[tuple[str, str, int]]:
+        """The text, date and tone of the newest sentences that have an opinion. `query` may be empty."""
+        source = "sentences_fts(:query) f join sentences s on s.id = f.rowid" if query else "sentences s"
+        key = "f.rowid" if query else "s.id"
+        first, end = self._range(restaurant)
+        return self._connection.execute(
+            f"""select s.text, date, s.id & {_TONE_MASK} as tone from {source}
+            where {key} >= :first and {key} < :end and date >= :since
+            and tone in ({Tone.BLAME:d}, {Tone.PRAISE:d}) order by date desc limit {_LATEST}""",
+            {"query": query, "first": first, "end": end, "since": since},
+        ).fetchall()
 
     def history(self, restaurant: int, subject: str) -> dict[str, list[float]]:
         """The dated reviews' scores by month, such as "2024-01"."""

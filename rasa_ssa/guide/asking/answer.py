@@ -13,23 +13,21 @@ from rasa_ssa.guide.asking import question as kinds
 from rasa_ssa.guide.asking.dialogue import MAX_PASSED_OVER, State, next_state
 from rasa_ssa.guide.asking.model import split_words
 from rasa_ssa.guide.asking.names import Name
-from rasa_ssa.guide.asking.question import Question, Reader
+from rasa_ssa.guide.asking.question import Question, QuestionReader
 from rasa_ssa.guide.asking.replies import Reporter
 from rasa_ssa.guide.asking.search import Searcher
-from rasa_ssa.guide.asking.subjects import Subject
+from rasa_ssa.guide.asking.settling import Settler
 from rasa_ssa.guide.asking.wording import Wording
-from rasa_ssa.guide.asking.words import FUNCTION_WORDS, KINDS_OF_PLACE, has_cue
+from rasa_ssa.guide.asking.words import FUNCTION_WORDS
 from rasa_ssa.guide.english.forms import folded_words
 from rasa_ssa.guide.store import Restaurant, Store
 
-MAX_CHOICES, MAX_COMPARED, MAX_SUGGESTIONS = 5, 4, 3
-# A word that a smaller share of a place's reviews use is not something that the place is known to have.
-_SELDOM = 0.01
+MAX_CHOICES, MAX_COMPARED, MAX_SUGGESTIONS = 5, 5, 3
 # A suggestion's key is a restaurant's id and a position in this list.
 _SUGGESTED = [kinds.DESCRIBE, kinds.WHY, kinds.COMPLAINTS, kinds.DISHES, kinds.TREND]
-_ORDINALS = {"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "latter": 1, "third": 2, "3rd": 2}
-_ORDINALS |= {"fourth": 3, "fifth": 4, "top": 0, "last": -1}
-_PICK = re.compile(rf"\b({'|'.join(_ORDINALS)})(?: one\b| place\b| option\b|$)|(?:^|number |option )([1-5])$")
+_CONFIRMED = "0"
+# Below this, an answer about something that the diner did not name says that it is a guess.
+_CERTAIN = 0.9
 
 
 class Choice(NamedTuple):
@@ -67,21 +65,20 @@ class Answerer:
 
     def __init__(self, store: Store, wording: Wording) -> None:
         self._store, self._say = store, wording
-        self._reader = Reader(store)
+        self._reader = QuestionReader(store)
         self._reporter = Reporter(store, self._reader.vocabulary, wording)
+        self._settler = Settler(store, self._reader, self._reporter)
         self._searcher = Searcher(store, self._reader, self._reporter, wording)
 
     def answer(self, text: str, context: Any, choice: str | None) -> Answer:
         last = State.restored(context, self._store.ids, self._reader.vocabulary.aspects)
         if choice is not None:
             return self._chosen(choice, last)
-        question = self._reader.read(text)
-        if picked := self._picked(question, last):
-            if last.waiting:
-                return self._resume(last, picked)
-            question.names = [Name(frozenset([self._store.ids[picked]]))]
-            if question.kind in (kinds.UNSURE, kinds.SEARCH):
-                question.kind = kinds.FOLLOW
+        question = self._reader.read(text, last.after)
+        if question.kind == kinds.YES and last.unconfirmed:
+            return self._carry_out(last)
+        if last.waiting and (picked := self._picked(question, last)):
+            return self._resume(last, picked)
         answer = self._reply(question, last)
         guesses = [
             self._say.taken_for(name.typed, label)
@@ -90,11 +87,13 @@ class Answerer:
             if name.is_guess and label in answer.restaurants
         ]
         unnamed = [s for s in question.subjects if self._reader.vocabulary.is_guess(s, question.words)]
-        if unnamed and answer.restaurants:
+        if unnamed and answer.restaurants and question.confidence < _CERTAIN:
             guesses.append(self._say.taken_as([self._reporter.about(subject) for subject in unnamed]))
+        lines = [answer.text, *dict.fromkeys(guesses)]
         if question.where and question.names and not self._reader.names.knows_locations:
-            guesses += [self._say.no_locations(question.where)] if answer.restaurants else []
-        return replace(answer, text="\n".join([answer.text, *dict.fromkeys(guesses)]))
+            unplaced = [p for p in answer.restaurants if not self._settler.is_reviewed(question.where, [p])]
+            lines[:0] = [self._say.unplaced(place, question.where) for place in unplaced[:1]]
+        return replace(answer, text="\n".join(lines))
 
     def named(self, name: str) -> list[Restaurant]:
         """The restaurants that a bare name fits."""
@@ -110,6 +109,8 @@ class Answerer:
         return {name.typed: self._labels(name.candidates) for name in self._reader.known_names(text)}
 
     def _chosen(self, choice: str, last: State) -> Answer:
+        if choice == _CONFIRMED and last.unconfirmed:
+            return self._carry_out(last)
         key = re.fullmatch(rf"([0-9]{{1,19}})(?:-([0-{len(_SUGGESTED) - 1}]))?", choice)
         if not key or not (place := self._store.restaurants.get(int(key[1]))):
             return self._ask_which(last)
@@ -119,18 +120,9 @@ class Answerer:
         return self._report(State(kind, last.subjects if kind == kinds.WHY else [], [place.label]))
 
     def _picked(self, question: Question, last: State) -> str | None:
-        """The place that "the second one", "go back", "2", "yes", "Leeds" or "the Thai one" picks."""
-        options, is_named = last.offered or last.shown, any(name.is_known for name in question.names)
-        if (pick := _PICK.search(" ".join(question.words))) and (last.offered or len(options) > 1):
-            position = _ORDINALS[pick[1]] if pick[1] else int(pick[2]) - 1
-            if position < len(options) and not is_named:
-                return options[position]
-        if has_cue(question.words, "going_back") and not is_named and question.kind != kinds.COMPARE:
-            others = [place for place in last.listed if place not in last.places]
-            if before := others if len(others) == 1 else last.earlier:
-                return before[-1]
-        if not last.waiting:
-            return None
+        """The place on offer that "the second one", "yes", "Leeds" or "the Thai one" picks."""
+        if last.offered and not question.subjects and len(pointed := last.pointed_at(question)) == 1:
+            return pointed[0]
         if question.kind == kinds.YES and len(last.offered) == 1:
             return last.offered[0]
         words = set(question.words) - FUNCTION_WORDS
@@ -144,9 +136,7 @@ class Answerer:
         return self._report(replace(last, kind=last.kind if last.waiting else kinds.DESCRIBE, places=places))
 
     def _reply(self, question: Question, last: State) -> Answer:
-        self._settle_partial_names(question, last)
-        self._settle_names(question, last)
-        self._settle_branch(question, last)
+        self._settler.settle(question, last)
         known = [name for name in question.names if name.is_known]
         places = [self._labels(name.candidates)[0] for name in known if len(name.candidates) == 1]
         if aside := self._aside(question, last, places):
@@ -160,112 +150,49 @@ class Answerer:
                 offered = self._labels(name.candidates)
                 text = self._say.ambiguous(offered, len(name.candidates))
                 return self._answer(text, replace(state, places=places, offered=offered, waiting=True))
+        return self._carry_out(state) if question.confidence >= kinds.SURE else self._ask_whether(state, last)
+
+    def _carry_out(self, state: State) -> Answer:
+        state = replace(state, unconfirmed=False)
         if state.kind == kinds.LIST:
             keys = self._searcher.among(state.subjects, state.where)
             offered = self._labels(keys, 10)
             return self._answer(self._say.known(offered, len(keys)), State(offered=offered[:MAX_CHOICES]))
         if state.kind == kinds.SEARCH:
-            if has_cue(question.words, "alike") and not any(state.subjects):
-                state.subjects = self._cuisine_of(places or left_out or last.places)
             text, found = self._searcher.search(
                 state.subjects, state.where, state.unwanted, state.passed_over
             )
             return self._answer(text, replace(state, places=found), found)
         return self._report(state)
 
-    def _cuisine_of(self, places: list[str]) -> list[Subject]:
-        """The rarest cuisine that the first place shares with another, for "anything similar?"."""
-        known = self._reader.vocabulary
-        keys = {self._store.ids[place] for place in places[:1]}
-        shared = [(len(ids), name) for name, ids in known.cuisines.items() if keys and keys < ids]
-        return [known.subject(min(shared)[1].split())] if shared else []
-
-    def _settle_partial_names(self, question: Question, last: State) -> None:
-        """A word from the middle of a name must not leave the answer to be about the place before."""
-        names = self._reader.names
-        if not question.names and question.kind not in (kinds.SEARCH, kinds.MORE):
-            for subject in [s for s in question.subjects if s.topic and not s.theme]:
-                words = subject.typed.split()
-                found = [self._reporter.mentions(place, subject) for place in last.places]
-                is_reviewed = any(each.reviews > _SELDOM * each.total for each in found)
-                is_a_thing = any(
-                    f"{word} {subject.typed}" in " ".join(question.words) for word in ("a", "an", "any")
-                )
-                if is_reviewed or is_a_thing or self._reader.vocabulary.is_listed(subject.typed):
-                    continue
-                if keys := names.partly_named(words):
-                    question.names.append(names.whole(words) or Name(keys, False, True, typed=subject.typed))
-                    question.subjects.remove(subject)
-        recent = {self._store.ids[place] for place in last.earlier + last.listed + last.places}
-        for index, name in enumerate(question.names):
-            if not name.is_known and (keys := names.partly_named(folded_words(name.typed)) & recent):
-                question.names[index] = name._replace(candidates=keys, is_known=True)
-
-    def _settle_names(self, question: Question, last: State) -> None:
-        """Handle a word that may be an unknown restaurant. More often it is a subject, or small talk."""
-        vocabulary, known = self._reader.vocabulary, sum(name.is_known for name in question.names)
-        has_places = known >= (2 if question.kind == kinds.COMPARE else 1)
-        is_search = question.kind in (kinds.SEARCH, kinds.MORE)
-        for name in [name for name in question.names if not (name.is_known or name.is_cued)]:
-            subject = vocabulary.subject(folded_words(name.typed))
-            is_reviewed = any(self._reporter.mentions(place, subject).reviews for place in last.places)
-            is_reviewed = is_reviewed and question.kind in (kinds.FOLLOW, kinds.DESCRIBE)
-            # "The fish" is a dish, and so is "the sea bass" beside a restaurant's name.
-            is_plain = vocabulary.is_listed(subject.typed) and not name.candidates
-            is_thing = vocabulary.is_cuisine(subject) or (vocabulary.is_clear(subject) if known else is_plain)
-            if has_places or is_search or is_reviewed or is_thing:
-                question.names.remove(name)
-                is_wanted = is_search or (is_thing and not has_places) or not question.subjects
-                question.subjects += [subject] if is_wanted and subject.typed not in KINDS_OF_PLACE else []
-        if question.kind == kinds.FOLLOW and last.kind != kinds.SEARCH and not question.names:
-            # "What about the red lion?" may be another place, if this one's reviews have no red lion.
-            for subject in [s for s in question.subjects if " " in s.topic and not (s.aspect or s.theme)]:
-                if not any(self._reporter.mentions(place, subject).reviews for place in last.places):
-                    question.names, question.subjects = [Name(frozenset(), False, typed=subject.typed)], []
-        if not (question.names or last.places or is_search or len(self._store.ids) == 1):
-            # With no restaurant in sight, "the rooftop" may be The Rooftop.
-            for subject in question.subjects:
-                if whole := self._reader.names.whole(subject.typed.split()):
-                    question.names, question.subjects = (
-                        [whole],
-                        [s for s in question.subjects if s != subject],
-                    )
-
-    def _settle_branch(self, question: Question, last: State) -> None:
-        """A city or a street picks a branch: of the restaurant that is named, or of the one before."""
-        is_search = question.kind in (kinds.SEARCH, kinds.MORE, kinds.LIST)
-        if not question.where or is_search or not self._reader.names.knows_locations:
-            return
-        there = frozenset(self._reader.names.located(question.where.split()))
-        if len(question.names) == 1:
-            [name] = question.names
-            typed, narrowed = f"{name.typed} in {question.where.title()}", name.candidates & there
-            elsewhere = name._replace(typed=typed, is_known=False, is_cued=True)
-            question.names = [name._replace(candidates=narrowed) if narrowed else elsewhere]
-        elif last.kind != kinds.SEARCH:
-            chains = {self._store.restaurants[self._store.ids[place]].name_words for place in last.places}
-            branches = frozenset(k for k in there if self._store.restaurants[k].name_words in chains)
-            if branches or len(there) == 1:
-                question.names.append(Name(branches or there))
-
     def _aside(self, question: Question, last: State, places: list[str]) -> Answer | None:
         """Answer a message that the reviews cannot answer, and leave the conversation's state unchanged."""
-        kept = State(places=places) if places else last
-        if question.kind in self._say.declined:
-            return Answer(self._say.declined[question.kind], context=asdict(kept))
+        kept = State(places=places) if places else replace(last, unconfirmed=False)
+        replies = {kinds.HELP: self._say.help, kinds.THANKS: self._say.welcome, kinds.YES: self._say.welcome}
         if question.kind in (kinds.YES, kinds.NO) and last.waiting:
             return self._ask_which(last)
-        is_clear = any(map(self._reader.vocabulary.is_clear, question.subjects))
-        is_lost = question.kind == kinds.UNSURE and not is_clear
-        if is_lost or (question.kind == kinds.NO and not places):
-            suggestions = self._suggestions(State(kinds.UNSURE, places=kept.places[:1]))
-            text = self._say.unsure(kept.places[0] if len(kept.places) == 1 else "")
-            return Answer(text, context=asdict(kept), understood=bool(places), suggestions=suggestions)
-        if question.kind in kinds.SMALL_TALK and not places:
-            is_remark = last.places and len(question.words) < 3 and not has_cue(question.words, "greeting")
-            text = self._say.help if question.kind == kinds.CHAT and not is_remark else self._say.welcome
-            return Answer(text, context=asdict(last), understood=False)
-        return None
+        if not (text := (self._say.declined | replies).get(question.kind)):
+            return self._unsure(kept, bool(places)) if question.kind in (kinds.UNCLEAR, kinds.NO) else None
+        if question.confidence < kinds.SURE:
+            return self._unsure(kept, bool(places))
+        return Answer(text, context=asdict(kept), understood=question.kind not in (*replies, kinds.OFF_TOPIC))
+
+    def _unsure(self, state: State, is_understood: bool) -> Answer:
+        text = self._say.unsure(state.places[0] if len(state.places) == 1 else "")
+        suggestions = self._suggestions(State(kinds.UNCLEAR, places=state.places[:1]))
+        return Answer(text, context=asdict(state), understood=is_understood, suggestions=suggestions)
+
+    def _ask_whether(self, state: State, last: State) -> Answer:
+        """Say what the question was taken to be, and answer only after a yes."""
+        if not (state.places or any(state.subjects)):
+            return self._unsure(last, False)
+        abouts = [self._reporter.about(subject) for subject in state.subjects if subject]
+        return Answer(
+            self._say.whether(state.kind, abouts, state.places),
+            context=asdict(replace(state, unconfirmed=True)),
+            understood=bool(abouts) or state.places != last.places,
+            suggestions=[Choice(self._say.confirmation, _CONFIRMED)],
+        )
 
     def _labels(self, keys: Collection[int], limit: int = MAX_CHOICES) -> list[str]:
         """The most reviewed first."""
@@ -286,7 +213,7 @@ class Answerer:
             offers = [
                 (place, kind)
                 for place in state.places[:1]
-                for kind in ([kinds.DESCRIBE] if state.kind == kinds.UNSURE else []) + _SUGGESTED[1:]
+                for kind in ([kinds.DESCRIBE] if state.kind == kinds.UNCLEAR else []) + _SUGGESTED[1:]
                 if kind != state.kind and self._reporter.has_more(kind, place, state.subjects)
             ]
         return [

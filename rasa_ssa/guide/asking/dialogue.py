@@ -6,21 +6,23 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rasa_ssa.guide.asking import model
 from rasa_ssa.guide.asking import question as kinds
-from rasa_ssa.guide.asking.question import COMPARE, DESCRIBE, FOLLOW, MORE, SEARCH, TREND, WHY, Question
+from rasa_ssa.guide.asking.question import COMPARE, DESCRIBE, FOLLOW, SEARCH, WHY, Question
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
 from rasa_ssa.guide.asking.themes import load_themes
-from rasa_ssa.guide.asking.words import has_cue
+from rasa_ssa.guide.asking.words import WHOLE
 
-MAX_SUBJECTS, MAX_PASSED_OVER, MAX_EARLIER = 5, 30, 5
+MAX_SUBJECTS, MAX_PASSED_OVER, MAX_EARLIER = 6, 30, 5
 
 
 @dataclass
 class State:
     """The last request. Places are kept by label, which outlives a rebuild.
 
-    The guide is in one of three states. It has reported on `places`; or it has found them by a search,
-    leaving out those `passed_over`; or it is `waiting` for a name, perhaps one of those `offered`.
+    The guide is in one of four states. It has reported on `places`; or it has found them by a search,
+    leaving out those `passed_over`; or it is `waiting` for a name, perhaps one of those `offered`; or it has
+    asked whether this `unconfirmed` request is what the diner meant.
     `earlier` has the places before, oldest first, for "which of the two?" and "go back". `listed` has those
     of the last search or comparison, for "and the third one?".
     """
@@ -33,13 +35,33 @@ class State:
     passed_over: list[str] = field(default_factory=list)
     offered: list[str] = field(default_factory=list)
     waiting: bool = False
+    unconfirmed: bool = False
     earlier: list[str] = field(default_factory=list)
     listed: list[str] = field(default_factory=list)
 
     @property
-    def shown(self) -> list[str]:
-        """The places that "the first one" counts among."""
-        return self.places if self.places[1:] else self.listed or self.earlier + self.places
+    def after(self) -> str:
+        """What the reader is told of the last answer: a key of `model.AFTER`."""
+        if self.kind == SEARCH or self.offered:
+            return "search"
+        return "compare" if self.places[1:] else "place" if self.places or self.waiting else ""
+
+    def pointed_at(self, question: Question) -> list[str]:
+        """The places meant by "the second one", "the other one", "both" or "the other two"."""
+        shown = self.offered or (
+            self.places if self.places[1:] else self.listed or self.earlier + self.places
+        )
+        rest = [place for place in self.listed if place not in self.places]
+        if question.pointer in model.POSITIONS:
+            return shown[model.POSITIONS[question.pointer] :][:1]
+        if question.pointer == model.ALL:
+            is_pair = self.kind != SEARCH and not {"two", "both"}.isdisjoint(question.words)
+            return shown[-2:] if is_pair else shown
+        if question.pointer == model.REST:
+            return rest or shown[1:]
+        if question.pointer == model.OTHER:
+            return rest if len(rest) == 1 else self.places[1:2] or self.earlier[-1:]
+        return []
 
     @classmethod
     def restored(cls, context: Any, labels: Container[str], aspects: list[str]) -> State:
@@ -54,7 +76,7 @@ class State:
             is_known = all(s.aspect in ("", *aspects) and s.theme in ("", *load_themes()) for s in subjects)
         except TypeError:
             return cls()
-        texts = [state.kind, state.where, *(text for s in subjects for text in (s.topic, s.typed, s.word))]
+        texts = [state.kind, state.where, *(t for s in subjects for t in (s.topic, s.typed, s.word, s.hints))]
         return state if is_known and all(isinstance(text, str) for text in texts) else cls()
 
 
@@ -62,101 +84,94 @@ def next_state(
     question: Question, places: list[str], left_out: list[str], last: State, known: Vocabulary
 ) -> State:
     """The request that a question makes. It names `places`, and rules out those `left_out`."""
-    subjects, words = question.subjects[:MAX_SUBJECTS], set(question.words)
-    asked = State(_in_context(question, last), subjects, places, question.where, question.unwanted, left_out)
-    if asked.kind in (kinds.COMPLAINTS, kinds.PRAISE) and "ones" in words and not subjects:
-        asked.subjects = last.subjects  # "what do the bad ones say?"
-    if not question.names and (several := _several(question.words, last)):
-        asked = replace(asked, kind=COMPARE, places=several, subjects=subjects or last.subjects)
-        return _about_places(asked, len(several), last, known)
-    if question.names:
-        if asked.kind in (SEARCH, MORE) and words & {"than", "like"}:  # "somewhere cheaper than Rosa"
-            return replace(asked, kind=SEARCH, passed_over=places)
-    elif asked.kind == MORE and last.kind == SEARCH:
-        return _searched_again(asked, last)
-    elif asked.kind == MORE and (subjects or question.kind == SEARCH or has_cue(question.words, "searching")):
-        # With no wish of its own, it is a search for what was last asked about.
-        wishes = [] if any(subjects) else [replace(s, is_bad=False, word="") for s in last.subjects if s]
-        return _searched_again(replace(asked, subjects=wishes or subjects), State(places=last.places))
-    elif asked.kind == FOLLOW and last.kind == SEARCH and not words & {"the", "their", "there", "it"}:
-        # "Best sushi", and then "and pasta?" or "and in York?"
-        return replace(
-            last, subjects=subjects or last.subjects, where=asked.where or last.where, passed_over=[]
-        )
-    elif asked.kind == SEARCH:
+    subjects = question.subjects[:MAX_SUBJECTS]
+    asked = State(question.kind, subjects, places, question.where, question.unwanted, left_out)
+    pointed = [] if question.names and asked.kind != COMPARE else last.pointed_at(question)
+    if not (question.names or pointed):
+        if (
+            asked.kind == FOLLOW
+            and last.kind == SEARCH
+            and (asked.where or any(s.is_topic for s in subjects))
+        ):
+            return _search(asked, last, known)  # "best sushi", and then "and pasta?" or "and in York?"
+        if asked.kind in (DESCRIBE, FOLLOW, kinds.CHECK) and not (last.places or last.waiting):
+            is_local = asked.where and all(s.aspect or s.theme for s in subjects)
+            asked.kind = SEARCH if is_local or any(map(known.is_cuisine, subjects)) else asked.kind
+    if asked.kind == kinds.LIST and not places:
         return asked
-    elif asked.kind != kinds.LIST and not last.places:
-        is_wish_list = (len(subjects) > 2 or has_cue(question.words, "seeking")) and not has_cue(
-            question.words, "the_place"
-        )
-        if asked.where or is_wish_list or any(map(known.is_cuisine, subjects)):
-            return replace(asked, kind=SEARCH)
-    return _about_places(asked, len(question.names), last, known)
+    if asked.kind not in kinds.SEARCHES:
+        asked.places = list(dict.fromkeys(pointed + places))
+        return _about_places(asked, question, last, known)
+
+    asked.passed_over += places  # "somewhere cheaper than Rosa"
+    if asked.kind == kinds.SIMILAR:
+        asked.passed_over = asked.passed_over or last.places[:1]
+        asked.subjects = known.cuisine_of(asked.passed_over[:1]) + subjects
+    elif asked.kind == kinds.MORE or _goes_on(asked, question, last):
+        return _search(asked, last, known)
+    return replace(asked, kind=SEARCH, places=[])
 
 
-def _in_context(question: Question, last: State) -> str:
-    """A question's kind, given what came before it, which the reader does not see."""
-    kind, subjects, words = question.kind, question.subjects, set(question.words)
-    if kind == kinds.UNSURE:  # its subjects are clear, though its kind is not
-        kind = DESCRIBE if question.names else FOLLOW if last.places else SEARCH
-    if kind == last.kind == SEARCH and (
-        words & {"one", "those", "them"} or question.words[:2] == ["which", "is"]
-    ):
-        return MORE  # "which is cheapest?" is about the places just found
-    if question.names:
-        return kind
-    if kind == SEARCH and has_cue(question.words, "elsewhere") and not any(subjects):
-        return MORE  # "who else does a good one?"
-    if kind == SEARCH != last.kind and last.places and len(words) == 1 and any(s.is_bad for s in subjects):
-        return FOLLOW  # "expensive?"
-    if kind == COMPARE and not last.shown[1:] and words & {"who", "where"}:
-        return MORE  # "who does it better?"
-    is_comparative = any(s.is_aspect for s in subjects) and any(word.endswith("er") for word in words)
-    if last.kind == SEARCH and is_comparative and (kind == FOLLOW or len(words) == 1):
-        return MORE  # "and cheaper?"
-    if kind == FOLLOW and last.kind == kinds.COMPLAINTS and subjects and question.words[0] == "about":
-        return kinds.COMPLAINTS
-    return kind
+def _goes_on(asked: State, question: Question, last: State) -> bool:
+    """After a search, "no pubs" can only narrow it, and "the best Chinese restaurant" starts afresh."""
+    if last.kind != SEARCH or question.pointer:
+        return question.continues
+    if not any(asked.subjects) and (asked.unwanted or asked.passed_over):
+        return True
+    return question.continues and not (
+        "best" in question.words[:-1] and any(s.is_topic for s in asked.subjects)
+    )
 
 
-def _several(words: list[str], last: State) -> list[str]:
-    """The places meant by "the other two" or "which of the three?"."""
-    if has_cue(words, "the_rest"):
-        places = [place for place in last.listed if place not in last.places]
-    else:
-        is_among = last.kind != SEARCH and words[:2] in (["which", "has"], ["which", "does"])
-        places = last.shown if is_among or has_cue(words, "all_of_them") else []
-    return places if places[1:] else []
+def _search(asked: State, last: State, known: Vocabulary) -> State:
+    """New wishes add to the last search, or to the last subject. With none, the next places are wanted."""
+    is_changed = asked.subjects or asked.where or asked.unwanted or asked.passed_over
+    seen = [] if is_changed and last.kind == SEARCH else last.places
+    # A new dish takes the place of the old dish, and a new cuisine that of the old cuisine.
+    replaced = {known.is_cuisine(subject) for subject in asked.subjects if subject.is_topic}
+    ruled_out = {subject.key for subject in asked.unwanted}
+    kept = [
+        subject if last.kind == SEARCH else replace(subject, is_bad=False, word="")
+        for subject in last.subjects
+        if not (subject.is_topic and known.is_cuisine(subject) in replaced) and subject.key not in ruled_out
+    ]
+    return State(
+        SEARCH,
+        known.distinct(kept + asked.subjects)[-MAX_SUBJECTS:],
+        where=asked.where or last.where,
+        unwanted=(last.unwanted + asked.unwanted)[-MAX_SUBJECTS:],
+        passed_over=(last.passed_over + seen + asked.passed_over)[-MAX_PASSED_OVER:],
+    )
 
 
-def _about_places(asked: State, names: int, last: State, known: Vocabulary) -> State:
+def _about_places(asked: State, question: Question, last: State, known: Vocabulary) -> State:
     kind, subjects, places = asked.kind, asked.subjects, asked.places
-    is_bare = kind in (FOLLOW, MORE, *kinds.SMALL_TALK)
-    refers_back = is_bare or kind == WHY or (kind == COMPARE and names < 2) or (kind == TREND and not names)
-    if refers_back and not any(subjects):
-        is_bad = any(subject.is_bad for subject in subjects)
-        inherited = [subject for subject in last.subjects if not known.is_cuisine(subject)]
-        subjects = [replace(s, is_bad=is_bad) if kind == COMPARE else s for s in inherited] or subjects
+    is_named = bool(question.names or places)
+    if kind == FOLLOW:
+        # "What about Rosa?" asks the same again, and "and the service?" keeps to a trend or a comparison.
+        is_same = last.kind != SEARCH and (not any(subjects) or last.kind in (kinds.TREND, COMPARE))
+        is_another = last.kind == COMPARE and is_named and not last.waiting
+        kind = last.kind if is_same and not is_another else DESCRIBE
+    # "Is the service slow?", and then "has it improved?"
+    is_same_trend = (
+        kind == kinds.TREND and all(s.is_aspect for s in last.subjects) and WHOLE.isdisjoint(question.words)
+    )
+    if question.continues or question.kind == FOLLOW or ((kind == WHY or is_same_trend) and not is_named):
+        subjects = _carried_over(subjects, [s for s in last.subjects if not known.is_cuisine(s)], question)
+    if (
+        kind == WHY
+        and last.kind in (kinds.COMPLAINTS, kinds.DISHES, kinds.TREND)
+        and not (subjects or is_named)
+    ):
+        subjects = [Subject(is_bad=last.kind == kinds.COMPLAINTS)]
 
-    if kind == MORE:
-        kind = kinds.DISHES if asked.unwanted else WHY
-    elif is_bare and (last.kind == TREND or (last.kind == COMPARE and (last.waiting or not names))):
-        kind = last.kind
-    elif is_bare and names and not any(asked.subjects) and last.kind not in (SEARCH, COMPARE):
-        kind = last.kind  # "what about Rosa?" asks the same again
-    elif is_bare or kind == SEARCH or (kind == kinds.LIST and names):
-        kind = DESCRIBE
-
-    if kind == WHY and last.kind == kinds.COMPLAINTS and not subjects:
-        subjects = [Subject(is_bad=True)]
-
-    if kind == COMPARE and names < 2:
+    if kind == COMPARE and len(question.names) < 2 and not places[1:]:
         pair = last.places if last.places[1:] else last.earlier[-1:] + last.places
-        before = last.places[:1] if names else pair
-        places = list(dict.fromkeys(before + places))
-        if len(places) == 1 and len(subjects) > 1:  # "is the food better than the service?"
+        before = [place for place in last.places + last.earlier[::-1] if place not in places][:1]
+        places = before + places if is_named else last.places if last.kind == SEARCH else pair
+        if len(places) == 1 and (subjects[1:] or not is_named):  # "is the food better than the service?"
             kind = DESCRIBE
-    elif not names:
+    elif not is_named:
         places = last.places[:1] if last.kind == SEARCH else last.places
     earlier = [place for place in dict.fromkeys(last.earlier + last.places[:1]) if place not in places[:1]]
     listed = last.places if last.places[1:] else last.listed
@@ -166,15 +181,13 @@ def _about_places(asked: State, names: int, last: State, known: Vocabulary) -> S
     )
 
 
-def _searched_again(asked: State, last: State) -> State:
-    """New wishes add to the last search. With none, "anywhere else?" wants the next places."""
-    is_changed = asked.subjects or asked.where or asked.unwanted or asked.passed_over
-    seen = [] if is_changed and last.kind == SEARCH else last.passed_over + last.places
-    wishes = list({subject.key: subject for subject in last.subjects + asked.subjects}.values())
-    return State(
-        SEARCH,
-        wishes[-MAX_SUBJECTS:],
-        where=asked.where or last.where,
-        unwanted=(last.unwanted + asked.unwanted)[-MAX_SUBJECTS:],
-        passed_over=(seen + asked.passed_over)[-MAX_PASSED_OVER:],
-    )
+def _carried_over(own: list[Subject], before: list[Subject], question: Question) -> list[Subject]:
+    """The subjects of a question that leans on the last one."""
+    if any(own):
+        # "How are the cocktails?", and then "are they dear?"
+        dishes = [subject for subject in before if subject.is_topic and question.continues]
+        return dishes[:1] + own if all(subject.is_measure for subject in own) else own
+    if question.kind in (FOLLOW, WHY):
+        return before
+    [side] = own[:1] or [Subject()]
+    return [replace(subject, word=side.word, is_bad=side.is_bad) for subject in before] or own

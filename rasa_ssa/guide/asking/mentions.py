@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rasa_ssa.guide.asking.themes import OCCASION, TROUBLE, any_of, phrase_query
-from rasa_ssa.guide.asking.words import NEGATIONS
+from rasa_ssa.guide.asking.themes import FACT, OCCASION, TROUBLE, any_of, phrase_query
+from rasa_ssa.guide.asking.words import HEDGES, NEGATIONS
 from rasa_ssa.guide.english.forms import folded_words
 from rasa_ssa.guide.sentences import Matches, SentenceIndex, Tone
 from rasa_ssa.guide.store import ENOUGH_MENTIONS, Quote, readability
@@ -16,8 +16,9 @@ from rasa_ssa.guide.store import ENOUGH_MENTIONS, Quote, readability
 QUALITY = "quality"
 _NEGATED = any_of(map(phrase_query, sorted(NEGATIONS)))
 _NEGATION_REACH_WORDS = 4
-_CANDIDATES, _QUOTES = 40, 4
+_CANDIDATES, _QUOTES = 24, 4
 _PRIOR_REVIEWS = 5
+_SHORT_WORDS = 18
 
 
 class Mentions(NamedTuple):
@@ -83,9 +84,9 @@ def review_tones(matches: Matches, tones: np.ndarray) -> tuple[np.ndarray, np.nd
 
 
 def find_mentions(
-    index: SentenceIndex, restaurant: int, total: int, query: str, kind: str, own_words: str
+    index: SentenceIndex, restaurant: int, total: int, query: str, kind: str, preferred: tuple[str, ...]
 ) -> Mentions:
-    """Count the reviews that match `query`. Quotes that also match the query `own_words` come first."""
+    """Count the reviews that match `query`. Quotes that also match the `preferred` queries come first."""
     matches = index.matches(query, restaurant)
     if not len(matches.ids):
         return Mentions(kind, 0, total, 0, 0, [], [], [])
@@ -98,18 +99,24 @@ def find_mentions(
         tones = np.where(denied, Tone.BLAME, Tone.PRAISE)
     elif kind == OCCASION:  # "not for children", whatever the stars
         tones = np.where(denied & (tones != Tone.PRAISE), Tone.BLAME, tones)
-    else:
-        tones = np.where(denied & (tones == Tone.PLEASED), Tone.NEUTRAL, tones)
+    else:  # "lovely, though there is no parking"
+        tones = np.where(denied & (tones > Tone.NEUTRAL), Tone.NEUTRAL, tones)
     _, sides = review_tones(matches, tones)
 
     merits = np.abs(matches.tones - Tone.NEUTRAL) if kind != TROUBLE else Tone.NEUTRAL - matches.tones.clip(1)
-    if own_words:
-        merits += 3 * np.isin(matches.ids, index.matches(own_words, restaurant).ids)
+    for words in preferred:
+        merits += 3 * np.isin(matches.ids, index.matches(words, restaurant).ids)
+    praise, blame = int((sides > 0).sum()), int((sides < 0).sum())
+    # A sentence speaks against the larger side only by its own opinion, not by its review's stars.
+    praising = tones >= (Tone.PLEASED if praise >= blame else Tone.PRAISE)
+    blaming = tones <= (Tone.DISPLEASED if blame > praise else Tone.BLAME)
+    if kind == FACT:  # there are no sides to keep apart
+        praising = blaming = np.zeros(len(tones), bool)
     quotes = (
         _quotes(index, Matches(matches.ids[side]), merits[side])
-        for side in (tones > Tone.NEUTRAL, tones < Tone.NEUTRAL, tones == Tone.NEUTRAL)
+        for side in (praising, blaming, (tones == Tone.NEUTRAL) | (kind == FACT))
     )
-    return Mentions(kind, len(sides), total, int((sides > 0).sum()), int((sides < 0).sum()), *quotes)
+    return Mentions(kind, len(sides), total, praise, blame, *quotes)
 
 
 def _denials(index: SentenceIndex, restaurant: int, query: str) -> list[int]:
@@ -123,13 +130,19 @@ def _denials(index: SentenceIndex, restaurant: int, query: str) -> list[int]:
     return denials
 
 
+def plainness(sentence: str) -> int:
+    """How well a sentence stands alone, and how surely its tone is that of its subject."""
+    words = folded_words(sentence)
+    return readability(sentence) + (len(words) <= _SHORT_WORDS) + 2 * HEDGES.isdisjoint(words)
+
+
 def _quotes(index: SentenceIndex, matches: Matches, merits: np.ndarray) -> list[Quote]:
     """The most fitting and readable sentences, each from another review, and of equals the newest."""
     best = np.argsort(-merits, kind="stable")[:_CANDIDATES]
     sentences = index.read(matches.ids[best].tolist())
     ranked = sorted(
         (
-            (merit + readability(sentences[key][0]), sentences[key][1] or "", review, Quote(*sentences[key]))
+            (merit + plainness(sentences[key][0]), sentences[key][1] or "", review, Quote(*sentences[key]))
             for key, review, merit in zip(
                 *(a[best].tolist() for a in (matches.ids, matches.reviews, merits)), strict=True
             )

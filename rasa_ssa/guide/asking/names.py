@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
-from itertools import accumulate, groupby
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, groupby, product
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,12 +12,13 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from rasa_ssa.guide.asking.model import Word
+from rasa_ssa.guide.asking.subjects import Vocabulary
 from rasa_ssa.guide.asking.words import ARTICLES, FUNCTION_WORDS, KINDS_OF_PLACE, PARTICLES
 from rasa_ssa.guide.store import Restaurant
 
 _JOINING = ARTICLES | {",", "in", "n"}
 _OPTIONAL = _JOINING | KINDS_OF_PLACE
-_MAX_NAME_WORDS = 10
+_MAX_NAME_WORDS, _MAX_MISSPELT_WORDS = 10, 4
 # How sure the reader must be that words are a name: a restaurant's whole name that is no everyday phrase,
 # the unusual start of a name, and anything else. Among few restaurants, fewer words match one by chance.
 _WHOLE_NAME, _UNUSUAL_START, _ANY_NAME, _LIKELY = 0.001, 0.1, 0.5, 0.9
@@ -33,6 +34,7 @@ class Name(NamedTuple):
         is_guess: The name was cut short or misspelt.
         is_cued: It follows "at" or has capitals, and so is surely a name.
         is_likely: The reader has little doubt that it is one.
+        letters: How many of the name's letters were typed, less two for each slip.
     """
 
     candidates: frozenset[int]
@@ -43,6 +45,7 @@ class Name(NamedTuple):
     typed: str = ""
     is_cued: bool = False
     is_likely: bool = False
+    letters: int = 0
 
 
 def _stem(word: str) -> str:
@@ -59,6 +62,11 @@ def _key(words: Sequence[str]) -> str:
     return _stem("".join(_essential(words)))
 
 
+def _ends(key: str) -> tuple[str, str]:
+    """A slip leaves one end of a name as it was, so only names that share an end need be compared."""
+    return f"{key[:2]}-", f"-{key[-2:]}"
+
+
 def _described(name: Name, words: Sequence[Word], chances: Sequence[float]) -> Name:
     typed = " ".join(word.typed for word in words[name.start : name.end] if word.text != ",")
     before = [word.text for word in words[: name.start] if word.text != "the"]
@@ -69,18 +77,11 @@ def _described(name: Name, words: Sequence[Word], chances: Sequence[float]) -> N
 
 
 class Names:
-    """An index of the restaurants' names and branches.
+    """An index of the restaurants' names and branches. `restaurants` are by id."""
 
-    Args:
-        restaurants: By id.
-        common: Everyday words, which are no sign of a name.
-        is_subject: Whether a word is something to ask about, such as "pizza" or "cheap".
-    """
-
-    def __init__(
-        self, restaurants: dict[int, Restaurant], common: Container[str], is_subject: Callable[[str], bool]
-    ) -> None:
-        self._restaurants, self._common, self._is_subject = restaurants, common, is_subject
+    def __init__(self, restaurants: dict[int, Restaurant], vocabulary: Vocabulary) -> None:
+        self._restaurants, self._common = restaurants, vocabulary.common
+        self._is_subject, self._is_word = vocabulary.is_subject, vocabulary.is_word
         self._whole: dict[str, set[int]] = defaultdict(set)
         self._starts: dict[str, set[int]] = defaultdict(set)
         self._by_word: dict[str, set[int]] = defaultdict(set)
@@ -98,7 +99,8 @@ class Names:
                 self._by_branch_word[word].add(key)
         self._spellings = defaultdict(list)
         for spelling in sorted({*self._whole, *self._starts}):
-            self._spellings[len(spelling)].append(spelling)
+            for ends in _ends(spelling):
+                self._spellings[len(spelling), ends].append(spelling)
 
     @property
     def knows_locations(self) -> bool:
@@ -112,12 +114,20 @@ class Names:
     def find(self, words: Sequence[Word], chances: Sequence[float]) -> list[Name]:
         """The names in a question, left to right. `chances` are the reader's that each word is in a name."""
         texts = [word.text for word in words]
+        found = [
+            name
+            for start in range(len(words))
+            for end in range(start + 1, min(start + _MAX_NAME_WORDS, len(words)) + 1)
+            if (name := self._as_spelled(words, chances, start, end))
+        ]
         names: list[Name] = []
-        for size in range(_MAX_NAME_WORDS, 0, -1):
-            for start in range(len(words) - size + 1):
-                is_free = all(name.end <= start or start + size <= name.start for name in names)
-                if is_free and (name := self._as_spelled(words, chances, start, start + size)):
-                    names.append(name)
+        for name in sorted(found, key=lambda name: (-name.letters, name.start - name.end)):
+            # "Madison rooftop" is one place, though there is one called The Rooftop too.
+            describes = any(other.end == name.start for other in found) and self._is_subject(
+                texts[name.start]
+            )
+            if not describes and all(other.end <= name.start or name.end <= other.start for other in names):
+                names.append(name)
         names.sort(key=lambda name: name.start)
         stops = [name.start for name in names[1:]] + [len(texts)]
         names = [self._with_branch(texts[:stop], name) for name, stop in zip(names, stops, strict=False)]
@@ -138,7 +148,7 @@ class Names:
                 for i in run
                 if i not in taken and not (taken and i < taken[0] and texts[i] in KINDS_OF_PLACE)
             ]
-            if is_name and any(self._changes_name(words[i], bool(inside)) for i in extra):
+            if is_name and any(self._changes_name(words[i], chances[i], inside) for i in extra):
                 start, end = min(run + taken), max(run + taken) + 1
                 if texts[end - 1] in ARTICLES and end < len(texts) and all(n.start != end for n in names):
                     end += 1  # Duck and Waffle
@@ -167,10 +177,13 @@ class Names:
             return frozenset(self._whole.get(_key(texts), ()))
         return frozenset(set.intersection(*(self._by_word.get(word, set()) for word in _essential(texts))))
 
-    def _changes_name(self, word: Word, follows_a_name: bool) -> bool:
-        if word.text in FUNCTION_WORDS or word.text == "," or (follows_a_name and word.text.isdigit()):
+    def _changes_name(self, word: Word, chance: float, beside: list[Name]) -> bool:
+        if word.text in FUNCTION_WORDS or word.text == "," or (beside and word.text.isdigit()):
             return False
-        return word.typed.istitle() or not (follows_a_name and self._is_subject(word.text))
+        if word.typed.istitle() or not beside:
+            return True
+        is_plain = self._is_subject(word.text) or not self._is_word(word.text)  # "saffron door biriyani"
+        return not is_plain and (chance > _LIKELY or beside[0].is_guess)
 
     def _is_everyday(self, word: str) -> bool:
         return word in self._common or word in FUNCTION_WORDS or self._is_subject(word)
@@ -179,10 +192,19 @@ class Names:
         self, words: Sequence[Word], chances: Sequence[float], start: int, end: int
     ) -> Name | None:
         texts = [word.text for word in words[start:end]]
-        if {texts[0], texts[-1]} & _JOINING or not (
-            name := self._lookup(texts, _key(texts), words[end - 1].typed.istitle())
-        ):
+        if {texts[0], texts[-1]} & _JOINING:
             return None
+        # Among few restaurants, fewer words match a name by chance.
+        crowding, chance = min(1, len(self._restaurants) / _MANY_RESTAURANTS) ** 2, fmean(chances[start:end])
+        if not (name := self._lookup(texts, _key(texts), words[end - 1].typed.istitle())):
+            may_be_slip = len(texts) <= _MAX_MISSPELT_WORDS and not all(map(self._is_word, texts))
+            if may_be_slip and chance > max(_ANY_NAME * crowding, _WHOLE_NAME):
+                name = self._misspelt(texts)
+            return name._replace(start=start, end=end) if name and name.is_known else None
+        if texts[0] in KINDS_OF_PLACE and not any(
+            self._restaurants[key].name_words.startswith(texts[0]) for key in name.candidates
+        ):
+            return None  # "mixed grill Yaprak"
         # "The food at Rosa" must not be read as a part of Food at Rosa's, or of At Rosa.
         opens_plainly = texts[0] in FUNCTION_WORDS or ("at" in texts and self._is_everyday(texts[0]))
         if opens_plainly and chances[start] < _ANY_NAME and not (start and words[start].typed.istitle()):
@@ -192,11 +214,10 @@ class Names:
         is_titled = start > 0 and all(w.typed.istitle() for w in words[start:end] if w.text not in _JOINING)
         is_whole = _key(texts) in self._whole
         is_unusual = len(texts) > 1 or texts[0] not in self._common
-        needed = _WHOLE_NAME if is_whole and (is_unusual or is_titled) else _UNUSUAL_START
-        needed *= min(1, len(self._restaurants) / _MANY_RESTAURANTS) ** 2
+        needed = crowding * (_WHOLE_NAME if is_whole and (is_unusual or is_titled) else _UNUSUAL_START)
         if (is_phrase and not (is_titled and is_whole)) or not (is_unusual or is_whole):
             needed = _ANY_NAME
-        return name._replace(start=start, end=end) if fmean(chances[start:end]) > needed else None
+        return name._replace(start=start, end=end) if chance > needed else None
 
     def _lookup(self, texts: list[str], key: str, is_titled: bool = False) -> Name | None:
         if ids := self._whole.get(key):
@@ -219,26 +240,33 @@ class Names:
         is_other = (name.is_guess or is_titled) and not any(
             kinds <= set(self._restaurants[i].name_words.split()) for i in ids
         )
-        return name._replace(is_known=False) if is_other else name
+        return name._replace(is_known=name.is_known and not is_other, letters=len(key))
+
+    def _misspelt(self, texts: list[str]) -> Name | None:
+        """The restaurants whose name, or its start, is a slip or two from these words."""
+        key = _key(texts)
+        most = 2 if len(key) >= 10 else 1 if len(key) >= 4 else 0
+        near = sorted(
+            (slips, spelling not in self._whole, spelling)
+            for group in product(range(len(key) - most, len(key) + most + 1), _ends(key))
+            for spelling, slips, _ in process.extract(
+                key, self._spellings.get(group, ()), scorer=OSA.distance, score_cutoff=most
+            )
+        )
+        if not (near and (name := self._lookup(texts, near[0][2]))):
+            return None
+        slips, _, spelling = near[0]
+        tied = [self._whole.get(other[2], ()) for other in near if other[:2] == near[0][:2]]
+        # Bear and Pear are two names.
+        is_known = (
+            name.is_known and max(len(key), len(spelling)) >= 6 and (len(key) > 7 or key[0] == spelling[0])
+        )
+        return Name(name.candidates.union(*tied), is_known, is_guess=True, letters=len(spelling) - 2 * slips)
 
     def _closest(self, texts: list[str]) -> Name:
         """The restaurant that words must mean, slips allowed; failing that, those that share a word."""
-        key = _key(texts)
-        if name := self._lookup(texts, key):
+        if name := self._lookup(texts, _key(texts)) or self._misspelt(texts):
             return name
-        most = 2 if len(key) >= 12 else 1 if len(key) >= 4 else 0
-        near = sorted(
-            (slips, spelling not in self._whole, spelling)
-            for length in range(len(key) - most, len(key) + most + 1)
-            for spelling, slips, _ in process.extract(
-                key, self._spellings.get(length, ()), scorer=OSA.distance, score_cutoff=most
-            )
-        )
-        if near and (name := self._lookup(texts, near[0][2])):
-            tied = [self._whole.get(other[2], ()) for other in near if other[:2] == near[0][:2]]
-            # Bear and Pear are two names.
-            is_known = name.is_known and len(key) >= 6 and (len(key) > 7 or key[0] == near[0][2][0])
-            return Name(name.candidates.union(*tied), is_known, is_guess=True)
         if there := self.located(texts):
             return Name(frozenset(there), is_guess=True)
         telling = [word for word in _essential(texts) if word not in FUNCTION_WORDS]

@@ -1,224 +1,268 @@
-"""Read a question: its kind, its restaurants and its subjects."""
+"""Read a question: its kind, its restaurants and its subjects, and how sure that reading is."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 from rasa_ssa.guide.asking import model
 from rasa_ssa.guide.asking.names import Name, Names
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
-from rasa_ssa.guide.asking.words import CUISINES, FUNCTION_WORDS, KINDS_OF_PLACE, SLANG, VERDICTS, has_cue
-from rasa_ssa.guide.english.forms import folded_words
+from rasa_ssa.guide.asking.themes import OCCASION
+from rasa_ssa.guide.asking.words import ARTICLES, FUNCTION_WORDS, HIGH_PRAISE, NEGATIONS, SERVERS, VERDICTS
 from rasa_ssa.guide.store import Store
 
-# The reader's kinds. recipes/guide/questions.yml has examples of these, and of those that are declined.
+# The reader's kinds, beside those that are declined. recipes/guide/questions/README.md defines them.
 DESCRIBE, CHECK, FOLLOW, WHY, TREND = "describe", "check", "follow", "why", "trend"
-COMPLAINTS, PRAISE, PROS_CONS, DISHES = "complaints", "praise", "pros and cons", "dishes"
-COMPARE, SEARCH, MORE, LIST = "compare", "search", "more", "list"
-YES, NO, THANKS, CHAT = "yes", "no", "thanks", "chat"
-# These two are not learned.
-UNSURE, LANGUAGE = "unsure", "language"
+COMPLAINTS, PRAISE, PROS_CONS, DISHES, AVOID = "complaints", "praise", "proscons", "dishes", "avoid"
+COMPARE, SEARCH, WORST, MORE, SIMILAR, LIST = "compare", "search", "worst", "more", "similar", "list"
+YES, NO, THANKS, HELP, OFF_TOPIC, UNCLEAR = "yes", "no", "thanks", "help", "offtopic", "unclear"
+# This one is not learned.
+LANGUAGE = "language"
 
-SMALL_TALK = (YES, NO, THANKS, CHAT)
+SEARCHES = (SEARCH, MORE, SIMILAR)
 # Kinds that get much the same answer, so that doubt between them is no reason to ask back.
-_ALIKE = [(DESCRIBE, CHECK, FOLLOW, WHY), (COMPLAINTS, PRAISE, PROS_CONS), (SEARCH, MORE), SMALL_TALK]
-_NEED_A_SUBJECT, _MAY_HAVE_A_SUBJECT = (CHECK, FOLLOW, UNSURE), (DESCRIBE, COMPARE, SEARCH, MORE)
-_NEED_NO_SUBJECT = (COMPLAINTS, PRAISE, PROS_CONS, DISHES, TREND)
-_SURE_KIND = 0.5
-# Beside a subject that the reader is this sure of, a less sure one that the guide does not list is dropped.
-_SURE_SUBJECT = 0.75
+_ALIKE = [
+    (DESCRIBE, CHECK, FOLLOW, WHY),
+    (COMPLAINTS, PROS_CONS),
+    (DESCRIBE, PRAISE, PROS_CONS),
+    (*SEARCHES, FOLLOW),
+    (COMPARE, FOLLOW),
+    (THANKS, YES, NO),
+    (THANKS, HELP, OFF_TOPIC, UNCLEAR),
+    ("hours", "bookings", "contact", "errand", OFF_TOPIC, HELP),
+]
+_TWO_SIDED = (DESCRIBE, CHECK, FOLLOW, COMPARE)
+MAX_QUESTION_CHARACTERS = 300
+# "Yes" or "no" is said only when the reader is this sure that one is wanted, and of what it would mean.
+_SURE_OF_DIRECTION = 0.85
+# Beside the likeliest subject, a less sure one is more often part of the diner's story.
+_SURE_OF_FURTHER_SUBJECT = 0.7
+_BACKING = 0.25
+# A reading that the reader is less sure of is put to the diner first. These were chosen on the dev questions.
+SURE, _SURE_OF_GUESS, _KIND_ALLOWANCE = 0.62, 0.85, 0.2
+_MAX_HINTS = 6
+_LOCATING = frozenset(["in", "near", "by", "from"])
 
 
 @dataclass
 class Question:
-    """`unwanted` is what to leave out: dishes, cuisines, themes and cities. `where` is a city or a street."""
+    """What a diner asked.
+
+    Attributes:
+        confidence: How sure the reader is of the kind and of the subjects, from 0 to 1.
+        continues: The subjects or wishes of the last question still apply.
+        pointer: Which of the places already shown is meant, as one of `model.POINTERS`.
+        hints: Its less usual words.
+        where: A city or a street.
+        unwanted: The dishes, cuisines, themes and cities to leave out.
+    """
 
     kind: str
     words: list[str]
+    confidence: float = 1
+    continues: bool = False
     names: list[Name] = field(default_factory=list)
+    pointer: str = ""
+    hints: list[str] = field(default_factory=list)
     subjects: list[Subject] = field(default_factory=list)
     where: str = ""
     unwanted: list[Subject] = field(default_factory=list)
     unwanted_places: set[int] = field(default_factory=set)
 
 
-class Reader:
+class QuestionReader:
     """Reads questions against one build of the guide."""
 
     def __init__(self, store: Store) -> None:
         self.vocabulary = Vocabulary(store)
-        self.names = Names(store.restaurants, self.vocabulary.common, self.vocabulary.is_subject)
+        self.names = Names(store.restaurants, self.vocabulary)
 
     def known_names(self, text: str) -> list[Name]:
-        words = model.split_words(text[: model.MAX_QUESTION_CHARACTERS])
+        words = model.split_words(text[:MAX_QUESTION_CHARACTERS])
         chances = model.bundled_reader().read([word.text for word in words]).name_chances
         return [name for name in self.names.find(words, chances) if name.is_known]
 
-    def read(self, text: str) -> Question:
-        """The model reads twice: to find names, and then with those names masked."""
-        words = model.split_words(re.sub(r"[£$€]{2,}", " pricey ", text[: model.MAX_QUESTION_CHARACTERS]))
-        masked = [word.text for word in words]
-        question = Question(UNSURE, [text for text in masked if text != ","])
-        reading = model.bundled_reader().read(masked)
-        names = self.names.find(words, reading.name_chances)
-        names = [
-            name
-            for name in names
-            if name.candidates or not (name.typed.lower() in SLANG or name.typed.isdigit())
-        ]
-        for name in reversed(names):
-            masked[name.start : name.end] = [model.KNOWN_NAME]
-        if names or not SLANG.keys().isdisjoint(masked):
-            masked = [SLANG.get(word, word) for word in masked]
-            reading = model.bundled_reader().read(masked)
-        places = dict(
-            zip((i for i, text in enumerate(masked) if text == model.KNOWN_NAME), names, strict=True)
-        )
-        question.kind = _kind(reading.kinds)
+    def read(self, text: str, after: str) -> Question:
+        """`after` is a key of `model.AFTER`."""
+        spelled_out = re.sub(r"[£$€]{2,}", " pricey ", text[:MAX_QUESTION_CHARACTERS]).replace(" + ", " and ")
+        typed = model.split_words(spelled_out)
+        question = Question(UNCLEAR, [word.text for word in typed if word.text != ","])
+        if not question.words:
+            return replace(question, kind=THANKS if text.strip(" ?") else UNCLEAR)  # an emoji
+        words, names, reading = self._read_twice(typed, after)
+        question.kind, question.confidence = _likeliest(reading.kinds)
+        question.continues = reading.continues > 0.5
         # An English question can still name a restaurant in Chinese.
-        strange = "".join([*masked, *(name.typed for name in names if not name.candidates)])
-        if not "".join(folded_words(strange)).isascii() and FUNCTION_WORDS.isdisjoint(set(masked) - {"the"}):
-            question.kind = LANGUAGE
+        if not "".join(words).isascii() and FUNCTION_WORDS.isdisjoint(set(words) - {"the"}):
+            question.kind, question.confidence = LANGUAGE, 1
 
-        self._fill_in(
-            question, masked, _question_first(masked, self._believed(masked, reading.spans)), places
+        unwanted = {i for span in reading.spans if span.is_unwanted for i in range(span.start, span.end)}
+        for name in names:
+            before = [word for word in words[: name.start + 1] if word not in ARTICLES][-2:]
+            if not name.is_known and any(n.is_known for n in names) and not _LOCATING.isdisjoint(before):
+                # "The Brook in Esher" and "I'm from Bologna, is Rosa any good?" each name one restaurant.
+                question.where = (
+                    ""
+                    if "from" in before
+                    else " ".join(w for w in words[name.start : name.end] if w not in _LOCATING)
+                )
+            elif name.start not in unwanted:
+                question.names.append(name)
+            elif name.is_known:
+                question.unwanted_places |= name.candidates
+        if question.kind == SEARCH and any(name.is_known for name in question.names):
+            question.kind = DESCRIBE  # a search names only the places that it leaves out
+        if (
+            question.kind in _TWO_SIDED
+            and question.kind != COMPARE
+            and sum(n.is_known for n in question.names) > 1
+        ):
+            question.confidence = sum(reading.kinds[kind] for kind in _TWO_SIDED)
+        in_names = {i for name in names for i in range(name.start, name.end)}
+        spans = [span for span in reading.spans if in_names.isdisjoint(range(span.start, span.end))]
+        sureness = self._fill_in(question, words, spans, reading)
+        taken = in_names | {i for span in spans if span.confidence > 0.5 for i in range(span.start, span.end)}
+        sureness = self._add_listed(
+            question, words, [w for i, w in enumerate(words) if i not in taken], sureness
         )
-        if text.strip() and not question.words:  # an emoji
-            question.kind = THANKS
-        plain = [word for word in masked if word != ","]
-        question.kind = _corrected(question, plain, "?" in text, self.vocabulary)
-        has_direction = all(self.vocabulary.has_direction(subject, plain) for subject in question.subjects)
-        if question.kind == CHECK and not has_direction:
-            question.kind = DESCRIBE  # the same answer, without a "Yes" that could be taken either way
+        # A search drops the restaurant, which is worse than telling of it in the wrong way.
+        allowance = 0 if question.kind in SEARCHES and after == "place" else _KIND_ALLOWANCE
+        question.confidence = min(question.confidence + allowance, sureness)
+        question.hints = self.vocabulary.telling([w for i, w in enumerate(words) if i not in in_names])[
+            -_MAX_HINTS:
+        ]
+        # An occasion is more often the story that leads up to the question.
+        subjects = self.vocabulary.distinct(question.subjects)
+        subjects.sort(key=lambda s: question.kind in _TWO_SIDED and s.kind == OCCASION)
+        question.subjects = [replace(subject, hints=" ".join(question.hints)) for subject in subjects]
+        _settle_side(question, reading, words)
         return question
 
-    def _fill_in(
-        self, question: Question, words: list[str], spans: list[model.Span], places: dict[int, Name]
-    ) -> None:
-        """Give the question its subjects, exclusions and names. `places` has the names by position."""
-        known, subjects, qualities = self.vocabulary, question.subjects, []
-        for span in spans:
-            inside = [text for text in words[span.start : span.end] if text not in (model.KNOWN_NAME, ",")]
-            for index in range(span.start, span.end) if span.role == model.UNWANTED else ():
-                if index in places:
-                    name = places.pop(index)
-                    question.unwanted_places |= name.candidates if name.is_known else set()
-                    inside += [] if name.is_known else folded_words(name.typed)
-            if FUNCTION_WORDS.issuperset(inside):
-                continue
-            if span.role == model.UNWANTED:
-                question.unwanted.append(known.subject(inside))
-            elif span.role == model.WHERE:
-                question.where = " ".join(inside)
-            elif span.role == model.QUALITY:
-                qualities.append((max(len(subjects) - 1, 0), inside, span.is_bad))
-            else:
-                subjects += known.subjects(inside, span.meaning, span.confidence, span.is_bad)
-        for index in [i for i in places if has_cue(words[max(i - 2, 0) : i], "dismissing")]:
-            question.unwanted_places |= places.pop(index).candidates
-        if question.unwanted_places:
-            # In "not Rosa or Tito", the exclusion reaches the second name too.
-            for index in [i for i in places if {"or", "nor"} & set(words[max(i - 2, 0) : i])]:
-                question.unwanted_places |= places.pop(index).candidates
-            question.kind = SEARCH if question.kind in (COMPARE, *_ALIKE[0]) and not places else question.kind
-        subjects += self._overlooked(question, words, spans)
-        for index, inside, is_bad in qualities:  # each belongs to the subject before it, or else to the first
-            subjects[index : index + 1] = [
-                known.qualified(subjects[index] if subjects else None, inside, is_bad)
-            ]
-        question.names, question.subjects = list(places.values()), known.distinct(subjects)
-        if question.kind == CHECK and not (subjects or question.where):
-            # A yes or a no is wanted, but about what?
-            question.kind = UNSURE if VERDICTS.isdisjoint(words) else DESCRIBE
+    def _read_twice(self, typed: list[model.Word], after: str) -> tuple[list[str], list[Name], model.Reading]:
+        """The model reads once to find names, and again with the known ones masked and slips put right."""
+        reader, texts = model.bundled_reader(), [word.text for word in typed]
+        reading = reader.read(texts, after)
+        words: list[str] = []
+        names, position = [], 0
+        for name in self.names.find(typed, self._name_chances(texts, reading)):
+            words += map(self.vocabulary.respelled, texts[position : name.start])
+            shown = [model.KNOWN_NAME] if name.is_known else texts[name.start : name.end]
+            names.append(name._replace(start=len(words), end=len(words) + len(shown)))
+            words, position = words + shown, name.end
+        words += map(self.vocabulary.respelled, texts[position:])
+        if words != texts:
+            reading = reader.read(words, after)
+        chances = self._name_chances(words, reading)
+        return words, [n for n in names if n.is_known or fmean(chances[n.start : n.end]) > 0.4], reading
 
-    def _believed(self, words: list[str], spans: list[model.Span]) -> list[model.Span]:
-        """The reader's spans, without those that the words themselves speak against."""
-        is_tag = words[1:2] == [model.KNOWN_NAME] and words[0].endswith("nt")  # "isn't Rosa expensive?"
-        can_exclude = has_cue(words[1:] if is_tag else words, "excluding", "negations")
-        has_sure = any(
-            span.role == model.SUBJECT
-            and span.confidence >= _SURE_SUBJECT
-            and not FUNCTION_WORDS.issuperset(words[span.start : span.end])
-            for span in spans
-        )
-        believed = []
-        for span in spans:
-            inside = words[span.start : span.end]
-            if span.role == model.UNWANTED and not can_exclude:
-                span = span._replace(role=model.SUBJECT)
-            is_empty = all(word.isdigit() or word in VERDICTS or word in KINDS_OF_PLACE for word in inside)
-            is_weak = has_sure and span.confidence < _SURE_SUBJECT and span.meaning != model.TOPIC
-            is_backed = self.vocabulary.listed_in(inside) or self.names.partly_named(inside)
-            if (
-                span.role not in (model.SUBJECT, model.NAME)
-                or model.KNOWN_NAME in inside
-                or is_backed
-                or not (is_empty or is_weak)
-            ):
-                believed.append(span)
-        return believed
-
-    def _overlooked(self, question: Question, words: list[str], spans: list[model.Span]) -> list[Subject]:
-        """Words that the model gave no role: a search's cuisine, or the only subject there is."""
-        known, kind = self.vocabulary, question.kind
-        # A subject's span that gave no subject leaves its words free.
-        taken = [span for span in spans if question.subjects or span.role != model.SUBJECT]
-        free = ["" if any(span.start <= i < span.end for span in taken) else w for i, w in enumerate(words)]
-        listed = known.listed_in(free)
-        cuisines = [term for term in listed if term.removesuffix("s") in known.cuisines or term in CUISINES]
-        if cuisines and kind in (SEARCH, MORE, LIST):
-            return [known.subject(cuisine.split()) for cuisine in cuisines]
-        if question.subjects or kind not in _NEED_A_SUBJECT + _MAY_HAVE_A_SUBJECT:
-            return []
-        if kind in _MAY_HAVE_A_SUBJECT:  # one word of a theme is more likely chatter: "we are tourists"
-            listed = [term for term in listed if " " in term or term not in known.themes]
-        if listed:
-            return [known.subject(listed[0].split())]
-        rest = [
-            word for word in free if word.isalpha() and word not in FUNCTION_WORDS | VERDICTS | KINDS_OF_PLACE
+    def _name_chances(self, words: list[str], reading: model.Reading) -> list[float]:
+        """A word that is in no list of words is likelier to be a name than the reader thinks."""
+        return [
+            chance if self.vocabulary.is_word(word) else min(1, 3 * chance)
+            for word, chance in zip(words, reading.name_chances, strict=True)
         ]
-        return [known.subject(rest)] if kind == CHECK and len(rest) in (1, 2) else []
+
+    def _fill_in(
+        self, question: Question, words: list[str], spans: list[model.Span], reading: model.Reading
+    ) -> float:
+        """Give the question what its spans say. Returns how sure it is that those are its subjects."""
+        found: list[tuple[model.Span, Subject]] = []
+        qualities = []
+        for span in spans:
+            inside = [word for word in words[span.start : span.end] if word != ","]
+            is_likely = span.confidence > 0.5
+            if span.label in model.POINTERS:
+                question.pointer = span.label if is_likely else question.pointer
+            elif not inside:
+                continue
+            elif span.label == model.QUALITY:
+                qualities += [(span.start, inside)] if is_likely else []
+            elif span.label == model.WHERE and not span.is_unwanted:
+                question.where = " ".join(inside) if is_likely else question.where
+            elif subject := self.vocabulary.subject(inside, span.label):
+                if span.is_unwanted and not subject.caution:  # an allergy is a need, however it is put
+                    question.unwanted.append(subject)
+                elif not (found and subject.theme and _is_setting(question, words, span)):
+                    # The guide's lists are a second opinion.
+                    backing = _BACKING * self.vocabulary.is_named_by(subject, inside)
+                    backing -= _BACKING * FUNCTION_WORDS.issuperset(inside)
+                    found.append((span._replace(confidence=span.confidence + backing), subject))
+
+        # An unlikely best guess stands too, if the question seems to have a subject.
+        surest = max((span.confidence for span, _ in found), default=0)
+        least = 0.5 if surest < 0.5 < reading.has_no_subject else min(surest, _SURE_OF_FURTHER_SUBJECT)
+        least = min(least, 0.5) if question.kind in SEARCHES else least  # a search often has many wishes
+        found = [(span, subject) for span, subject in found if span.confidence >= least]
+        subjects = [subject for _, subject in found]
+        for start, quality in qualities:  # each belongs to the subject before it, or else to the first
+            index = max(sum(span.start < start for span, _ in found) - 1, 0)
+            subjects[index : index + 1] = [
+                self.vocabulary.qualified((subjects or [Subject()])[index], quality)
+            ]
+        question.subjects = subjects
+        if found:
+            return surest
+        return reading.has_no_subject if question.kind in (*_TWO_SIDED, SEARCH) and not subjects else 1
+
+    def _add_listed(self, question: Question, words: list[str], unread: list[str], sureness: float) -> float:
+        """Add what the guide's lists find among the words that the reader passed over. Returns `sureness`."""
+        vocabulary, subjects = self.vocabulary, question.subjects
+        listed = vocabulary.distinct([vocabulary.subject([w]) for w in unread if vocabulary.is_listed(w)])
+        is_guess = all(not s or vocabulary.is_guess(s, question.words) for s in subjects)
+        if (
+            question.kind in (*_TWO_SIDED, DISHES)
+            and is_guess
+            and sureness < _SURE_OF_GUESS
+            and len(listed) == 1
+        ):
+            question.subjects, sureness = listed, SURE
+        elif (
+            question.kind in SEARCHES
+            and SERVERS & set(unread)
+            and all(s.aspect != "service" for s in subjects)
+        ):
+            question.subjects = [*subjects, vocabulary.subject(["service"])]
+        # "Are the cocktails expensive?" and "is the music loud?" are not settled by the score for either.
+        clause = _last_clause(words)
+        scales = [vocabulary.subject([word]) for word in clause if vocabulary.scale_of(word)]
+        scales += [vocabulary.subject(["price"])] if "how much" in " ".join(clause) else []
+        judged = [s for s in subjects if s.key != scales[0].key] if scales else []
+        if question.kind in _TWO_SIDED and judged and all(s.topic for s in judged):
+            dishes = [replace(s, word="") for s in judged if scales[0].is_measure]
+            question.subjects = dishes + scales[:1]
+        return sureness
 
 
-def _question_first(words: list[str], spans: list[model.Span]) -> list[model.Span]:
-    """In "it's our anniversary, is the service good?", the service is answered first."""
-    clauses = [0, *(index + 1 for index, word in enumerate(words) if word == ",")]
-    start = next((index for index in clauses if has_cue(words[index : index + 1], "asking")), 0)
-    return sorted(spans, key=lambda span: span.start < start)
+def _last_clause(words: list[str]) -> list[str]:
+    return " ".join(words).strip(" ,").rpartition(",")[2].split()
 
 
-def _corrected(question: Question, words: list[str], has_question_mark: bool, known: Vocabulary) -> str:
-    """The kind, after the plain cues that the reader tends to miss."""
-    kind, is_about_something = (
-        question.kind,
-        bool(question.names or any(map(known.is_clear, question.subjects))),
-    )
-    is_statement = not (has_question_mark or has_cue(words, "asking"))
-    if is_statement and has_cue(words, "closing") and kind not in (LANGUAGE, YES, NO):
-        is_to_the_bot = not question.names and not {"you", "u", "your", "ur"}.isdisjoint(words)
-        if (is_to_the_bot and kind != SEARCH) or not (is_about_something or kind in _NEED_NO_SUBJECT):
-            return THANKS
-    is_chatter = (
-        is_statement and len(words) > 2 and not (has_cue(words, "the_place") or {"about", "the"} & set(words))
-    )
-    if is_chatter and kind in (DESCRIBE, FOLLOW) and any(question.subjects) and not is_about_something:
-        return UNSURE  # "sorry, wrong chat"
-    if kind in (DESCRIBE, CHECK) and has_cue(words, "lately") and has_cue(words, "changing"):
-        return TREND
-    if not is_about_something and kind in (FOLLOW, UNSURE, CHAT) and has_cue(words, "disbelieving"):
-        return WHY
-    if kind == COMPARE and sum(name.is_known for name in question.names) == 1:
-        is_comparing = has_cue(words, "comparing") or any(word.endswith(("er", "est")) for word in words)
-        return COMPARE if is_comparing else DESCRIBE
-    if kind == WHY and question.names and has_cue(words, "disliking"):
-        return COMPLAINTS
-    if kind in SMALL_TALK and any(question.subjects) and len(words) <= 2 and has_question_mark:
-        return FOLLOW
-    return kind
+def _is_setting(question: Question, words: list[str], span: model.Span) -> bool:
+    """ "Can you smoke on the terrace?" is not about the terrace as well."""
+    before = [word for word in words[: span.start] if word not in ARTICLES]
+    return question.kind not in SEARCHES and before[-1:] in (["on"], ["in"], ["at"])
 
 
-def _kind(chances: dict[str, float]) -> str:
+def _likeliest(chances: dict[str, float]) -> tuple[str, float]:
     best = max(chances, key=chances.__getitem__)
-    alike = next((kinds for kinds in _ALIKE if best in kinds), [best])
-    return best if sum(chances[kind] for kind in alike) > _SURE_KIND else UNSURE
+    alike = [kinds for kinds in _ALIKE if best in kinds] or [(best,)]
+    return best, max(sum(chances[kind] for kind in kinds) for kinds in alike)
+
+
+def _settle_side(question: Question, reading: model.Reading, words: list[str]) -> None:
+    """Mark the subjects if their bad side is asked about, and keep CHECK only where "yes" has one meaning."""
+    if question.kind in (WORST, AVOID) or (question.kind in _TWO_SIDED and reading.is_bad > 0.5):
+        question.subjects = [replace(subject, is_bad=True) for subject in question.subjects or [Subject()]]
+    if question.kind == CHECK:
+        is_sure = min(reading.kinds[CHECK], max(reading.is_bad, 1 - reading.is_bad)) > _SURE_OF_DIRECTION
+        # "Do they do cocktails?" must not get a "no" because the cocktails are poor.
+        is_on_the_menu = any(s.topic and not (s.kind or s.word or s.is_bad) for s in question.subjects)
+        clause = _last_clause(words)
+        is_sure = is_sure and NEGATIONS.isdisjoint(clause)
+        for word in HIGH_PRAISE.intersection(clause):
+            question.subjects = [replace(subject, word=word) for subject in question.subjects or [Subject()]]
+        if not is_sure or question.subjects[1:] or (is_on_the_menu and VERDICTS.isdisjoint(question.words)):
+            question.kind = DESCRIBE
+    question.kind = {WORST: SEARCH, AVOID: DISHES}.get(question.kind, question.kind)

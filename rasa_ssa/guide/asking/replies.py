@@ -2,26 +2,50 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from dataclasses import replace
 from functools import lru_cache
 
 from rasa_ssa.guide.asking import question as kinds
-from rasa_ssa.guide.asking import wording
-from rasa_ssa.guide.asking.mentions import QUALITY, Mentions, find_mentions
+from rasa_ssa.guide.asking.mentions import QUALITY, Mentions, find_mentions, plainness
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
-from rasa_ssa.guide.asking.themes import TROUBLE, any_of, load_themes, phrase_query, words_query
+from rasa_ssa.guide.asking.themes import (
+    FACT,
+    TROUBLE,
+    any_of,
+    load_themes,
+    phrase_query,
+    words_query,
+)
 from rasa_ssa.guide.asking.trend import find_trend
-from rasa_ssa.guide.asking.wording import EXCELLENT, GOOD, MIDDLING, Wording
-from rasa_ssa.guide.asking.words import HIGH_PRAISE, VAGUE, VERDICTS
-from rasa_ssa.guide.english.forms import folded_words
+from rasa_ssa.guide.asking.wording import Wording
+from rasa_ssa.guide.asking.wording.evidence import (
+    BETWEEN,
+    EXCELLENT,
+    GOOD,
+    MAX_LISTED,
+    MIDDLING,
+    MIXED,
+    NO,
+    SOME,
+    UNSAID,
+    YES,
+)
+from rasa_ssa.guide.asking.words import (
+    DRINKS,
+    HIGH_PRAISE,
+    KINDS_OF_PLACE,
+    SYNONYMS,
+    VAGUE,
+    VERDICTS,
+)
+from rasa_ssa.guide.english.forms import folded_words, singular
 from rasa_ssa.guide.sentences import RATING, Tone
-from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, Quote, Store, Summary
+from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, Quote, Store, Summary, readability
 
-MAX_LISTED = 3
 # Ranks closer than this are a tie.
 CLEAR_LEAD = 0.15
-# Any word for one of these asks for its score. "Lively" and "relaxed" are both good, but not the same.
-_ONE_DIMENSION = ("price", "noise", "portion")
 # The troubles that an answer about complaints looks for, beside the aspects.
 _SERIOUS = ("illness", "wrong orders", "overcharging", "rudeness", "pests")
 
@@ -46,38 +70,49 @@ class Reporter:
             return f"the {subject.typed}" if subject.aspect else subject.typed
         return self._say.about(subject.aspect or OVERALL) if subject or whole is None else whole
 
-    def kind_of(self, subject: Subject) -> str:
-        return self._themes[subject.theme].kind if subject.theme else ""
-
     def query(self, subject: Subject) -> str:
         if subject.theme:
             return self._themes[subject.theme].query
         if subject.topic:
-            return words_query(subject.typed)
+            return any_of(map(words_query, SYNONYMS.get(subject.topic, [subject.typed])))
         known = self._vocabulary
         words = [word for word, aspect in (known.topics | known.implies).items() if aspect == subject.aspect]
         return any_of(map(words_query, words[:60] or [subject.word]))
 
     def mentions(self, place: str, subject: Subject) -> Mentions:
-        own_words = words_query(subject.typed) if subject.theme and subject.typed else ""
-        if subject.word and subject.word not in VERDICTS:
-            own_words = words_query(subject.word)
-        return self._find(place, self.query(subject), self.kind_of(subject), own_words)
+        own = [subject.typed if subject.theme else "", "" if subject.word in VERDICTS else subject.word]
+        hints = [word for word in subject.hints.split() if word not in own + subject.topic.split()]
+        preferred = (any_of(map(words_query, group)) for group in (filter(None, own), hints))
+        return self._find(place, self.query(subject), subject.kind, *(q for q in preferred if q != "()"))
 
-    def _find_mentions(self, place: str, query: str, kind: str, own_words: str = "") -> Mentions:
+    def _find_mentions(self, place: str, query: str, kind: str, *preferred: str) -> Mentions:
         key = self._store.ids[place]
         total = self._store.restaurants[key].reviews
-        return find_mentions(self._store.sentences(key), key, total, query, kind, own_words)
+        return find_mentions(self._store.sentences(key), key, total, query, kind, preferred)
 
     def evidence(self, place: str, subject: Subject) -> Summary | Mentions | None:
         """The score where there is one, and else the sentences that mention the subject."""
         summary = None if subject.theme else self._summary(place, subject)
         if subject.is_aspect or (summary and not summary.is_thin):
-            return summary
+            return summary and self._with_own_word(place, subject, summary)
         mentions = self.mentions(place, subject)
         if summary and mentions.reviews <= summary.mentions:
             return summary
         return mentions if mentions.reviews or mentions.kind == TROUBLE else None
+
+    def _with_own_word(self, place: str, subject: Subject, summary: Summary) -> Summary:
+        """Someone who asks whether it is cosy is best shown a sentence that says "cosy"."""
+        if not subject.is_quality:
+            return summary
+        said = self._saying(place, subject, "")
+        return summary._replace(
+            praising=said.praising[:1] + summary.praising, blaming=said.blaming[:1] + summary.blaming
+        )
+
+    def _saying(self, place: str, subject: Subject, kind: str) -> Mentions:
+        """The sentences that use the subject's word: "cosy", or "crispy" of the tacos."""
+        query = words_query(subject.word) + (f" AND {self.query(subject)}" if subject.topic else "")
+        return self._find(place, query, kind)
 
     def _summary(self, place: str, subject: Subject) -> Summary | None:
         summary = self._store.summary(self._store.ids[place], *summary_key(subject))
@@ -89,9 +124,8 @@ class Reporter:
 
         def is_telling(phrase: str, is_praise: bool) -> bool:
             words = folded_words(phrase)
-            if not 1 < len(words) < 6 or VAGUE.issuperset(
-                [w for w in words if w.rstrip("s") != summary.subject]
-            ):
+            is_vague = VAGUE.issuperset(w for w in words if w.rstrip("s") != summary.subject)
+            if is_vague or not 1 < len(words) < 6 or (summary.subject == "food" and DRINKS & set(words)):
                 return False
             tones = index.matches(phrase_query(phrase), summary.restaurant).tones
             agreeing = (tones > Tone.NEUTRAL if is_praise else tones < Tone.NEUTRAL).sum()
@@ -104,9 +138,16 @@ class Reporter:
 
     def _on_subject(self, summary: Summary, quotes: list[Quote]) -> list[Quote]:
         """Mining sometimes gives a sentence the wrong aspect, so a quote must have a word for it."""
-        if summary.kind != ASPECT or summary.subject == OVERALL:
+        quotes = sorted(quotes, key=lambda quote: -plainness(quote.text))
+        if summary.kind != ASPECT:
             return quotes
-        return [q for q in quotes if summary.subject in self._vocabulary.aspects_named(folded_words(q.text))]
+        words = {quote: folded_words(quote.text) for quote in quotes}
+        named = {quote: self._vocabulary.aspects_named(words[quote]) for quote in quotes}
+        if summary.subject == OVERALL:
+            return sorted(quotes, key=lambda quote: len(named[quote]) < 2)
+        if summary.subject == "food":
+            quotes.sort(key=lambda quote: not DRINKS.isdisjoint(words[quote]))
+        return [quote for quote in quotes if summary.subject in named[quote]]
 
     def has_more(self, kind: str, place: str, subjects: list[Subject]) -> bool:
         """Whether a question of this kind is worth suggesting."""
@@ -128,13 +169,17 @@ class Reporter:
             parts = [self._complaints(place, unwanted) for place in places]
         else:
             parts = [self._tell(kind, place, subject) for place in places for subject in subjects]
-        cautions = [self._themes[subject.theme].caution for subject in subjects if subject.theme]
-        return "\n".join(dict.fromkeys([*(self._say.declined[name] for name in cautions if name), *parts]))
+        return "\n".join(dict.fromkeys([*self.cautions(subjects), *parts]))
+
+    def cautions(self, subjects: list[Subject]) -> list[str]:
+        """What must be said first, where only the restaurant can give a safe answer."""
+        names = dict.fromkeys(subject.caution for subject in subjects)
+        return [self._say.declined[name] for name in names if name]
 
     def _merged(self, subjects: list[Subject]) -> list[Subject]:
         """ "Is the wine expensive?" and "is the food spicy?" each name two subjects, and ask one thing."""
-        topics = [subject for subject in subjects if subject.topic and not subject.theme]
-        measures = [s for s in subjects if s.is_aspect and s.aspect in ("price", "portion")]
+        topics = [subject for subject in subjects if subject.is_topic]
+        measures = [subject for subject in subjects if subject.is_measure]
         if (
             len(subjects) == 2
             and topics
@@ -142,12 +187,15 @@ class Reporter:
             and topics[0].topic.split()[-1] in self._vocabulary.dishes
         ):
             return [replace(measures[0], typed=topics[0].typed)]
+        # In "is it a good pub?", or "a good Italian for tiramisu", the cuisine only stands for the place.
+        subjects = [s for s in subjects if not (s.topic in KINDS_OF_PLACE and self._vocabulary.is_cuisine(s))]
+        subjects = [s for s in subjects if not self._vocabulary.is_cuisine(s)] or subjects
         narrowed = {subject.aspect for subject in subjects if not subject.is_aspect}
         return [s for s in subjects if not (s.is_aspect and s.aspect in narrowed and not s.word)]
 
     def _compare(self, places: list[str], subject: Subject) -> str:
         found = [(place, each) for place in places if (each := self.evidence(place, subject))]
-        if len(found) < len(places):
+        if len(found) < len(places) or subject.kind == FACT:
             return "\n".join(self._tell(kinds.DESCRIBE, place, subject) for place in places)
         if len({type(each) for _, each in found}) > 1:
             found = [(place, self.mentions(place, subject)) for place in places]
@@ -155,9 +203,23 @@ class Reporter:
         found.sort(key=lambda pair: -sign * pair[1].rank)
         (leader, first), (_, second) = found[:2]
         is_clear = min(sign * (first.rank - second.rank), sign * (first.score - second.score)) >= CLEAR_LEAD
-        return self._say.comparison(
+        told = self._say.comparison(
             self.about(subject, ""), leader if is_clear else None, subject.is_bad, found
         )
+        return told if subject else "\n".join([told, *self._leads(places)])
+
+    def _leads(self, places: list[str]) -> list[str]:
+        """The aspects on which a place is clearly the best."""
+        ranks: dict[str, list[tuple[float, str]]] = defaultdict(list)
+        for place in places:
+            for summary in self._store.aspects(self._store.ids[place]):
+                ranks[summary.subject] += [] if summary.is_thin else [(summary.rank, place)]
+        leads = defaultdict(list)
+        for aspect, ranked in ranks.items():
+            ranked.sort(reverse=True)
+            if len(ranked) == len(places) and ranked[0][0] - ranked[1][0] >= 2 * CLEAR_LEAD:
+                leads[ranked[0][1]].append(self._say.about(aspect))
+        return [self._say.leads(place, abouts) for place, abouts in leads.items()]
 
     def _tell(self, kind: str, place: str, subject: Subject) -> str:
         say, about = self._say, self.about(subject)
@@ -167,20 +229,26 @@ class Reporter:
             query = f"{words_query(subject.typed)} AND {self.query(subject)}"
             both = say.aspect_of(about, subject.typed)
             wider = self._tell(kinds.DESCRIBE, place, Subject(subject.aspect))
-            return f"{say.mentions(place, both, self._find(place, query, ''))}\n{wider}"
+            prices = self._prices(place, subject.typed) if subject.aspect == "price" else []
+            told = (
+                say.prices(place, subject.typed, prices)
+                if prices
+                else say.mentions(place, both, self._find(place, query, ""))
+            )
+            return f"{told}\n{wider}"
         is_theme_noun = subject.theme and subject.topic in self._themes[subject.theme].phrases
-        if is_theme_noun and not self.kind_of(subject) and subject.word in ("", *VERDICTS):
+        if is_theme_noun and not subject.kind and subject.word in ("", *VERDICTS):
             scored = self._summary(place, subject)  # "the view" has a score, if enough reviews judge it
             if scored and not scored.is_thin:
                 return self._tell(kind, place, replace(subject, theme=""))
         found = self.evidence(place, subject)
         if found is None:
             return self._unmentioned(place, subject)
-        is_quality = subject.word not in ("", *VERDICTS) and subject.key not in _ONE_DIMENSION
-        if is_quality and not subject.theme and kind in (kinds.CHECK, kinds.DESCRIBE):
-            return self._quality(place, subject, found)
+        is_said = subject.is_quality and subject.topic and self._saying(place, subject, QUALITY).reviews
+        if (subject.is_quality and kind == kinds.CHECK) or (is_said and kind == kinds.DESCRIBE):
+            return self._quality(place, subject, found, kind == kinds.CHECK)
         if isinstance(found, Mentions):
-            if kind in (kinds.COMPLAINTS, kinds.PRAISE) and found.kind != TROUBLE:
+            if kind in (kinds.COMPLAINTS, kinds.PRAISE) and found.kind not in (TROUBLE, FACT):
                 return say.one_side(place, about, found, kind == kinds.COMPLAINTS)
             is_yes_or_no = kind == kinds.CHECK and subject.is_bad == (found.kind == TROUBLE)
             return say.mentions(place, about, found, is_yes_or_no=is_yes_or_no, at_length=kind == kinds.WHY)
@@ -192,11 +260,21 @@ class Reporter:
             return say.one_side(place, about, found, kind != kinds.PRAISE)
         if kind == kinds.PROS_CONS and not subject:
             return say.pros_and_cons(place, found, self._aspects(place))
-        told = (
-            say.summary(place, about, found) if subject else say.overview(place, found, self._aspects(place))
-        )
-        is_yes_or_no = bool(subject.word) and (kind == kinds.CHECK or not subject)
-        return f"{say.yes_or_no(_verdict(subject, found), subject.word, 0)} {told}" if is_yes_or_no else told
+        told = say.summary(place, about, found) if subject else self._overview(place, found)
+        return f"{say.yes_or_no(_verdict(subject, found), '', 0)} {told}" if kind == kinds.CHECK else told
+
+    def _overview(self, place: str, overall: Summary) -> str:
+        cuisines = self._store.restaurants[self._store.ids[place]].cuisines
+        return self._say.overview(place, overall, self._aspects(place)) + self._say.listed_as(cuisines)
+
+    def _prices(self, place: str, dish: str) -> list[Quote]:
+        """The newest sentences that have a sum of money close to the dish."""
+        key = self._store.ids[place]
+        index, noun = self._store.sentences(key), re.escape(singular(dish.split()[-1]))
+        sentences = index.read(index.matches(words_query(dish), key).ids.tolist()).values()
+        priced = re.compile(rf"[£$€] ?\d.{{0,25}}\b{noun}|\b{noun}.{{0,25}}[£$€] ?\d", re.IGNORECASE)
+        quotes = [Quote(*each) for each in sentences if priced.search(each[0]) and readability(each[0]) > 1]
+        return sorted(quotes, key=lambda quote: quote.date or "", reverse=True)[:2]
 
     def _complaints(self, place: str, unwanted: list[Subject]) -> str:
         if not (overall := self._summary(place, Subject())):
@@ -216,30 +294,22 @@ class Reporter:
         if subject.is_aspect:
             return self._say.unmentioned(place, self.about(subject))
         missing = self._say.mentions(place, self.about(subject), self.mentions(place, subject))
-        if subject.theme and subject.typed and self.kind_of(subject) != TROUBLE:
-            own = self._find(place, words_query(subject.typed), "")
-            if own.reviews and not self._themes[subject.theme].has_a_word_of(subject.typed):
-                return f"{missing} {self._say.mentions(place, subject.typed, own)}"
-        # Failing "pork dumplings", there may be something on dumplings.
-        words, typed = subject.topic.split(), subject.typed.split()
-        for start in range(1, len(words) if subject.aspect and not subject.theme else 0):
-            wider = Subject(subject.aspect, topic=" ".join(words[start:]), typed=" ".join(typed[start:]))
-            if self.evidence(place, wider):
-                return f"{missing} {self._tell(kinds.DESCRIBE, place, wider)}"
-        return missing
+        wider = [each for each in self._vocabulary.widened(subject) if self.evidence(place, each)]
+        return " ".join([missing, *(self._tell(kinds.DESCRIBE, place, each) for each in wider[:1])])
 
-    def _quality(self, place: str, subject: Subject, found: Summary | Mentions) -> str:
+    def _quality(self, place: str, subject: Subject, found: Summary | Mentions, is_yes_or_no: bool) -> str:
         """Whether something is "crispy" or "friendly", by the reviews that use the word."""
-        query = words_query(subject.word) + (f" AND {words_query(subject.typed)}" if subject.topic else "")
-        said = self._find(place, query, QUALITY, words_query(subject.word))
-        by_score = _verdict(subject, found) if isinstance(found, Summary) else wording.MIXED
+        said = self._saying(place, subject, QUALITY)
+        by_score = _verdict(subject, found) if isinstance(found, Summary) else MIXED
         judges = subject.word in self._vocabulary.implies
-        if said.praise > max(1, 2 * said.blame) and by_score == wording.YES:
-            verdict = wording.YES
-        elif said.blame > said.praise or (judges and by_score == wording.NO and not said.praise):
-            verdict = wording.NO
+        if not is_yes_or_no:
+            verdict = SOME if said.praise else MIXED
+        elif said.praise > max(1, 2 * said.blame) and by_score == YES:
+            verdict = YES
+        elif said.blame > said.praise or (judges and by_score == NO and not said.praise):
+            verdict = NO
         else:
-            verdict = wording.SOME if said.praise else wording.UNSAID
+            verdict = SOME if said.praise else UNSAID
         lead, about = self._say.yes_or_no(verdict, subject.word, said.praise), self.about(subject)
         if isinstance(found, Mentions):
             return f"{lead} {self._say.mentions(place, about, found)}"
@@ -249,7 +319,7 @@ class Reporter:
 
     def _dishes(self, place: str, subjects: list[Subject], unwanted: list[Subject]) -> str:
         worst = any(subject.is_bad for subject in subjects)
-        wanted = [subject for subject in subjects if not subject.is_aspect]
+        wanted = [s for s in subjects if not (s.is_aspect or self._vocabulary.is_cuisine(s))]
         left_out = {subject.topic.rpartition(" ")[2] for subject in unwanted}
 
         def fits(dish: str) -> bool:
@@ -258,7 +328,7 @@ class Reporter:
 
         dishes = self._store.dishes(self._store.ids[place], MAX_LISTED, fits, worst=worst)
         if wanted and not dishes:
-            return self._tell(kinds.DESCRIBE, place, wanted[0])
+            return self._tell(kinds.COMPLAINTS if worst else kinds.WHY, place, wanted[0])
         return self._say.dishes_to_avoid(place, dishes) if worst else self._say.dishes(place, dishes)
 
     def _trend(self, place: str, subject: Subject) -> str:
@@ -273,19 +343,28 @@ class Reporter:
             history = (
                 stars if 2 * sum(map(len, stars.values())) > sum(map(len, overall.values())) else overall
             )
-        about = self._say.about(aspect or OVERALL)
+        about = self._say.about(aspect or RATING)
         if not (trend := find_trend(history)):
-            return self._say.no_trend(place, about, sum(map(len, history.values())))
+            return self._say.no_trend(place, about if aspect else "", sum(map(len, history.values())))
         is_wider = subject and not (subject.is_aspect and aspect)
-        told = self._say.trend(place, about, trend)
+        latest = index.latest(key, self.query(subject) if subject else "", trend.recent.first)
+        told = self._say.trend(place, about, trend, self._one_a_side(latest, trend.change > 0))
         return f"{self._say.no_trend_of(self.about(subject))} {told}" if is_wider else told
+
+    def _one_a_side(self, latest: list[tuple[str, str, int]], is_praise_first: bool) -> list[Quote]:
+        """The plainest sentence of praise, and of blame, among those with a word for an aspect."""
+        sides: dict[bool, Quote] = {}
+        for text, date, tone in sorted(latest, key=lambda sentence: -plainness(sentence[0])):
+            if any(self._vocabulary.aspects_named(folded_words(text))):
+                sides.setdefault((tone == Tone.PRAISE) != is_praise_first, Quote(text, date))
+        return [sides[side] for side in sorted(sides)]
 
 
 def _verdict(subject: Subject, summary: Summary) -> str:
     if summary.is_thin or summary.is_split:
-        return wording.MIXED
+        return MIXED
     score = round(summary.score, 1)
     is_good, is_poor = score >= (EXCELLENT if subject.word in HIGH_PRAISE else GOOD), score < MIDDLING
     if not (is_good or is_poor):
-        return wording.BETWEEN
-    return wording.YES if is_poor == subject.is_bad else wording.NO
+        return BETWEEN
+    return YES if is_poor == subject.is_bad else NO

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import product
 
 from ruamel.yaml import YAML
@@ -60,6 +60,7 @@ def phrase_query(text: str) -> str:
     return '"' + text.replace('"', " ").replace("\0", " ").encode(errors="replace").decode() + '"'
 
 
+@lru_cache(4096)
 def words_query(text: str) -> str:
     """These words close together, with the last in the singular or the plural."""
     *first, last = folded_words(text) or [""]

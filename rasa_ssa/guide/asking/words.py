@@ -1,8 +1,5 @@
 """The word lists of english/questions.yml."""
 
-from collections.abc import Sequence
-from functools import cache
-
 from rasa_ssa.guide.english.lists import word_list
 
 ARTICLES = word_list("questions", "articles")
@@ -14,15 +11,14 @@ HIGH_PRAISE = word_list("questions", "high_praise")
 NEGATIONS = word_list("questions", "negations")
 CUISINES = word_list("questions", "cuisines")
 VAGUE = word_list("questions", "vague") | VERDICTS
+FIXTURES = word_list("questions", "fixtures")
+HEDGES = word_list("questions", "hedges")
+SERVERS = word_list("questions", "servers")
+SERVINGS = word_list("questions", "servings")
+WHOLE = word_list("questions", "whole")
+BEFORE_NOUNS = word_list("questions", "before_nouns")
+DRINKS = word_list("questions", "drinks")
 SLANG = dict(pair.split("=") for pair in word_list("questions", "slang"))
-
-
-def has_cue(words: Sequence[str], *lists: str) -> bool:
-    """Whether the words include a term of one of the named lists."""
-    text = f" {' '.join(words)} "
-    return any(f" {term} " in text for name in lists for term in _cues(name))
-
-
-@cache
-def _cues(name: str) -> frozenset[str]:
-    return word_list("questions", name)
+SYNONYMS = {
+    word: group.split("=") for group in word_list("questions", "synonyms") for word in group.split("=")
+}

@@ -23,7 +23,7 @@ groups:
   kind: occasion
   find: large/big/larger/small/our group+, group of, for groups, group booking+/dinner+/meal+, large/big party/parties, party/table of/for 6/7/8/9/10/11/12/14/15/16/20/six/seven/eight/nine/ten/twelve, 8/9/10/12/15/20/eight/ten/twelve of us
 birthdays: {kind: occasion, find: "birthday+, bday, b day"}
-anniversaries: {kind: occasion, find: "anniversary, anniversaries"}
+anniversaries: {kind: occasion, find: "anniversary, anniversaries, golden/ruby/silver/diamond wedding"}
 celebrations:
   about: special occasions
   kind: occasion
@@ -32,18 +32,18 @@ dates:
   about: dates or romance
   kind: occasion
   aspect: atmosphere
-  find: romantic, romance, date night+, first/second date, for/on a date, date spot/place, for couples, valentine+, proposed to, candlelit
+  find: romantic, romance, date night+, first/second date, for/on a date, date spot/place, for couples, valentine+, proposed to/here/there, my/the proposal, to propose, got engaged, candlelit
 business:
   about: business meals
   kind: occasion
   find: business lunch/lunches/dinner+/meal+/meeting+, client+ ~ lunch/dinner/took/entertain/entertaining, work lunch/dinner/event/do/meal/party, colleague+, coworker+, co worker+, corporate event+/dinner
 after work: {about: drinks after work, kind: occasion, find: "after work, afterwork"}
 friends: {about: going with friends, kind: occasion, find: "with friends/mates/girlfriends, with my/some friends/girlfriends, girls night, catch up with, group of friends"}
-solo: {about: eating alone, kind: occasion, find: "solo, on my own, by myself, dine/dining/dined/eat/eating/ate alone, table for one, single/lone diner+"}
+solo: {about: eating alone, kind: occasion, find: "solo, came/went/was/dined/ate/here/there on my own, came/went/was/dined/ate/here/there by myself, dine/dining/dined/eat/eating/ate alone, table for one, single/lone diner+"}
 events:
   about: parties or private events
   kind: occasion
-  find: private room+/dining/hire/event+/party/area/function, function room, wedding+, hen/stag do/party, christmas/office/birthday/engagement party, baby/bridal shower, christening, hired
+  find: private room+/dining/hire/event+/party/area/function, function room, wedding+, hen/stag do/party, christmas/office/birthday/engagement party, baby/bridal shower, christening, funeral, hired
 theatre: {about: eating before a show, kind: occasion, find: "theatre, theater, pre show/theatre/theater, before a/the/our show/concert, broadway show, matinee"}
 holidays: {about: Christmas or other holidays, find: "christmas, xmas, thanksgiving, new year+ eve/day, nye, easter, mother/mothers/father/fathers day, mother/father s day"}
 laptops: {about: working or studying there, kind: occasion, find: "laptop+, to work from, get some work done, studying, power socket+/outlet+, plug socket+"}
@@ -60,6 +60,7 @@ parking: {find: "parking, car park, carpark, valet, parked, to park, can park"}
 transport: {about: getting there, find: "tube, subway, metro, station ~ walk/near/close/from/train, bus stop, public transport, easy/hard/difficult to find/get_to, walking distance"}
 location: {about: the location, aspect: place, find: "location, located, neighbourhood, neighborhood"}
 view: {about: the view, aspect: atmosphere, find: "view+, skyline, panorama, panoramic, overlooking, overlooks, sunset+", skip: "in my/our view, point of view"}
+waterside: {about: being by the water, find: "river, riverside, canal, canalside, waterfront, waterside, seafront, lakeside, harbour, harbor, by/on/overlooking the water/sea/lake/beach/thames"}
 outdoors:
   about: sitting outside
   find: terrace+, patio, beer/pub/back/lovely/nice/large/big garden, in the garden, garden area, courtyard, al fresco, alfresco, outdoor+, outside seating/area+/table+/space/bar, sit/sat/sitting/seated/eat/ate/table+/seating outside, balcony
@@ -78,18 +79,19 @@ spacing:
   about: the space between tables
   aspect: atmosphere
   find: cramped, crammed, squashed, spacious, elbow room, close together, tight squeeze/space/fit, tightly packed, table+ ~ spaced/apart/spacing, table+ & too_close/so_close/very_close/quite_close, packed in
-seating: {about: the seating, aspect: atmosphere, find: "seating, seats, communal/shared/sharing table+, share a table, chair+, booth+, sofa+, stool+, bench+"}
+seating: {about: the seating, aspect: atmosphere, find: "seating, seats, communal/shared/sharing/long table+, communal, share a table, chair+, booth+, sofa+, stool+, bench+"}
 decor: {about: the decor, aspect: atmosphere, find: "decor, decorated, decoration+, interior+, furnishings, instagrammable, instagram"}
 lighting: {about: the lighting, aspect: atmosphere, find: "lighting, dimly, dim light+, too/very/so/quite/bit dark, well lit, too bright"}
 smoking: {kind: fact, find: "smoking, smoker+, cigarette+, cigar+, shisha, vape, vaping", skip: "smoking hot"}
 dress code: {kind: fact, about: what to wear, find: "dress code, dresscode, smart casual, dress/dressed up/smart/smartly/casually, trainers, sneakers, jeans, shorts, flip flops, attire, underdressed, overdressed"}
 door staff: {about: the door staff, aspect: service, find: "bouncer+, doorman, doormen, door staff/man/men/policy, security, turned away, refused/denied entry"}
 age limit: {kind: fact, about: an age limit, find: "age limit/restriction+/policy, under/over 18+/21+, adults only, asked/ask for id, check/checked id, underage"}
+clientele: {kind: fact, about: the sort of people who go, find: "clientele, regulars, locals, hipster+, young/younger/older/mixed/city/trendy/nice/good/cool/work crowd/people, all ages, city workers/types/boys"}
 crowds: {about: crowds, kind: trouble, find: "busy, crowded, packed, overcrowded, rammed, heaving", skip: "packed with/full flavour/flavor, packed up"}
 covid: {about: Covid precautions, find: "covid, social/socially distancing/distanced, mask+, sanitiser, sanitizer, pandemic"}
 
 # Getting a table, being served and paying
-reservations: {kind: fact, caution: bookings, find: "reservation+, booking+, book ~ advance/ahead/early/need/recommend/sure, walk in/ins, without a reservation/booking, fully booked"}
+reservations: {kind: fact, caution: bookings, find: "reservation+, booking+, book ~ advance/ahead/early/need/recommend/sure, walk in/ins, without a reservation/booking, fully booked", skip: "some/few/had reservations, reservation+ about/in_recommending"}
 queues:
   about: waiting for a table
   aspect: service
@@ -116,7 +118,7 @@ illness:
   about: being ill afterwards
   kind: trouble
   find: food poisoning/poison/poisoned, vomit, vomited, vomiting, threw/throwing/throw up, diarrhea, diarrhoea, nauseous, nausea, puking, upset stomach+/tummy, stomach ache+/pain+/cramps/upset/bug, stomachache, got/get/felt/feel/feeling/was/were/been/became/fell/violently/very/so/really/me/us/her/him/both sick/ill/unwell
-  skip: sick of, ill informed/mannered/prepared/equipped
+  skip: sick of, ill informed/mannered/prepared/equipped/thought/advised/conceived/judged/at_ease
 wrong orders:
   about: wrong or missing orders
   kind: trouble
@@ -146,7 +148,7 @@ theft: {kind: trouble, find: "stolen, theft, thief, thieves, pickpocket+, pickpo
 vegetarian: {about: vegetarian food, aspect: food, find: "vegetarian+, veggie option+/burger+/menu/dishes/food/choices/friendly, for veggies, meat free, meatless"}
 vegan: {about: vegan food, aspect: food, find: "vegan+, plant based"}
 gluten: {about: gluten, caution: allergies, find: "gluten, coeliac+, celiac+, gf option+/menu"}
-allergies: {caution: allergies, find: "allergy, allergies, allergic, allergen+, intolerant, intolerance+, lactose, dairy free, nut free, dietary"}
+allergies: {caution: allergies, find: "allergy, allergies, allergic, allergen+, intolerant, intolerance+, lactose, dairy free, nut free, epipen, epi pen, anaphylactic, anaphylaxis, dietary"}
 halal: {about: halal or kosher food, caution: allergies, find: "halal, kosher"}
 healthy: {about: healthy food, aspect: food, find: "healthy, healthier, low carb/calorie/fat, keto, calories", skip: "healthy portion+/tip/appetite"}
 spice: {kind: fact, about: how spicy the food is, aspect: food, find: "spicy, spiciness, spicier, spice level+, fiery, too mild"}

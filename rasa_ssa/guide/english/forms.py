@@ -39,7 +39,9 @@ def singular(noun: str, known: Container[str] = ()) -> str:
 def folded_words(text: str) -> list[str]:
     """The words of a text without case, accents or apostrophes: "Zoë's Café" gives zoes, cafe."""
     text = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES).casefold()).translate(_PLAIN_LETTERS)
-    return re.findall(r"[^\W_]+", "".join(letter for letter in text if not unicodedata.combining(letter)))
+    if not text.isascii():
+        text = "".join(letter for letter in text if not unicodedata.combining(letter))
+    return re.findall(r"[^\W_]+", text)
 
 
 def folded(text: str) -> str:

@@ -14,57 +14,46 @@ function_words: >-
 verdicts: >-
   good great nice decent fine ok okay alright excellent amazing worth worthwhile tasty delicious yummy best like love
   rate enjoy proper edible scratch all care well bad poor terrible awful rubbish crap disappointing overrated worse worst nightmare
+whole: overall place restaurant general generally downhill
+before_nouns: the a my our their in on
 high_praise: excellent amazing
-negations: no not never without nothing nobody neither nor hardly t dont didnt wasnt isnt arent werent wouldnt
+negations: no not never without nothing nobody neither nor hardly t dont didnt wasnt isnt arent werent wouldnt unsuitable
 # A phrase made only of these and of verdicts says no more than the score does.
 vague: >-
   food service place restaurant meal atmosphere experience ambience ambiance staff lovely fantastic wonderful superb
   brilliant fabulous outstanding perfect awesome average horrible very really so absolutely pretty quite just too the was is
   loved enjoyed liked recommend recommended highly people lunch dinner evening night choice vibe vibes value price prices
 
-# Cues that confirm or correct the reader.
-# Nothing is left out of an answer unless the question has one of these, or a negation.
-excluding: >-
-  than except excluding besides apart aside instead other else but outside away like similar alternative alternatives
-  hate hates sick tired bored fed_up forget avoid skip minus bar cant wont doesnt rather been done enough off
-# With one of these, or a negation, a bare "Yes" could be taken either way.
-doubting: >-
-  or avoid problem problems issue issues trouble hassle mind ban banned refuse turn awkward weird hard difficult struggle
-  regret mistake unsuitable wrong out_of_place worry worried bored annoyed frown frowned cant wont doesnt less too_much
-  bad poor terrible awful rubbish crap nightmare where wheres what whats which why when
-# "Yes" means that a place suits an occasion only after one of these.
-suiting: >-
-  good great nice decent fine ok okay alright suitable suit suits friendly welcome welcomes allow allows allowed bring take
-  work works cater caters recommend right possible
-elsewhere: else elsewhere other others another similar like_that like_it a_good_one a_better_one
-searching: where wheres anywhere somewhere elsewhere who similar like_that like_it places restaurants
-alike: similar like_that like_it same_sort same_kind
-seeking: need needs looking somewhere anywhere recommend suggest ideas suggestions
-dismissing: forget scrap never_mind instead_of other_than except apart_from besides
-going_back: go_back back_to previous one_before other_one earlier_one
-all_of_them: the_three all_three all_four of_them_all all_of_them
-the_rest: other_two the_rest the_others
-comparing: than vs v versus or compare compared compares comparison against worse difference as beat beats between same more less stack
-disliking: low bad badly poor poorly hate hated dislike
-lately: lately recently nowadays these_days anymore any_more than_before used_to
-changing: more less worse better still gone got getting
-disbelieving: u_sure you_sure really says_who source prove_it evidence believe
-closing: >-
-  thanks thank thx thanx ta ty cheers bye goodbye night goodnight nvm nevermind never_mind forget_it hang_on hold_on brb
-  one_sec have_a_think think_about_it thats_all thats_it all_i_needed laters see_ya see_you will_do sorted sounds_good
-  sounds_like_a_plan well_go ill_go well_try ill_try ill_book ill_pass that_helps helpful
-  not_for_me ill_tell ill_ask ill_let ill_leave ill_check leave_it im_off done
-asking: how hows what whats which who whos where wheres why when is are does can could would any anywhere somewhere and also but
-greeting: hi hiya hello hey heya yo morning afternoon evening help
-the_place: it its they their there them that this he she
 # Kinds of cooking that a guide may have no restaurant of.
 cuisines: >-
   italian indian thai chinese japanese french greek turkish mexican korean lebanese spanish vietnamese american ethiopian
   caribbean jamaican persian polish brazilian german peruvian moroccan portuguese nigerian malaysian indonesian filipino
   pakistani nepalese sri_lankan argentinian cuban russian georgian african
 
+# These belong to a theme, but what reviews say of the rest of it is no answer about them.
+fixtures: high_chair highchair stair lift elevator cake candle balloon socket karaoke dart bingo pool_table shisha
+
+# A sentence with one of these often says something else of its subject than its tone suggests.
+hedges: but though although however despite if unless could might except only shame imagine expected hoping wish
+
+# In a search, these are a wish for good service.
+servers: service staff waiters
+# "A glass of wine" is wine.
+servings: glass bottle slice piece plate bowl cup pint
+
+# These count towards the score for food, but make a poor example of it.
+drinks: drink drinks cocktail cocktails wine wines beer beers ale ales
+
+# Reviews use any of a group's words for the same thing.
+synonyms: >-
+  dessert=pudding=desert starter=appetizer=appetiser main=entree beer=pint=ale=lager vegetable=veg lift=elevator
+  prawn=shrimp chip=fry=fries aubergine=eggplant fireplace=log_fire=open_fire=real_fire meze=mezze
+  doughnut=donut whisky=whiskey squid=calamari photo=picture luggage=suitcase high_chair=highchair bike=bicycle
+
 # Slang, and the plain word that the reader is given in its place.
 slang: >-
+  curry_house=indian gastropub=pub gastro_pub=pub coffee_shop=cafe steak_house=steakhouse pizzeria=pizza
+  ruby=curry afters=desserts chippy=chips takeout=takeaway bubbly=prosecco fizz=prosecco cuppas=tea butty=sandwich avo=avocado
   spenny=expensive spendy=expensive exxy=expensive dearer=pricier boozer=pub resto=restaurant gaff=place scran=food
   bogs=toilets lavs=toilets brekkie=breakfast brekky=breakfast bday=birthday pud=dessert puds=desserts
   bevs=drinks bevvies=drinks bevvy=drink vino=wine cuppa=tea sarnie=sandwich sarnies=sandwiches spuds=potatoes

@@ -54,7 +54,7 @@ def awkward(build_guide):
         ),
         ("is Lantern House noisy?", [HOUSE], "noise", "Yes."),
         ("is the Copper Heron cheap?", [HERON], "price", "No."),
-        ("is the food spicy at the Copper Heron?", [HERON], "food", "mentions how spicy the food is"),
+        ("is the food spicy at the Copper Heron?", [HERON], "food", 'No review says "spicy"'),
         ("pros and cons of the Copper Heron", [HERON], None, "Cons:\n- "),
         ("what should I order at Lantern House?", [HOUSE], None, "- Dumplings"),
         (

@@ -84,7 +84,7 @@ def test_a_search_keeps_what_the_diner_was_after(pubs, chat, questions, said, le
         ("go back to the first one, is it good value", {SAFFRON}),
         ("is the previous one noisy?", {HOUSE}),
         ("which of the three is cheapest?", {SAFFRON, HOUSE, HERON}),
-        ("which has the best service?", {SAFFRON, HOUSE, HERON}),
+        ("which of them has the best service?", {SAFFRON, HOUSE, HERON}),
         ("which restaurant has the best sushi?", {KOJI}),
         ("which of the two is cheaper?", {HOUSE, HERON}),
         ("is it good for a first date?", {HERON}),
@@ -100,9 +100,9 @@ def test_a_searchs_places_can_be_gone_through_in_turn(guide, chat):
     assert chat(guide, *questions).restaurants == guide.ask(questions[0]).restaurants[2:]
 
 
-def test_a_chance_word_brings_no_theme_and_a_guess_is_owned_up_to(pubs):
+def test_a_chance_word_brings_no_theme_and_an_idiom_does(pubs):
     assert "being ill" not in pubs.ask("at Golden Bee do u end up stood in a line for ages").text
-    assert "a question about value for money." in pubs.ask("will Golden Bee break the bank?").text
+    assert "value for money" in pubs.ask("will Golden Bee break the bank?").text
     assert "I took" not in pubs.ask("is Golden Bee expensive?").text
 
 
@@ -146,3 +146,68 @@ def test_a_sentence_is_quoted_for_an_aspect_only_if_it_has_a_word_for_it(demo_db
     store.summary = lambda *_: summary
     assert reporter.evidence(HOUSE, Subject("service")).blaming == [fitting]
     store.close()
+
+
+@pytest.fixture(scope="module")
+def inns(build_guide):
+    """No cities are given, so only the reviews can say where a place is."""
+    park = [
+        "Lovely view of the deer. The best pub in Esher.",
+        "You can watch the deer from the garden. Esher is lucky.",
+        "Great view. A gem in Esher. The desserts were lovely.",
+        "Great view over the park. A glass of wine is £9 here, which is fair.",
+        "Good music, and good wine. The music was far too loud.",
+        "Great music. Very noisy, though. The wine was overpriced.",
+        "Lovely music but so loud. Our children loved the garden.",
+    ]
+    rows = [(MOW, "British", text) for text in park]
+    rows += [
+        (BEE, "Thai", f"Great {dish}, and very cheap.") for dish in ("curry", "noodles", "fried chicken")
+    ]
+    rows += [(BEE, "Thai", "The wine was cheap but nasty. Nice and quiet.")]
+    rows += [(name, "British", "The cakes are lovely.") for name in ("Browns", "Brown's of Bexley")]
+    return build_guide(["restaurant", "cuisine", "text"], rows)
+
+
+@pytest.mark.parametrize(
+    ("question", "said", "unsaid"),
+    [
+        ("can you see the deer from {}?", "2 of 7 reviews mention deer", "the view"),
+        ("what can you see from {}?", "the view", "mention deer"),
+        ("do they have high chairs at {}?", "No review of The Barley Mow mentions high chairs", "3 of"),
+        ("how are the puddings at {}?", '"The desserts were lovely."', "No review"),
+        ("how much is a glass of wine at {}?", "£9", "No review"),
+        ("is the music too loud at {}?", "Yes. Reviewers rate quietness", "rate the music"),
+        ("is the music good at {}?", "the music", "quietness"),
+        ("how is the view at {} in Esher?", "the view", "can't tell"),
+        ("how is the view at {} in Padstow?", "can't tell whether that is the one in Padstow", "don't know"),
+    ],
+)
+def test_the_particular_thing_is_answered_and_not_only_its_theme(inns, question, said, unsaid):
+    answer = inns.ask(question.format(MOW))
+    assert (answer.restaurants, said in answer.text, unsaid in answer.text) == ([MOW], True, False)
+
+
+@pytest.mark.parametrize(
+    ("questions", "restaurants", "said"),
+    [
+        ("tell me about Browns|no, the Bexley one", ["Brown's of Bexley"], ""),
+        ("how is Golden Bee?|and the Barley Mow?|go back to the thai one, is it cheap", [BEE], "value"),
+        ("anywhere to eat in Esher?", [MOW], "places whose reviews mention Esher"),
+        ("korean fried chicken anywhere", [BEE], "I looked for fried chicken"),
+        ("somewhere quiet|which is the best British restaurant?", None, "Rated best overall"),
+        ("somewhere quiet|no pubs", None, "quietness"),
+        ("I'm allergic to shellfish, where is safe?", [], "Please ask the restaurant"),
+    ],
+)
+def test_names_and_searches_lean_on_the_reviews_and_on_what_came_before(
+    inns, chat, questions, restaurants, said
+):
+    answer = chat(inns, *questions.split("|"))
+    assert said in answer.text and restaurants in (None, answer.restaurants)
+
+
+def test_a_trend_keeps_to_the_aspect_before_and_ends_with_a_recent_sentence(guide, chat):
+    text = chat(guide, "how is the service at Lantern House?", "has it improved?").text
+    assert "the service went from" in text and 'Among the latest:\n- "' in text
+    assert "the rating went" in chat(guide, "how is the service at Koji?", "has Lantern House improved?").text

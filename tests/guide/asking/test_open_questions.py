@@ -108,7 +108,7 @@ def test_a_search_combines_wishes_and_exclusions(trio, chat, questions, restaura
 
 def test_a_search_says_what_it_could_not_use(trio):
     text = trio.ask("somewhere cheap with parking in Leeds").text
-    assert "no reviews of parking" in text and "couldn't keep to Leeds" in text
+    assert "no reviews that mention parking" in text and "couldn't keep to Leeds" in text
 
 
 @pytest.mark.parametrize("place", [ROSA, TITO, MARLOWE])
@@ -174,7 +174,7 @@ def test_a_trends_margin_is_welchs():
 
 def test_every_theme_is_known_to_the_reader_and_finds_its_own_phrases():
     themes, db = load_themes(), sqlite3.connect(":memory:")
-    assert set(themes) <= set(bundled_reader().meanings)
+    assert set(themes) <= set(bundled_reader().labels)
     db.execute("create virtual table texts using fts5(text)")
     for theme in themes.values():
         db.execute("delete from texts")

@@ -1,18 +1,18 @@
-# How diners ask about each aspect and theme, for the question reader. Model-written. See questions.yml for the markup.
+# How diners ask about each aspect and theme, for the question reader. Model-written. See templates.yml for the markup.
 # Choices are separated by |. A [span] without a label has this subject's, and a trailing - marks the bad side.
 #   noun: fits "how is the ..."     good, bad: fit "is it ..."     for: fits "good for ..."     has: fits "do they have ..."
 #   check: whole yes-or-no questions     ask: other whole questions     wish: fits "somewhere ..."
 food:
   noun: food|cooking|cuisine|grub|food quality|meals|kitchen|quality of the food|taste|dishes|eats|nosh|scran|tucker|cooking standard
   good: tasty|delicious|yummy
-  check: is the [food] [worth it](quality) {at}|can they [cook] {at}|does the [food] [taste good](quality) {at}|will we [eat well] {at}|is {it} good [food] wise|is {it} actually [nice to eat] at|is the [food] [edible](quality) {at}|do they [know how to cook] {at}
-  ask: "[food] wise how is {it}|how does the [food] taste {at}|how good is the [food] {at}|never mind the [decor](unwanted), how's the [food] {at}"
+  check: is the [food] worth it {at}|can they [cook] {at}|does the [food] [taste good](quality) {at}|will we [eat well] {at}|is {it} good [food] wise|is {it} actually [nice to eat] at|is the [food] [edible](quality) {at}|do they [know how to cook] {at}
+  ask: "[food] wise how is {it}|how does the [food] taste {at}|how good is the [food] {at}|never mind the [decor](!decor), how's the [food] {at}"
 service:
   noun: service|staff|waiters|servers|waitresses|customer service|waiting staff|wait staff|hospitality|people who work there|front of house|table service|team|employees|bar staff|bartenders|waiter|personnel|crew|barmen
   good: welcoming|friendly|well run
   check: do they [look after you] {at}|will we be [treated well] {at}|do they [treat you well] {at}|are they [nice to customers] {at}|do the [staff] [care](quality) {at}|do [waiters] [ignore](quality-) you {at}|do the [staff] know what they're doing {at}|are they [attentive] {at}|are they [nice to you] {at}|do you get [looked after] {at}|will we be [ignored-] {at}|is it hard to [get a waiter's attention-] {at}|do they [make you feel welcome] {at}|are the [staff] [on the ball](quality) {at}
   ask: how do they [treat people] {at}|how well do they [look after guests] {at}
-  wish: where the [staff] are [nice](quality)|with [friendly](quality) [staff]|that [treats you well]|with [attentive](quality) [waiters]
+  wish: where the [staff] are nice|with [friendly](quality) [staff]|that [treats you well]|with [attentive](quality) [waiters]
 price:
   noun: price|prices|value|value for money|pricing|cost|price range|price point|bill
   good: cheap|affordable|good value|inexpensive|reasonably priced|worth the money|budget friendly|value for money|easy on the wallet|reasonable|worth the price|well priced|a bargain|worth what you pay|cheap and cheerful
@@ -25,8 +25,8 @@ atmosphere:
   noun: atmosphere|vibe|ambience|ambiance|vibes|mood|feel|setting|surroundings|environment|energy|atmos
   good: cosy|cozy|relaxed|lively|chilled|charming|laid back|buzzy|classy|fun|trendy|intimate|posh|fancy|elegant|casual|upscale|stylish|comfortable|chill|swanky
   bad: stuffy|pretentious|dull|soulless|dingy|gloomy|tacky
-  ask: what's {it} like [inside]|what does {it} [feel like]|what kind of [vibe] does {it} have|what's the [(crowd/scene/clientele)] like {at}|what [sort of people go] {at}|is {it} a [nice place to sit]
-  check: does {it} have a [nice](quality) [feel]|is there a [good](quality) [buzz] {at}|is {it} [(dead/boring)-]|is {it} a [good night out]|is {it} [(up itself/full of posers)-]
+  ask: what's {it} like [inside]|what does {it} [feel like]|what kind of [vibe] does {it} have|is {it} a [nice place to sit]
+  check: does {it} have a nice [feel]|is there a good [buzz] {at}|is {it} [(dead/boring)-]|is {it} a [good night out]|is {it} [(up itself/full of posers)-]
   wish: with a [bit of a buzz]|with [character]|that [feels special]
 portion:
   noun: portions|portion sizes|servings|helpings|serving sizes|size of the dishes|quantity|amount of food|portion size
@@ -118,9 +118,16 @@ view:
   noun: view|views|scenery|sunset|skyline view|outlook
   has: a view|a good view|nice views|views of the city|a river view|a sea view|great views
   for: views|the sunset|watching the sunset
-  check: can you [see the skyline] {at}|can you [see st pauls] from {it}|is the [view] [worth it](quality) {at}|does {it} [overlook the river]
+  check: can you [see the skyline] {at}|can you [see st pauls] from {it}|is the [view] worth it {at}
   ask: what (can/do) you [see] from {it}|what does {it} [look out (on/over)]|can you [see (the shard/the river/the city/much/anything/tower bridge)] from {it}
   wish: "[high up]|with a [skyline]|[overlooking the city]|to [watch the sun go down]"
+waterside:
+  has: tables by the river|a riverside terrace|seats by the water
+  check: is {it} [(on/by) the (river/canal/water/seafront)]|can you [sit by the (river/water)] {at}
+  wish: "[(by/on/near) the (river/canal/water/sea)]|[(riverside/waterfront)]"
+clientele:
+  noun: clientele|crowd|regulars|age range
+  ask: what [(sort/kind) of (people go/crowd is it)] {at}
 outdoors:
   noun: terrace|beer garden|patio|outdoor seating|garden|outside area|courtyard
   has: outdoor seating|a beer garden|a terrace|tables outside|a patio|a garden|outside space|al fresco dining
