@@ -133,6 +133,12 @@ def test_the_journal_forgets_a_chat_only_when_it_is_idle_and_all_saved(store, sk
     assert [len(journal.turns_of(sender)) for sender in senders] == [0, 1, 2]
 
 
+def test_an_answer_that_an_outage_kept_back_with_its_question_is_masked(store):
+    answers = [Entry(sender, [Line("customer", "73914682", unmirrored=True)]) for sender in ("ada", "bo")]
+    store.lifecycle.record([Entry("ada", [Line("bot", "What is your PIN?")]), *answers])
+    assert (store.heard("ada")[-1], store.heard("bo")) == ("[password]", ["73914682"])
+
+
 def test_one_turn_that_cannot_be_stored_holds_up_no_other(store):
     unfit = Entry("bad", [Line("customer", "Hi", data={"not json": object()})])
 

@@ -90,7 +90,7 @@ def record(database: Database, connection: Any, entries: Sequence[Entry]) -> Non
 
     The lock comes first, so a chat's message ids rise in the order of their commits: readers rely on that.
     """
-    entries = [_without_answered_secrets(connection, entry) for entry in entries]
+    entries = _without_answered_secrets(connection, entries)
     summaries: dict[str, dict[str, Any]] = {}
     for entry in entries:
         if entry.lines or not entry.record:  # events in which nothing is said make no chat
@@ -122,16 +122,19 @@ def last_question(connection: Any, sender: str) -> str:
     return connection.scalar(query) or ""
 
 
-def _without_answered_secrets(connection: Any, entry: Entry) -> Entry:
+def _without_answered_secrets(connection: Any, entries: Sequence[Entry]) -> list[Entry]:
     """A message that the desk takes before the tracker does has not been masked as an answer yet."""
+    asked: dict[str, str] = {}  # after an outage, a question and its answer are stored together
 
-    def masked(line: Line) -> Line:
+    def masked(sender: str, line: Line) -> Line:
+        if line.role in (schema.BOT, schema.AGENT):
+            asked[sender] = line.text
         if not (line.role == schema.CUSTOMER and line.unmirrored):
             return line
-        question = last_question(connection, entry.sender)
+        question = asked.get(sender) or last_question(connection, sender)
         return replace(line, text=mask_secrets(line.text[: 2 * LONGEST_TEXT], question))
 
-    return replace(entry, lines=list(map(masked, entry.lines)))
+    return [replace(entry, lines=[masked(entry.sender, line) for line in entry.lines]) for entry in entries]
 
 
 def _without_secrets(line: Line) -> str:
