@@ -70,6 +70,20 @@ I keep typing «password:Bluebird88» but it says wrong password
 输入«password:lina1990»提示密码错误
 the temporary password you gave me («password:Xk29-ppq7») fails
 the code you texted me is «password:552901»
+I got an SMS with the code «password:771903» for order 10482733
+I went from «password:Rocky2015» to «password:Rocky2016» and neither password works
+账号«phone:13812345678»密码«password:abc123»
+my passcode's «password:904417»
+the password that I chose was «password:chocolate» and now it is locked
+I put «password:Kestrel_77» in the password box
+log in for me, «email:jo@example.com» «password:Falcon#2291»
+«card:4111 1111 1111 1111» 11/28 «password:417»
+«phone:+49 1512 3457280»
+用«password:Wang1988»这个密码登不进去
+卡背面三位数是«password:392»
+der Bestätigungscode ist «password:771204»
+el código de verificación es «password:660412»
+код из смс «password:4471»
 邮箱 «email:li.na#163.com»
 Password: «password:correct horse battery staple»
 «card:4111\u200b1111\u200b1111\u200b1111» or «card:4111*1111*1111*1111»
@@ -90,6 +104,14 @@ mijn wachtwoord is «password:fiets123»
 """
 KEPT = """
 follow us @example.com
+the discount code you sent, 882731, has expired
+I received error code 500123
+you sent no code for order 10482733
+der Bestätigungscode ist HM4X29QZ
+I forgot the password I used, it is annoying
+取件码是882913
+on Windows10 my password fails, username Jonas1984
+the password for Report2024.pdf
 I keep typing Bluebird88 in the search box
 I entered AB12345678 and it asked for a password
 my password fails (error 0x80070005), also on the app (v2.14.1)
@@ -161,6 +183,11 @@ def test_order_numbers_and_talk_about_passwords_are_kept(text):
         ("Thanks. Please enter your PIN.", "sure, it's «password:4821»"),
         ("请输入您的密码", "«password:abc123»"),
         ("Wie lautet Ihr Passwort?", "es ist «password:sonnenblume»"),
+        ("Your password?", "«password:sunshine» i think"),
+        ("We've texted you a code. What is it?", "«password:902 216»"),
+        ("We've texted you a code. What is it?", "wait, order 10482733"),
+        ("Please enter your 5-digit zip code.", "94107"),
+        ("What is your password?", "I think so"),
         ("What is your password?", "I don't know"),
         ("What is your password?", "no"),
         ("What is your password?", "/cancel"),

@@ -108,7 +108,10 @@ def cards(text: str, previous: str) -> Iterator[Span]:
         is_valid = bool(_ISSUED.fullmatch(number)) and luhn.is_valid(number)
         if in_fours and is_valid:
             return True
-        if not (is_valid or in_fours or len(sizes) == 1):
+        # One in ten of Germany's mobile numbers, with its +49, is also a valid Visa number.
+        if not (is_valid or in_fours or len(sizes) == 1) or (
+            len(number) < 15 and _follows_a_plus(text, start)
+        ):
             return False
         label = _last_label(_before(text, start), ("order", "card"))[0]
         label = label or _last_label(previous[-QUESTION_CHARACTERS:], ("order", "card"))[0]
@@ -124,6 +127,10 @@ def cards(text: str, previous: str) -> Iterator[Span]:
 
     for run in _CARD_RUN.finditer(text):
         yield from _longest_stretches(text, run.span(), 16 if len(run[0]) < 40 else 5, is_card)
+
+
+def _follows_a_plus(text: str, start: int) -> bool:
+    return _before(text, start).rstrip().endswith(("+", "＋"))
 
 
 def _is_in_a_code(text: str, start: int, end: int) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from rasa_ssa.dialogues.masking.codes import SPACED_CODE, codes
 from rasa_ssa.dialogues.masking.words import (
     HIDDEN,
     QUESTION_CHARACTERS,
@@ -21,15 +22,15 @@ _Token = re.Match[str]
 
 _MOST_TOKENS = 12
 _LONGEST = 128
+_NEAR_CHARACTERS = 60
 _INNER = rf"[^\s{UNSPACED}，。、；？：「」（）،؟\"“”«»]"
-_SPACED_CODE = r"(?<!\d )(?:\d(?: \d){3,7}|\d\d(?: \d\d){1,2}|\d{3} \d{3})(?!\w|[ .,:/-]\d)"  # "482 913"
 _TOKEN = re.compile(
     r"\s{0,20}(?:"
     rf"[\"“„«「『'‘`](?!s\b)(?P<quoted>[^\"“”»」』'’`\n]{{1,{_LONGEST}}})[\"“”»」』'’`]"
     rf"|(?P<sign>[-=]>|[:=：]|[-–—](?=\s)|[,.;?!(/，。、；？！（،؟](?!(?<=\s.)[\w!]))"
     rf"|(?P<unspaced>[{UNSPACED}]{{1,20}})"
     # A full stop or a comma at the end belongs to the sentence. An exclamation mark often does not.
-    rf"|(?P<word>{_SPACED_CODE}|{_INNER}{{0,{_LONGEST}}}(?![,.;?:)]){_INNER})"
+    rf"|(?P<word>{SPACED_CODE}|{_INNER}{{0,{_LONGEST}}}(?![,.;?:)]){_INNER})"
     r"|(?P<other>\S))"
 )
 _SENTENCE_ENDS = frozenset(".?!。？！؟")
@@ -44,8 +45,15 @@ _CREDENTIALS = re.compile(
     r"(?:@|\b(?:user ?name|user|login|name)(?: is|:)? (?!and |or |forgot|reset|chang))\S+[ ,/]+(?:and )?\Z",
     re.IGNORECASE,
 )
-_USER_AND_SLASH = re.compile(r"(?: details| info)?(?: is| are| sind| son| sont)?:? +[^\s/]{1,80} ?/ ?")
+_USER = re.compile(
+    r"(?: details| info)?(?: is| are| sind| son| sont)?:? +[^\s/]{1,80} ?/ ?"
+    r"|[^@]{0,80}@[\w.-]{1,80}[\s,/]{1,3}(?:and )?(?=\S{0,40}[a-z])"  # an order number has no small letter
+)
 _BRACKETED = re.compile(rf"[(（]([^\s()（）]{{6,{_LONGEST}}})[)）]")
+# A capitalised word, and then digits or symbols, as a site's rules for passwords make people write.
+_STRONG = re.compile(
+    r"(?<![!-'*-~])[A-Z][a-z]{2,20}(?=[A-Za-z!@#$%&*_]{0,20}\d)[A-Za-z\d!@#$%&*_]{2,30}(?![A-Za-z\d]|[./:-]\w)"
+)
 _LATIN = re.compile(r"[A-Za-zÀ-ÿ]")
 
 
@@ -104,7 +112,9 @@ def _stated_after(text: str, label: _Token) -> Iterator[Span]:
     is_led_to, has_owner, has_strayed, link = True, False, False, ""
     for index, token in enumerate(tokens[:_MOST_TOKENS]):
         value, rest = _value(token), tokens[index + 1 :]
-        shortest = 3 if value.isdecimal() and re.search("cv|code|back|crypto|安全", label[0].lower()) else 4
+        shortest = (
+            3 if value.isdecimal() and re.search("cv|code|back|crypto|安全|背", label[0].lower()) else 4
+        )
         is_set_off = link == "," and not value.isdecimal() and len(value) > 7 and _ends_clause(rest)
         if (is_led_to or is_set_off or (has_owner and not is_latin)) and _is_unmistakable(token, shortest):
             yield _span(token)
@@ -123,7 +133,7 @@ def _stated_after(text: str, label: _Token) -> Iterator[Span]:
             is_led_to = _is_in("leads_to", token)
             is_equated = index == 0 and _is_in("set_to", token) and bool(pattern("sets").search(before))
             has_owner = (has_owner and not token["sign"]) or (index == 0 and _is_in("owner", token))
-            has_strayed |= not has_owner
+            has_strayed |= not (has_owner or _is_in("which_one", token))
         link = value.lower()
         if value in _SENTENCE_ENDS and not (rest and _value(rest[0]).lower() in ("it", "it's", "its")):
             return
@@ -175,6 +185,9 @@ def _stated_before(text: str, label: _Token) -> Iterator[Span]:
         word = _value(link).lower()
         if link["unspaced"]:
             is_stated = word[0] in words("is") and (_is_unmistakable(token, 6) or _is_unusual(token))
+            is_stated |= (
+                word[0] in words("as") and _is_unmistakable(token, 6) and not _value(token).isdecimal()
+            )
         elif _is_in("as", link):  # a bare number before "for" is rather an order's
             is_stated = _is_unmistakable(token, 6) and not (word == "for" and _value(token).isdecimal())
         else:  # a word such as "my" must follow, unlike in "report2.pdf is password protected"
@@ -194,14 +207,26 @@ def _stated_apart(text: str) -> Iterator[Span]:
             yield _span(token)
 
 
+def _strong_nearby(text: str, label: _Token) -> Iterator[Span]:
+    """Near the word "password", a word such as Rocky2015 is one, unless it is named as something else."""
+    start = max(0, label.start() - _NEAR_CHARACTERS)
+    for match in _STRONG.finditer(text, start, label.end() + _NEAR_CHARACTERS + _LONGEST):
+        before = text[max(0, match.start() - 20) : match.start()].lower()
+        is_another = pattern("other_detail").search(before) or words("place").intersection(
+            before.split()[-1:]
+        )
+        if not is_another and match.start() < label.end() + _NEAR_CHARACTERS:
+            yield match.span()
+
+
 def _has_small_letter_and_digit(value: str) -> bool:
     """Unlike most order numbers, error codes, addresses and files."""
     return bool(re.search("[a-z]", value) and re.search(r"\d", value)) and not re.search(r"[./]|^0x", value)
 
 
 def _after_user(text: str, label: _Token) -> Iterator[Span]:
-    """As in "my login is jo / hunter2"."""
-    if user := _USER_AND_SLASH.match(text, label.end()):
+    """As in "my login is jo / hunter2" and "log in as jo@example.com hunter2"."""
+    if user := _USER.match(text, label.end()):
         yield from (_span(one) for one in islice(_tokens(text, user.end()), 1) if _is_unmistakable(one, 6))
 
 
@@ -241,6 +266,7 @@ def _answered(text: str, question: str) -> Iterator[Span]:
         return
     if len(tokens) > 1 and _is_in("is", tokens[-2]):
         tokens = tokens[-1:]
+    tokens = [token for token in tokens if not _is_in("hedges", token)]
     if 0 < len(tokens) <= 4 and all(map(_is_unusual, tokens)) and not pattern("password").search(text):
         yield _span(tokens[0])[0], _span(tokens[-1])[1]
 
@@ -259,12 +285,14 @@ def _all_spans(text: str, previous: str) -> Iterator[Span]:
         for label in pattern("password").finditer(text):
             yield from _stated_before(text, label)
             yield from _stated_after(text, label)
+            yield from _strong_nearby(text, label)
         if pattern("password").search(text):
             yield from _stated_apart(text)
     if may_mention("password_perhaps", text):
         for label in pattern("password_perhaps").finditer(text):
             yield from _perhaps_stated(text, label)
-    if "/" in text:
+    yield from codes(text, previous)
+    if "/" in text or "@" in text:
         for label in pattern("login").finditer(text):
             yield from _after_user(text, label)
     if may_mention("password", question := previous[-QUESTION_CHARACTERS:]):

@@ -3,41 +3,84 @@
 
 password:  # searched for
   en: password passwords passwd pasword passwort passord passwrd pass_word passcode pass_code passphrase pass_phrase pwd pw
-    p/w password's password’s 2fa_code mfa_code two_factor_code authentication_code authenticator_code
+    p/w memorable_word secret_word 2fa_code mfa_code two_factor_code authentication_code authenticator_code
     pin pin_code pin_number cvv cvv2 cvc cvc2 security_code otp verification_code sms_code one_time_code access_code
     auth_code login_code digits_on_the_back code_you_sent code_you_texted code_you_emailed code_i_received code_i_got
-  zh: 密码 密碼 口令 验证码 驗證碼 安全码
-  es: contraseña contrasena contrasenia clave nip código_de_seguridad
-  de: "*passwort *kennwort geheimzahl prüfziffer"
-  fr: mot_de_passe mdp code_secret code_confidentiel cryptogramme
-  pt: senha palavra_passe código_de_segurança
-  it: parola_d'ordine codice_segreto codice_di_sicurezza
-  nl: "*wachtwoord paswoord"
-  ru: парол* пин пин_код
-  ja: パスワード 暗証番号 パスコード セキュリティコード 認証コード
-  ko: 비밀_번호 비번 패스워드 암호 인증번호
+  zh: 密码 密碼 口令 验证码 驗證碼 安全码 校验码 短信码 动态码 背面三位 背面的三位 背面后三位
+  es: contraseña contrasena contrasenia clave nip código_de_seguridad código_de_verificación codigo_de_verificacion código_de_acceso
+  de: "*passwort *kennwort geheimzahl prüfziffer sicherheitscode verifizierungscode einmalcode zugangscode"
+  fr: mot_de_passe mdp code_secret code_confidentiel cryptogramme code_de_vérification code_de_sécurité code_de_validation code_d'accès
+  pt: senha palavra_passe código_de_segurança código_de_verificação codigo_de_verificacao código_de_acesso
+  it: parola_d'ordine codice_segreto codice_di_sicurezza codice_di_verifica codice_di_accesso
+  nl: "*wachtwoord paswoord verificatiecode beveiligingscode toegangscode inlogcode"
+  ru: парол* пин пин_код проверочный_код кодовое_слово
+  ja: パスワード 暗証番号 パスコード セキュリティコード 認証コード 認証番号
+  ko: 비밀_번호 비번 패스워드 암호 인증_번호 인증_코드 보안_코드
   ar: كلمة_المرور كلمة_السر كلمه_المرور كلمه_السر كلمة_مرور* كلمة_سر* الرقم_السري رقمي_السري الرمز_السري الباسورد باسورد* الباسوورد
-    وكلمة_المرور وكلمة_السر بكلمة_المرور والباسورد
+    وكلمة_المرور وكلمة_السر بكلمة_المرور والباسورد رمز_التحقق كود_التحقق رمز_الأمان
 
 # As often something else ("boarding pass"), so only an unmistakable password counts after them.
 password_perhaps:  # searched for
   en: pass
+  de: tan
+
+# A short number is a one-time code if a message has a word of the first two lists, and none of the third.
+code:  # searched for
+  en: code
+  es: código codigo
+  de: bestätigungscode
+  it: codice
+  ru: код
+  ja: コード
+  ko: 코드
+  ar: رمز الرمز كود الكود
+texted:  # searched for
+  en: sms text texted sent emailed e_mailed received digit digits authenticator
+  es: enviado enviamos enviaron recibí llegó dígitos
+  de: geschickt gesendet bekommen erhalten *stellig* bestätigungscode
+  fr: envoyé reçu chiffres
+  pt: enviaram recebi chegou
+  it: inviato ricevuto arrivato cifre
+  nl: gestuurd ontvangen gekregen *cijferig*
+  ru: смс пришёл пришел отправ* присла* подтверждения
+  ja: 届い 送信 桁 確認コード
+  ko: 문자 자리
+  ar: رسالة الرسالة أرسلنا وصلني
+public_code:  # searched for
+  en: zip post postal area sort error discount promo* coupon voucher gift booking confirmation reference tracking product
+    item pickup collection return status exit source
+  es: postal descuento reserva seguimiento promocional
+  de: fehler* rabatt* gutschein* buchung*
+  fr: erreur réduction réservation suivi
+  pt: erro desconto rastreio rastreamento
+  it: errore sconto prenotazione
+  nl: fout* korting* boeking*
+  ru: ошибк* скидк* брон* получени*
+  ja: エラー クーポン 予約
+  ko: 오류 쿠폰 할인 예약
+  ar: خطأ خصم الخصم الحجز
 
 # "My login is jo / hunter2"
 login:  # searched for
-  en: login logins log_in credentials creds
+  en: login logins log_in sign_in credentials creds
   de: zugangsdaten
   es: credenciales
   fr: identifiants
 
 # "I keep typing hunter2, but it says wrong password"
 typed:  # searched for
-  en: type typed typing enter entered entering tried trying
-  zh: 输入 输入了 输入的是 输的是 输了 试了
+  en: type typed typing enter entered entering tried trying put putting says
+  zh: 我用 输入 输入了 输入的是 输的是 输了 试了
+
+# "On Windows10 my password fails"
+place:
+  en: on in with using under via since for my
+  de: auf unter mit
 
 # "I typed hunter2 as my password"
 as:
   en: as for
+  zh: 这 当 做 作
   es: como
   de: als
   fr: comme
@@ -46,7 +89,7 @@ as:
 # Whatever follows "password" and one of these is the password, unless it is an ordinary word.
 is:
   all: ": = ： - – — -> =>"
-  en: is was are it's its
+  en: is was are it's its 's
   zh: 是 为 為 成
   es: es era
   de: ist lautet war lautete
@@ -79,10 +122,23 @@ aside:
   de: jetzt doch übrigens immer noch
   fr: actuel maintenant toujours bien temporaire
   pt: atual agora nova antiga
-  it: attuale ora adesso
+  it: attuale ora adesso nuova vecchia temporanea
   nl: nu nog steeds gewoon
-  ru: мой такой теперь сейчас
+  ru: мой у меня такой теперь сейчас
   ar: الخاصة الخاص بي الجديدة الحالية حقي
+
+# "The password that I chose is …"
+which_one:
+  en: that which i i've we you use used set chose picked created made have had typed entered tried got gave sent me to be
+  es: que uso puse tengo
+  fr: que j'utilise j'ai mis choisi
+  pt: que eu uso usei coloquei
+  it: che uso ho messo scelto
+  nl: dat ik gebruik
+
+# Around a plain word that answers "What is your password?".
+hedges:
+  en: ok okay sure yes yeah um i think guess believe should be maybe probably try tried used
 
 # "The password for my account is …"
 owner:
@@ -201,7 +257,7 @@ order:  # searched for
   en: order* ref reference tracking track invoice booking reservation confirmation ticket case serial sku imei isbn ean barcode
     parcel package shipment waybill awb transaction receipt claim policy account_number account_no acct id member* customer_number code
     item product model part po rma pnr voucher coupon port version build error bug pid uid inode size ssn
-  zh: 订单 訂單 单子 这单 单号 單號 快递 运单 物流 编号 編號 货号 流水号 序列号 发票 工单 账号 会员号
+  zh: 订单 訂單 单子 这单 单号 單號 快递 运单 物流 编号 編號 货号 流水号 序列号 发票 工单 会员号
   es: pedido orden referencia seguimiento factura reserva envío localizador guía código
   de: bestell* auftrag* sendung* rechnung* buchung* kundennummer referenz* paket* vorgang* artikel* serien*
   fr: commande référence réf suivi facture réservation colis dossier
