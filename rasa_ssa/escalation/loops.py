@@ -23,6 +23,7 @@ _SAME_MESSAGE = 92
 _SHORTEST_REPEAT_BYTES = 10  # about two words in English or Chinese; "yes" three times is no loop
 _CODE = re.compile(r"(?=[A-Z]{0,12}\d)[A-Z\d]{5,}")
 _MOST_WORDS_WITH_CODE = 6
+_FEWEST_RETYPINGS = 2
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,18 @@ def _is_unwelcome(run: Sequence[Exchange], now: Exchange) -> bool:
     baffled = not asks_again and all(
         one.turn.intent == _FALLBACK_INTENT and _asks_something(one) for one in run
     )
-    return baffled or any(one.negative >= CLEARLY_NEGATIVE for one in [*run[1:], now])
+    is_displeased = any(one.negative >= CLEARLY_NEGATIVE for one in [*run[1:], now])
+    return baffled or is_displeased or _retypings([*run, now]) >= _FEWEST_RETYPINGS
+
+
+def _retypings(run: Sequence[Exchange]) -> int:
+    """How many messages hold an earlier one again, as "3512jk Utrecht" does "3512 JK"."""
+    # Several photos in a row may all be "[image]", and a button may rightly be pressed again.
+    texts = [
+        one.turn.text[:_COMPARED_CHARACTERS] for one in run if not one.turn.text.startswith(("[", "<", "/"))
+    ]
+    bare = [letters for text in texts if len(letters := re.sub(r"\W", "", text.casefold())) > 1]
+    return sum(any(earlier in text for earlier in bare[:at]) for at, text in enumerate(bare))
 
 
 def _is_one_code(run: Sequence[Exchange]) -> bool:

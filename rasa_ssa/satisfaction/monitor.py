@@ -163,7 +163,7 @@ class Monitor:
             return self._read(picked).score.request
         offer = agreed_to(message.words, reply)
         if offer and is_only_yes(message.words) and (yes := self.model.read(_YES, CUSTOMER)):
-            message, request = yes, self._read(yes, (), answers).score.request
+            return self._read(yes, (), (offer,)).score.request
         if request <= _WORTH_CHECKING:
             return request
         # The model has met "pls" and "ppl" mostly in requests, and would take "3 ppl" for one.

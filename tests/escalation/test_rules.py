@@ -237,6 +237,20 @@ def test_a_number_given_three_times_is_a_loop_however_the_bot_asks(texts, reason
     assert reasons(*entries)[-1] == reason
 
 
+@pytest.mark.parametrize(
+    ("texts", "reason"),
+    [
+        (("YES", "yes", "Yes!", "YES"), "bot_loop"),
+        (("3512 JK", "3512JK", "3512jk Utrecht", "that is it"), "bot_loop"),
+        (("milk", "milk", "eggs", "tea"), None),
+        (("[image]", "[image]", "[image]", "[image]"), None),
+        (("1", "1", "12", "1"), None),
+    ],
+)
+def test_the_same_reply_to_an_answer_that_is_typed_again_is_a_loop(texts, reason):
+    assert reasons(*(one for text in texts for one in (said(text), bot("Next?"))))[-1] == reason
+
+
 def test_swearing_for_joy_is_no_anger():
     assert reasons(
         said(negative=0.45, positive=0.54, anger=0.9), rules={"strong_negative": {"threshold": 0.3}}
