@@ -13,11 +13,13 @@ from rasa_ssa.guide.asking import question as kinds
 from rasa_ssa.guide.asking.dialogue import MAX_PASSED_OVER, State, next_state
 from rasa_ssa.guide.asking.model import split_words
 from rasa_ssa.guide.asking.names import Name
-from rasa_ssa.guide.asking.question import Question, QuestionReader
+from rasa_ssa.guide.asking.question import Question
+from rasa_ssa.guide.asking.reading import QuestionReader
 from rasa_ssa.guide.asking.replies import Reporter
 from rasa_ssa.guide.asking.search import Searcher
 from rasa_ssa.guide.asking.settling import Settler
 from rasa_ssa.guide.asking.wording import Wording
+from rasa_ssa.guide.asking.wording.evidence import joined
 from rasa_ssa.guide.asking.words import FUNCTION_WORDS
 from rasa_ssa.guide.english.forms import folded_words
 from rasa_ssa.guide.store import Restaurant, Store
@@ -226,7 +228,9 @@ class Answerer:
         state = replace(state, places=state.places if is_second else [], waiting=True)
         few = len(self._store.ids) <= MAX_CHOICES
         state.offered = [label for label in self._store.ids if label not in state.places] if few else []
-        return self._answer(self._say.compare_with if is_second else self._say.which_restaurant, state)
+        still_unknown = self._say.still_unknown(state.unknown) if state.unknown else ""
+        text = self._say.compare_with if is_second else joined(still_unknown, self._say.which_restaurant)
+        return self._answer(text, state)
 
     def _unknown(self, question: Question, name: Name, state: State, last: State) -> Answer:
         """After what is surely another restaurant, "and the service?" must not be about the one before.
@@ -237,6 +241,7 @@ class Answerer:
                 name.is_likely and len(question.words) > 2 and question.kind != kinds.FOLLOW
             )
             state.places = [] if is_another else last.places
+            state.unknown = "" if state.places or offered else name.typed
         text = self._say.unknown(name.typed, offered)
         if len(state.places) == 1 and state.kind != kinds.COMPARE and not offered:
             text = f"{text} {self._say.staying_with(state.places[0])}"
@@ -246,6 +251,7 @@ class Answerer:
     def _report(self, state: State) -> Answer:
         places = state.places[:MAX_COMPARED] or (list(self._store.ids) if len(self._store.ids) == 1 else [])
         state = replace(state, places=places, offered=[], waiting=False)
+        state.unknown = "" if places else state.unknown
         if len(places) > 1 and state.kind == kinds.DESCRIBE:
             state.kind = kinds.COMPARE
         if len(places) < (2 if state.kind == kinds.COMPARE else 1):

@@ -11,7 +11,7 @@ from rasa_ssa.guide.asking import question as kinds
 from rasa_ssa.guide.asking.question import COMPARE, DESCRIBE, FOLLOW, SEARCH, WHY, Question
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
 from rasa_ssa.guide.asking.themes import load_themes
-from rasa_ssa.guide.asking.words import WHOLE
+from rasa_ssa.guide.asking.words import CUISINES, ELSEWHERE, PLURALS, WHOLE, has_term
 
 MAX_SUBJECTS, MAX_PASSED_OVER, MAX_EARLIER = 6, 30, 5
 
@@ -25,6 +25,7 @@ class State:
     asked whether this `unconfirmed` request is what the diner meant.
     `earlier` has the places before, oldest first, for "which of the two?" and "go back". `listed` has those
     of the last search or comparison, for "and the third one?".
+    `unknown` is the name last given, if the guide lacks it.
     """
 
     kind: str = DESCRIBE
@@ -38,6 +39,7 @@ class State:
     unconfirmed: bool = False
     earlier: list[str] = field(default_factory=list)
     listed: list[str] = field(default_factory=list)
+    unknown: str = ""
 
     @property
     def after(self) -> str:
@@ -52,6 +54,8 @@ class State:
             self.places if self.places[1:] else self.listed or self.earlier + self.places
         )
         rest = [place for place in self.listed if place not in self.places]
+        if question.pointer and has_term(question.words, ("first two", "top two", "first 2", "top 2")):
+            return shown[:2]
         if question.pointer in model.POSITIONS:
             return shown[model.POSITIONS[question.pointer] :][:1]
         if question.pointer == model.ALL:
@@ -76,7 +80,8 @@ class State:
             is_known = all(s.aspect in ("", *aspects) and s.theme in ("", *load_themes()) for s in subjects)
         except TypeError:
             return cls()
-        texts = [state.kind, state.where, *(t for s in subjects for t in (s.topic, s.typed, s.word, s.hints))]
+        texts = [state.kind, state.where, state.unknown]
+        texts += [text for s in subjects for text in (s.topic, s.typed, s.word, s.hints)]
         return state if is_known and all(isinstance(text, str) for text in texts) else cls()
 
 
@@ -94,6 +99,9 @@ def next_state(
             and (asked.where or any(s.is_topic for s in subjects))
         ):
             return _search(asked, last, known)  # "best sushi", and then "and pasta?" or "and in York?"
+        nations = [subject for subject in subjects if subject.typed in CUISINES]
+        if asked.kind == FOLLOW and nations and not any(known.serves(p, nations[0]) for p in last.places):
+            asked.kind = SEARCH  # "how is the Greek place?", and then "what about Thai?"
         if asked.kind in (DESCRIBE, FOLLOW, kinds.CHECK) and not (last.places or last.waiting):
             is_local = asked.where and all(s.aspect or s.theme for s in subjects)
             asked.kind = SEARCH if is_local or any(map(known.is_cuisine, subjects)) else asked.kind
@@ -106,10 +114,12 @@ def next_state(
     asked.passed_over += places  # "somewhere cheaper than Rosa"
     if asked.kind == kinds.SIMILAR:
         asked.passed_over = asked.passed_over or last.places[:1]
-        asked.subjects = known.cuisine_of(asked.passed_over[:1]) + subjects
     elif asked.kind == kinds.MORE or _goes_on(asked, question, last):
-        return _search(asked, last, known)
-    return replace(asked, kind=SEARCH, places=[])
+        asked = _search(asked, last, known)
+    elif last.kind != SEARCH and not ELSEWHERE.isdisjoint(question.words):
+        asked.passed_over = asked.passed_over or last.places  # "where else does sushi?"
+    unwanted = [subject for subject in asked.unwanted if subject.key not in question.waived]
+    return replace(asked, kind=SEARCH, places=[], unwanted=unwanted)
 
 
 def _goes_on(asked: State, question: Question, last: State) -> bool:
@@ -154,25 +164,32 @@ def _about_places(asked: State, question: Question, last: State, known: Vocabula
         kind = last.kind if is_same and not is_another else DESCRIBE
     # "Is the service slow?", and then "has it improved?"
     is_same_trend = (
-        kind == kinds.TREND and all(s.is_aspect for s in last.subjects) and WHOLE.isdisjoint(question.words)
+        kind == kinds.TREND
+        and all(s.is_aspect for s in last.subjects)
+        and not has_term(question.words, WHOLE)
     )
     if question.continues or question.kind == FOLLOW or ((kind == WHY or is_same_trend) and not is_named):
         subjects = _carried_over(subjects, [s for s in last.subjects if not known.is_cuisine(s)], question)
-    if (
-        kind == WHY
-        and last.kind in (kinds.COMPLAINTS, kinds.DISHES, kinds.TREND)
-        and not (subjects or is_named)
-    ):
+    elif not is_named and not PLURALS.isdisjoint(question.words) and subjects and subjects[0].is_measure:
+        # "How are the cocktails?", and then "are they dear?"
+        subjects = [s for s in last.subjects if s.topic in known.dishes and s.typed != s.topic][:1] + subjects
+    if kind == WHY and last.kind == kinds.TREND and not (any(asked.subjects) or is_named):
+        kind = kinds.TREND
+    if kind == WHY and last.kind in (kinds.COMPLAINTS, kinds.DISHES) and not (subjects or is_named):
         subjects = [Subject(is_bad=last.kind == kinds.COMPLAINTS)]
 
     if kind == COMPARE and len(question.names) < 2 and not places[1:]:
         pair = last.places if last.places[1:] else last.earlier[-1:] + last.places
         before = [place for place in last.places + last.earlier[::-1] if place not in places][:1]
+        if last.kind == COMPARE and question.continues:  # "add Rosa"
+            before = [place for place in last.places if place not in places]
         places = before + places if is_named else last.places if last.kind == SEARCH else pair
         if len(places) == 1 and (subjects[1:] or not is_named):  # "is the food better than the service?"
             kind = DESCRIBE
     elif not is_named:
-        places = last.places[:1] if last.kind == SEARCH else last.places
+        is_top = last.kind == SEARCH and (kind != kinds.CHECK or PLURALS.isdisjoint(question.words))
+        places = last.places[:1] if is_top else last.places
+        asked.unknown = last.unknown
     earlier = [place for place in dict.fromkeys(last.earlier + last.places[:1]) if place not in places[:1]]
     listed = last.places if last.places[1:] else last.listed
     listed = listed if set(places) <= set(listed) else []
@@ -184,7 +201,7 @@ def _about_places(asked: State, question: Question, last: State, known: Vocabula
 def _carried_over(own: list[Subject], before: list[Subject], question: Question) -> list[Subject]:
     """The subjects of a question that leans on the last one."""
     if any(own):
-        # "How are the cocktails?", and then "are they dear?"
+        # "How is the steak?", and then "how much is it?"
         dishes = [subject for subject in before if subject.is_topic and question.continues]
         return dishes[:1] + own if all(subject.is_measure for subject in own) else own
     if question.kind in (FOLLOW, WHY):

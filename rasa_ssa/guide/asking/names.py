@@ -148,6 +148,9 @@ class Names:
                 for i in run
                 if i not in taken and not (taken and i < taken[0] and texts[i] in KINDS_OF_PLACE)
             ]
+            # Someone who gives a whole name its capitals would not stop halfway: "at Luigi speak Italian".
+            if taken and taken[-1] and words[taken[-1]].typed.istitle() and not inside[-1].is_guess:
+                extra = [i for i in extra if i < taken[0] or not words[i].typed.islower()]
             if is_name and any(self._changes_name(words[i], chances[i], inside) for i in extra):
                 start, end = min(run + taken), max(run + taken) + 1
                 if texts[end - 1] in ARTICLES and end < len(texts) and all(n.start != end for n in names):

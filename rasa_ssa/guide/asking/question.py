@@ -1,49 +1,24 @@
-"""Read a question: its kind, its restaurants and its subjects, and how sure that reading is."""
+"""The kinds of question, and what is known of one once it has been read."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, field, replace
-from statistics import fmean
+from dataclasses import dataclass, field
 
-from rasa_ssa.guide.asking import model
-from rasa_ssa.guide.asking.names import Name, Names
-from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
-from rasa_ssa.guide.asking.themes import OCCASION
-from rasa_ssa.guide.asking.words import ARTICLES, FUNCTION_WORDS, HIGH_PRAISE, NEGATIONS, SERVERS, VERDICTS
-from rasa_ssa.guide.store import Store
+from rasa_ssa.guide.asking.names import Name
+from rasa_ssa.guide.asking.subjects import Subject
 
 # The reader's kinds, beside those that are declined. recipes/guide/questions/README.md defines them.
 DESCRIBE, CHECK, FOLLOW, WHY, TREND = "describe", "check", "follow", "why", "trend"
 COMPLAINTS, PRAISE, PROS_CONS, DISHES, AVOID = "complaints", "praise", "proscons", "dishes", "avoid"
 COMPARE, SEARCH, WORST, MORE, SIMILAR, LIST = "compare", "search", "worst", "more", "similar", "list"
 YES, NO, THANKS, HELP, OFF_TOPIC, UNCLEAR = "yes", "no", "thanks", "help", "offtopic", "unclear"
-# This one is not learned.
-LANGUAGE = "language"
+# These are not learned.
+LANGUAGE, CUISINE, TRENDS = "language", "cuisine", "trends"
 
 SEARCHES = (SEARCH, MORE, SIMILAR)
-# Kinds that get much the same answer, so that doubt between them is no reason to ask back.
-_ALIKE = [
-    (DESCRIBE, CHECK, FOLLOW, WHY),
-    (COMPLAINTS, PROS_CONS),
-    (DESCRIBE, PRAISE, PROS_CONS),
-    (*SEARCHES, FOLLOW),
-    (COMPARE, FOLLOW),
-    (THANKS, YES, NO),
-    (THANKS, HELP, OFF_TOPIC, UNCLEAR),
-    ("hours", "bookings", "contact", "errand", OFF_TOPIC, HELP),
-]
-_TWO_SIDED = (DESCRIBE, CHECK, FOLLOW, COMPARE)
-MAX_QUESTION_CHARACTERS = 300
-# "Yes" or "no" is said only when the reader is this sure that one is wanted, and of what it would mean.
-_SURE_OF_DIRECTION = 0.85
-# Beside the likeliest subject, a less sure one is more often part of the diner's story.
-_SURE_OF_FURTHER_SUBJECT = 0.7
-_BACKING = 0.25
-# A reading that the reader is less sure of is put to the diner first. These were chosen on the dev questions.
-SURE, _SURE_OF_GUESS, _KIND_ALLOWANCE = 0.62, 0.85, 0.2
-_MAX_HINTS = 6
-_LOCATING = frozenset(["in", "near", "by", "from"])
+TWO_SIDED = (DESCRIBE, CHECK, FOLLOW, COMPARE)
+# A reading that the reader is less sure of is put to the diner first. This was chosen on the dev questions.
+SURE = 0.62
 
 
 @dataclass
@@ -57,6 +32,8 @@ class Question:
         hints: Its less usual words.
         where: A city or a street.
         unwanted: The dishes, cuisines, themes and cities to leave out.
+        waived: The keys of those among `unwanted` that are only of no concern: "I don't mind about a view".
+        name_like: Its words that have some chance of being a name.
     """
 
     kind: str
@@ -70,199 +47,5 @@ class Question:
     where: str = ""
     unwanted: list[Subject] = field(default_factory=list)
     unwanted_places: set[int] = field(default_factory=set)
-
-
-class QuestionReader:
-    """Reads questions against one build of the guide."""
-
-    def __init__(self, store: Store) -> None:
-        self.vocabulary = Vocabulary(store)
-        self.names = Names(store.restaurants, self.vocabulary)
-
-    def known_names(self, text: str) -> list[Name]:
-        words = model.split_words(text[:MAX_QUESTION_CHARACTERS])
-        chances = model.bundled_reader().read([word.text for word in words]).name_chances
-        return [name for name in self.names.find(words, chances) if name.is_known]
-
-    def read(self, text: str, after: str) -> Question:
-        """`after` is a key of `model.AFTER`."""
-        spelled_out = re.sub(r"[£$€]{2,}", " pricey ", text[:MAX_QUESTION_CHARACTERS]).replace(" + ", " and ")
-        typed = model.split_words(spelled_out)
-        question = Question(UNCLEAR, [word.text for word in typed if word.text != ","])
-        if not question.words:
-            return replace(question, kind=THANKS if text.strip(" ?") else UNCLEAR)  # an emoji
-        words, names, reading = self._read_twice(typed, after)
-        question.kind, question.confidence = _likeliest(reading.kinds)
-        question.continues = reading.continues > 0.5
-        # An English question can still name a restaurant in Chinese.
-        if not "".join(words).isascii() and FUNCTION_WORDS.isdisjoint(set(words) - {"the"}):
-            question.kind, question.confidence = LANGUAGE, 1
-
-        unwanted = {i for span in reading.spans if span.is_unwanted for i in range(span.start, span.end)}
-        for name in names:
-            before = [word for word in words[: name.start + 1] if word not in ARTICLES][-2:]
-            if not name.is_known and any(n.is_known for n in names) and not _LOCATING.isdisjoint(before):
-                # "The Brook in Esher" and "I'm from Bologna, is Rosa any good?" each name one restaurant.
-                question.where = (
-                    ""
-                    if "from" in before
-                    else " ".join(w for w in words[name.start : name.end] if w not in _LOCATING)
-                )
-            elif name.start not in unwanted:
-                question.names.append(name)
-            elif name.is_known:
-                question.unwanted_places |= name.candidates
-        if question.kind == SEARCH and any(name.is_known for name in question.names):
-            question.kind = DESCRIBE  # a search names only the places that it leaves out
-        if (
-            question.kind in _TWO_SIDED
-            and question.kind != COMPARE
-            and sum(n.is_known for n in question.names) > 1
-        ):
-            question.confidence = sum(reading.kinds[kind] for kind in _TWO_SIDED)
-        in_names = {i for name in names for i in range(name.start, name.end)}
-        spans = [span for span in reading.spans if in_names.isdisjoint(range(span.start, span.end))]
-        sureness = self._fill_in(question, words, spans, reading)
-        taken = in_names | {i for span in spans if span.confidence > 0.5 for i in range(span.start, span.end)}
-        sureness = self._add_listed(
-            question, words, [w for i, w in enumerate(words) if i not in taken], sureness
-        )
-        # A search drops the restaurant, which is worse than telling of it in the wrong way.
-        allowance = 0 if question.kind in SEARCHES and after == "place" else _KIND_ALLOWANCE
-        question.confidence = min(question.confidence + allowance, sureness)
-        question.hints = self.vocabulary.telling([w for i, w in enumerate(words) if i not in in_names])[
-            -_MAX_HINTS:
-        ]
-        # An occasion is more often the story that leads up to the question.
-        subjects = self.vocabulary.distinct(question.subjects)
-        subjects.sort(key=lambda s: question.kind in _TWO_SIDED and s.kind == OCCASION)
-        question.subjects = [replace(subject, hints=" ".join(question.hints)) for subject in subjects]
-        _settle_side(question, reading, words)
-        return question
-
-    def _read_twice(self, typed: list[model.Word], after: str) -> tuple[list[str], list[Name], model.Reading]:
-        """The model reads once to find names, and again with the known ones masked and slips put right."""
-        reader, texts = model.bundled_reader(), [word.text for word in typed]
-        reading = reader.read(texts, after)
-        words: list[str] = []
-        names, position = [], 0
-        for name in self.names.find(typed, self._name_chances(texts, reading)):
-            words += map(self.vocabulary.respelled, texts[position : name.start])
-            shown = [model.KNOWN_NAME] if name.is_known else texts[name.start : name.end]
-            names.append(name._replace(start=len(words), end=len(words) + len(shown)))
-            words, position = words + shown, name.end
-        words += map(self.vocabulary.respelled, texts[position:])
-        if words != texts:
-            reading = reader.read(words, after)
-        chances = self._name_chances(words, reading)
-        return words, [n for n in names if n.is_known or fmean(chances[n.start : n.end]) > 0.4], reading
-
-    def _name_chances(self, words: list[str], reading: model.Reading) -> list[float]:
-        """A word that is in no list of words is likelier to be a name than the reader thinks."""
-        return [
-            chance if self.vocabulary.is_word(word) else min(1, 3 * chance)
-            for word, chance in zip(words, reading.name_chances, strict=True)
-        ]
-
-    def _fill_in(
-        self, question: Question, words: list[str], spans: list[model.Span], reading: model.Reading
-    ) -> float:
-        """Give the question what its spans say. Returns how sure it is that those are its subjects."""
-        found: list[tuple[model.Span, Subject]] = []
-        qualities = []
-        for span in spans:
-            inside = [word for word in words[span.start : span.end] if word != ","]
-            is_likely = span.confidence > 0.5
-            if span.label in model.POINTERS:
-                question.pointer = span.label if is_likely else question.pointer
-            elif not inside:
-                continue
-            elif span.label == model.QUALITY:
-                qualities += [(span.start, inside)] if is_likely else []
-            elif span.label == model.WHERE and not span.is_unwanted:
-                question.where = " ".join(inside) if is_likely else question.where
-            elif subject := self.vocabulary.subject(inside, span.label):
-                if span.is_unwanted and not subject.caution:  # an allergy is a need, however it is put
-                    question.unwanted.append(subject)
-                elif not (found and subject.theme and _is_setting(question, words, span)):
-                    # The guide's lists are a second opinion.
-                    backing = _BACKING * self.vocabulary.is_named_by(subject, inside)
-                    backing -= _BACKING * FUNCTION_WORDS.issuperset(inside)
-                    found.append((span._replace(confidence=span.confidence + backing), subject))
-
-        # An unlikely best guess stands too, if the question seems to have a subject.
-        surest = max((span.confidence for span, _ in found), default=0)
-        least = 0.5 if surest < 0.5 < reading.has_no_subject else min(surest, _SURE_OF_FURTHER_SUBJECT)
-        least = min(least, 0.5) if question.kind in SEARCHES else least  # a search often has many wishes
-        found = [(span, subject) for span, subject in found if span.confidence >= least]
-        subjects = [subject for _, subject in found]
-        for start, quality in qualities:  # each belongs to the subject before it, or else to the first
-            index = max(sum(span.start < start for span, _ in found) - 1, 0)
-            subjects[index : index + 1] = [
-                self.vocabulary.qualified((subjects or [Subject()])[index], quality)
-            ]
-        question.subjects = subjects
-        if found:
-            return surest
-        return reading.has_no_subject if question.kind in (*_TWO_SIDED, SEARCH) and not subjects else 1
-
-    def _add_listed(self, question: Question, words: list[str], unread: list[str], sureness: float) -> float:
-        """Add what the guide's lists find among the words that the reader passed over. Returns `sureness`."""
-        vocabulary, subjects = self.vocabulary, question.subjects
-        listed = vocabulary.distinct([vocabulary.subject([w]) for w in unread if vocabulary.is_listed(w)])
-        is_guess = all(not s or vocabulary.is_guess(s, question.words) for s in subjects)
-        if (
-            question.kind in (*_TWO_SIDED, DISHES)
-            and is_guess
-            and sureness < _SURE_OF_GUESS
-            and len(listed) == 1
-        ):
-            question.subjects, sureness = listed, SURE
-        elif (
-            question.kind in SEARCHES
-            and SERVERS & set(unread)
-            and all(s.aspect != "service" for s in subjects)
-        ):
-            question.subjects = [*subjects, vocabulary.subject(["service"])]
-        # "Are the cocktails expensive?" and "is the music loud?" are not settled by the score for either.
-        clause = _last_clause(words)
-        scales = [vocabulary.subject([word]) for word in clause if vocabulary.scale_of(word)]
-        scales += [vocabulary.subject(["price"])] if "how much" in " ".join(clause) else []
-        judged = [s for s in subjects if s.key != scales[0].key] if scales else []
-        if question.kind in _TWO_SIDED and judged and all(s.topic for s in judged):
-            dishes = [replace(s, word="") for s in judged if scales[0].is_measure]
-            question.subjects = dishes + scales[:1]
-        return sureness
-
-
-def _last_clause(words: list[str]) -> list[str]:
-    return " ".join(words).strip(" ,").rpartition(",")[2].split()
-
-
-def _is_setting(question: Question, words: list[str], span: model.Span) -> bool:
-    """ "Can you smoke on the terrace?" is not about the terrace as well."""
-    before = [word for word in words[: span.start] if word not in ARTICLES]
-    return question.kind not in SEARCHES and before[-1:] in (["on"], ["in"], ["at"])
-
-
-def _likeliest(chances: dict[str, float]) -> tuple[str, float]:
-    best = max(chances, key=chances.__getitem__)
-    alike = [kinds for kinds in _ALIKE if best in kinds] or [(best,)]
-    return best, max(sum(chances[kind] for kind in kinds) for kinds in alike)
-
-
-def _settle_side(question: Question, reading: model.Reading, words: list[str]) -> None:
-    """Mark the subjects if their bad side is asked about, and keep CHECK only where "yes" has one meaning."""
-    if question.kind in (WORST, AVOID) or (question.kind in _TWO_SIDED and reading.is_bad > 0.5):
-        question.subjects = [replace(subject, is_bad=True) for subject in question.subjects or [Subject()]]
-    if question.kind == CHECK:
-        is_sure = min(reading.kinds[CHECK], max(reading.is_bad, 1 - reading.is_bad)) > _SURE_OF_DIRECTION
-        # "Do they do cocktails?" must not get a "no" because the cocktails are poor.
-        is_on_the_menu = any(s.topic and not (s.kind or s.word or s.is_bad) for s in question.subjects)
-        clause = _last_clause(words)
-        is_sure = is_sure and NEGATIONS.isdisjoint(clause)
-        for word in HIGH_PRAISE.intersection(clause):
-            question.subjects = [replace(subject, word=word) for subject in question.subjects or [Subject()]]
-        if not is_sure or question.subjects[1:] or (is_on_the_menu and VERDICTS.isdisjoint(question.words)):
-            question.kind = DESCRIBE
-    question.kind = {WORST: SEARCH, AVOID: DISHES}.get(question.kind, question.kind)
+    waived: set[str] = field(default_factory=set)
+    name_like: set[str] = field(default_factory=set)

@@ -162,6 +162,8 @@ class Reporter:
     def report(self, kind: str, places: list[str], subjects: list[Subject], unwanted: list[Subject]) -> str:
         if kind == kinds.DISHES:
             return "\n".join(self._dishes(place, subjects, unwanted) for place in places)
+        if kind == kinds.CUISINE:
+            return "\n".join(self._cuisine(place) for place in places)
         subjects = self._merged(subjects) or [Subject()]
         if kind == kinds.COMPARE:
             parts = [self._compare(places, subject) for subject in subjects]
@@ -190,7 +192,9 @@ class Reporter:
         # In "is it a good pub?", or "a good Italian for tiramisu", the cuisine only stands for the place.
         subjects = [s for s in subjects if not (s.topic in KINDS_OF_PLACE and self._vocabulary.is_cuisine(s))]
         subjects = [s for s in subjects if not self._vocabulary.is_cuisine(s)] or subjects
-        narrowed = {subject.aspect for subject in subjects if not subject.is_aspect}
+        narrowed = {
+            subject.aspect for subject in subjects if not (subject.is_aspect or subject.topic in DRINKS)
+        }
         return [s for s in subjects if not (s.is_aspect and s.aspect in narrowed and not s.word)]
 
     def _compare(self, places: list[str], subject: Subject) -> str:
@@ -227,7 +231,7 @@ class Reporter:
             return self._trend(place, subject)
         if subject.is_aspect and subject.typed:  # the price or size of one dish
             query = f"{words_query(subject.typed)} AND {self.query(subject)}"
-            both = say.aspect_of(about, subject.typed)
+            both = say.measure_of(subject.aspect, subject.typed)
             wider = self._tell(kinds.DESCRIBE, place, Subject(subject.aspect))
             prices = self._prices(place, subject.typed) if subject.aspect == "price" else []
             told = (
@@ -266,6 +270,12 @@ class Reporter:
     def _overview(self, place: str, overall: Summary) -> str:
         cuisines = self._store.restaurants[self._store.ids[place]].cuisines
         return self._say.overview(place, overall, self._aspects(place)) + self._say.listed_as(cuisines)
+
+    def _cuisine(self, place: str) -> str:
+        key = self._store.ids[place]
+        return self._say.cuisine(
+            place, self._store.restaurants[key].cuisines, self._store.dishes(key, MAX_LISTED)
+        )
 
     def _prices(self, place: str, dish: str) -> list[Quote]:
         """The newest sentences that have a sum of money close to the dish."""

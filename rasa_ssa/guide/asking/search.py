@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rasa_ssa.guide.asking.mentions import Mentions, review_tones, standing
-from rasa_ssa.guide.asking.question import QuestionReader
+from rasa_ssa.guide.asking.reading import QuestionReader
 from rasa_ssa.guide.asking.replies import Reporter, summary_key
 from rasa_ssa.guide.asking.subjects import Subject
 from rasa_ssa.guide.asking.themes import TROUBLE, words_query
@@ -67,11 +67,11 @@ class Searcher:
         )
         for subject in unwanted:
             allowed &= ~self._having(subject)
-        notes = []
+        located, notes = [], []
         if where and not self._names.knows_locations:
             near = allowed & self._known_for(words_query(where))
             allowed = near if near.any() else allowed
-            notes.append(say.mentioning(where) if near.any() else say.no_locations(where))
+            located.append(say.mentioning(where) if near.any() else say.no_locations(where))
         known = CUISINES.union(self._vocabulary.cuisines)
         cuisines = (
             s.topic if s.topic in known else s.typed for s in subjects if self._vocabulary.is_cuisine(s)
@@ -79,7 +79,7 @@ class Searcher:
         cuisine = (" or " if self._is_a_choice(subjects) else " ").join(cuisines)
         left_out = [s.typed for s in unwanted if s.typed] + passed_over
         scope = ", ".join(
-            filter(None, [say.scope(cuisine, "" if notes else where), say.leaving_out(left_out)])
+            filter(None, [say.scope(cuisine, "" if located else where), say.leaving_out(left_out)])
         )
 
         wishes = [subject for subject in subjects if subject and not self._vocabulary.is_cuisine(subject)]
@@ -99,7 +99,7 @@ class Searcher:
                 return f"{say.nothing_ranked(about(unmet[0], ''), scope)}\n{text}", places
         if len(unmet) == len(scores) or any(wish.topic and not wish.theme for wish in unmet):
             nothing = say.nothing_ranked(about(unmet[0], ""), scope)
-            return "\n".join([*self._reporter.cautions(unmet), nothing, *notes]), []
+            return "\n".join([*self._reporter.cautions(unmet), *located, nothing, *notes]), []
         notes += [say.nothing_ranked(about(wish, ""), scope) for wish in unmet]
         wishes = [wish for wish in scores if wish not in unmet]
 
@@ -116,9 +116,8 @@ class Searcher:
             text = say.ranking(wishes[0].typed or about(wishes[0], ""), scope, worst, summaries)
         else:
             text = say.matches(scope, worst, found)
-        return "\n".join([*self._reporter.cautions(list(scores)), text, *notes]), [
-            place for place, _ in found
-        ]
+        lines = [*self._reporter.cautions(list(scores)), *located, text, *notes]
+        return "\n".join(lines), [place for place, _ in found]
 
     def _best(self, wishes: dict[Subject, _Scores], allowed: np.ndarray, worst: bool) -> list[str]:
         """Places that meet more wishes come first, then those with enough reviews, then the better ranked."""

@@ -4,28 +4,40 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from rasa_ssa.guide.asking import question as kinds
 from rasa_ssa.guide.asking.dialogue import State
 from rasa_ssa.guide.asking.model import TOPIC
 from rasa_ssa.guide.asking.names import Name
-from rasa_ssa.guide.asking.question import Question, QuestionReader
+from rasa_ssa.guide.asking.question import Question
+from rasa_ssa.guide.asking.reading import QuestionReader
 from rasa_ssa.guide.asking.replies import Reporter
 from rasa_ssa.guide.asking.subjects import Subject
-from rasa_ssa.guide.asking.themes import OCCASION, TROUBLE, any_of, load_themes, phrase_query
-from rasa_ssa.guide.asking.words import BEFORE_NOUNS, FIXTURES, FUNCTION_WORDS, KINDS_OF_PLACE, VERDICTS
+from rasa_ssa.guide.asking.themes import FACT, OCCASION, TROUBLE, any_of, load_themes, phrase_query
+from rasa_ssa.guide.asking.words import (
+    BEFORE_NOUNS,
+    CUISINES,
+    FIXTURES,
+    FUNCTION_WORDS,
+    KINDS_OF_PLACE,
+    VERDICTS,
+    has_term,
+)
 from rasa_ssa.guide.english.forms import folded_words, singular
 from rasa_ssa.guide.store import ENOUGH_MENTIONS, Store
 
 # A word that a smaller share of a place's reviews use is not something that the place is known to have.
 _SELDOM = 0.01
+# A setting that a larger share mention is a reason to go there.
+_OFTEN, _SETTINGS = 0.1, ("rooftop", "waterside", "view")
 _OPEN = (kinds.DESCRIBE, kinds.CHECK, kinds.FOLLOW)
 
 
 def _fixture(subject: Subject) -> Subject | None:
     """The stairs in a question about access, or the karaoke in one about games."""
-    found = [text for text in (subject.typed, *subject.typed.split()) if singular(text) in FIXTURES]
+    words = subject.typed.split()
+    found = [text for text in (*map(" ".join, pairwise(words)), *words) if singular(text) in FIXTURES]
     return (
         Subject(topic=singular(found[0]), typed=found[0], hints=subject.hints)
         if subject.theme and found
@@ -45,12 +57,18 @@ class Settler:
         if question.kind not in kinds.SEARCHES:
             self._settle_topics_that_are_names(question, last)
             self._settle_cuisines(question, last)
+            self._join_topics(question)
         else:
-            question.subjects = [_fixture(subject) or subject for subject in question.subjects]
+            question.subjects = [self._wish(subject) for subject in question.subjects]
         self._settle_branch(question, last)
         places = self._places(question, last)
         if question.kind in _OPEN and len(places) == 1:
             self._settle_own_words(question, places[0])
+        if question.kind == kinds.SIMILAR:
+            left_out = [self._store.restaurants[key].label for key in question.unwanted_places]
+            question.subjects[:0] = [
+                like for place in (left_out or places)[:1] for like in self._kind_of(place)
+            ]
 
     def is_reviewed(self, words: str, places: list[str], least: int = 1) -> bool:
         subject = Subject(topic=words, typed=words)
@@ -64,6 +82,31 @@ class Settler:
 
     def _recent(self, last: State) -> set[int]:
         return {self._store.ids[place] for place in last.earlier + last.listed + last.places}
+
+    def _wish(self, subject: Subject) -> Subject:
+        """ "Somewhere more casual" is a wish about the atmosphere, and not for reviews of a dress code."""
+        plain = self._vocabulary.subject(subject.typed.split()[-1:]) if subject.kind == FACT else subject
+        return _fixture(subject) or (plain if plain.word else subject)
+
+    def _kind_of(self, place: str) -> list[Subject]:
+        """What a similar place must share: its cuisine or, if that says little, its setting."""
+        cuisines = self._vocabulary.cuisines_of(place)[:1]
+        settings = [self._vocabulary.subject([theme], theme) for theme in _SETTINGS]
+        found = [(self._reporter.mentions(place, setting), setting) for setting in settings]
+        known_for = [setting for each, setting in found if each.reviews > max(2, _OFTEN * each.total)]
+        return (
+            cuisines
+            if any(c.typed in CUISINES or c.topic in self._vocabulary.dishes for c in cuisines)
+            else known_for[:1] or cuisines
+        )
+
+    def _join_topics(self, question: Question) -> None:
+        """The reader sometimes cuts a dish in two: "the wagyu gyoza"."""
+        topics = [s for s in question.subjects if s.is_topic and not self._vocabulary.is_cuisine(s)]
+        for first, second in permutations(topics if len(topics) == 2 else [], 2):
+            if has_term(question.words, [typed := f"{first.typed} {second.typed}"]):
+                whole = replace(self._vocabulary.subject(typed.split()), word=second.word, hints=second.hints)
+                question.subjects = [whole, *(s for s in question.subjects if s not in topics)]
 
     def _settle_unknown_names(self, question: Question, last: State) -> None:
         """Each is a known place after all, or a dish or other thing, or chatter, or else truly unknown."""
@@ -126,11 +169,14 @@ class Settler:
                 is_name = bool(whole and keys and not last.places)  # a place called The Rooftop
             else:
                 may_be_name = question.kind == kinds.FOLLOW or not last.places
-                is_strange = may_be_name and not any(map(vocabulary.is_word, words))
+                is_strange = may_be_name and all(
+                    word in question.name_like or not vocabulary.is_word(word) for word in words
+                )
                 is_name = bool(keys or is_strange) and not self.is_reviewed(subject.typed, last.places)
             if is_name:
                 question.names.append(whole or Name(keys, False, True, typed=subject.typed))
                 question.subjects.remove(subject)
+                question.hints = [word for word in question.hints if word not in words]
 
     def _settle_cuisines(self, question: Question, last: State) -> None:
         """In "back to the Thai one" and "I meant the Thai, Golden Bee", a cuisine stands for a place."""
@@ -165,7 +211,7 @@ class Settler:
 
     def _settle_own_words(self, question: Question, place: str) -> None:
         """Where the reader has only a guess or nothing, look for the diner's own words in the reviews."""
-        is_bare = question.kind == kinds.CHECK and not any(question.subjects)
+        is_bare = question.kind == kinds.CHECK and not any(s or s.is_quality for s in question.subjects)
         is_vague = is_bare and VERDICTS.isdisjoint(question.words)
         is_unsure = question.confidence < kinds.SURE
         subjects = [own for subject in question.subjects for own in self._narrowed(subject, place, is_unsure)]
@@ -173,9 +219,14 @@ class Settler:
         is_lost = (is_vague or is_unsure) and not any(s.is_topic for s in subjects)
         if is_lost and (own := self._rarest(hints, place)):
             subjects = [own]
-        if is_unsure and any(s.is_topic and self._reporter.mentions(place, s).reviews for s in subjects):
+        topics = [subject for subject in subjects if subject.is_topic]
+        # A real word that is the only unusual one must be what is asked about.
+        is_only = [s.typed.split() for s in topics] == [hints] and all(map(self._vocabulary.is_word, hints))
+        if is_unsure and (is_only or any(self._reporter.mentions(place, s).reviews for s in topics)):
             question.confidence = kinds.SURE
         question.subjects = subjects
+        if subjects[1:] and question.kind == kinds.CHECK:
+            question.kind = kinds.DESCRIBE
         if is_vague:  # "do they cope?" must not get the "yes" of the place as a whole
             question.kind = kinds.DESCRIBE
             question.continues = question.continues or not (question.names or any(subjects))
@@ -183,6 +234,11 @@ class Settler:
     def _narrowed(self, subject: Subject, place: str, is_unsure: bool) -> list[Subject]:
         """The view is too broad a theme for "can you see the deer?", if reviews mention the deer."""
         theme, words = load_themes().get(subject.theme), self._vocabulary.telling(subject.typed.split())
+        is_pair = (
+            subject.is_topic and " and " in subject.typed and not self._vocabulary.is_listed(subject.typed)
+        )
+        if is_pair and not self._reporter.mentions(place, subject).reviews:  # "the coffee and cake"
+            return [self._vocabulary.subject(part.split()) for part in subject.typed.split(" and ")]
         if not theme or theme.caution:
             return [subject]
         if own := _fixture(subject):
@@ -198,7 +254,7 @@ class Settler:
         """Of these words and their pairs, the most particular thing that some reviews mention."""
         for texts in ([" ".join(pair) for pair in pairwise(words)], words):
             topics = [self._vocabulary.subject(text.split(), TOPIC) for text in texts]
-            topics = [replace(t, theme="", topic=t.topic or t.typed) for t in topics if t.typed]
+            topics = [replace(t, theme="", topic=t.topic or t.typed) for t in topics if t.typed[2:]]
             counts = {topic: self._reporter.mentions(place, topic).reviews for topic in topics}
             if found := [t for t in topics if counts[t] > 1 and self._is_thing(t.typed, place, counts[t])]:
                 return min(found, key=counts.__getitem__)

@@ -164,6 +164,9 @@ class Vocabulary:
         """The restaurants of the cuisine that a subject names, if it names one."""
         return self.cuisines.get(subject.topic) or self.cuisines.get(subject.typed) or set()
 
+    def serves(self, place: str, subject: Subject) -> bool:
+        return self._store.ids[place] in self.serving(subject)
+
     def is_cuisine(self, subject: Subject) -> bool:
         """Pizza is a cuisine in some exports, but "best pizza" asks for the dish."""
         is_missing = bool(self.cuisines) and subject.typed in CUISINES
@@ -173,11 +176,11 @@ class Vocabulary:
             and subject.topic not in self.dishes
         )
 
-    def cuisine_of(self, places: list[str]) -> list[Subject]:
-        """The rarest cuisine that these places share with another, for "anything similar?"."""
-        keys = {self._store.ids[place] for place in places}
-        shared = [(len(ids), name) for name, ids in self.cuisines.items() if keys and keys < ids]
-        return [self.subject(min(shared)[1].split())] if shared else []
+    def cuisines_of(self, place: str) -> list[Subject]:
+        """The cuisines that a place shares with another: a nation's first, and of those the rarest."""
+        shared = [name for name, ids in self.cuisines.items() if {self._store.ids[place]} < ids]
+        shared.sort(key=lambda name: (name not in CUISINES, len(self.cuisines[name]), name))
+        return [self.subject(name.split()) for name in shared]
 
     def subject(self, words: list[str], label: str = "") -> Subject:
         """What words refer to: by the guide's lists where those settle it, and else by the reader's label."""

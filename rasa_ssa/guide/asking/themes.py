@@ -64,6 +64,7 @@ def phrase_query(text: str) -> str:
 def words_query(text: str) -> str:
     """These words close together, with the last in the singular or the plural."""
     *first, last = folded_words(text) or [""]
+    first = [word for word in first if word != "and"]  # reviews write "fish & chips" too
     stems = {last, singular(last), last.removesuffix("es") if last.endswith(("hes", "oes", "xes")) else last}
     forms = sorted({form for stem in stems for form in (stem, _plural(stem))})
     return any_of(f"NEAR({' '.join(map(phrase_query, [*first, form]))}, {len(first) + 1})" for form in forms)

@@ -1,5 +1,7 @@
 """The word lists of english/questions.yml."""
 
+from collections.abc import Iterable
+
 from rasa_ssa.guide.english.lists import word_list
 
 ARTICLES = word_list("questions", "articles")
@@ -18,7 +20,20 @@ SERVINGS = word_list("questions", "servings")
 WHOLE = word_list("questions", "whole")
 BEFORE_NOUNS = word_list("questions", "before_nouns")
 DRINKS = word_list("questions", "drinks")
+ELSEWHERE = word_list("questions", "elsewhere")
+PLACES = word_list("questions", "places")
+VISITED = word_list("questions", "visited")
+STAND_INS = word_list("questions", "stand_ins")
+PLURALS = word_list("questions", "plurals")
+INDIFFERENT = word_list("questions", "indifferent")
+CUISINE_QUESTIONS = word_list("questions", "cuisine_questions")
 SLANG = dict(pair.split("=") for pair in word_list("questions", "slang"))
 SYNONYMS = {
     word: group.split("=") for group in word_list("questions", "synonyms") for word in group.split("=")
 }
+
+
+def has_term(words: list[str], terms: Iterable[str]) -> bool:
+    """Like a test of each word, for a list in which some terms have several."""
+    text = f" {' '.join(words)} "
+    return any(f" {term} " in text for term in terms)

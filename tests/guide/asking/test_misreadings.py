@@ -177,7 +177,7 @@ def inns(build_guide):
         ("do they have high chairs at {}?", "No review of The Barley Mow mentions high chairs", "3 of"),
         ("how are the puddings at {}?", '"The desserts were lovely."', "No review"),
         ("how much is a glass of wine at {}?", "£9", "No review"),
-        ("is the music too loud at {}?", "Yes. Reviewers rate quietness", "rate the music"),
+        ("is the music too loud at {}?", "Yes. Reviewers find The Barley Mow noisy", "rate the music"),
         ("is the music good at {}?", "the music", "quietness"),
         ("how is the view at {} in Esher?", "the view", "can't tell"),
         ("how is the view at {} in Padstow?", "can't tell whether that is the one in Padstow", "don't know"),

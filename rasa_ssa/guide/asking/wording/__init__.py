@@ -20,6 +20,7 @@ class Wording(ReportWording, RankingWording):
         "contact": "I only know what reviews say, and have no addresses or phone numbers to give.",
         "errand": "I only know what reviews say, and can't do that for you. Please contact the restaurant.",
         "offtopic": "Sorry, I can't help with that. I can tell you what reviews say about a restaurant.",
+        "trends": "I can't rank places by how they have changed. Name one, and I'll tell you its trend.",
         "language": "Sorry, I can only read questions about restaurants in English.",
     }
     help = (
@@ -70,6 +71,9 @@ class Wording(ReportWording, RankingWording):
         return f'I don\'t know "{name}", so I have no reviews to go on.' + (
             f" Did you mean {listed(similar, 'or')}?" if similar else ""
         )
+
+    def still_unknown(self, name: str) -> str:
+        return f'I have no reviews of "{name}".'
 
     def staying_with(self, place: str) -> str:
         return f"I'll keep to {place} until you name another place."

@@ -82,6 +82,11 @@ class EvidenceWording:
         MIDDLING: "middling",
         0: "poor",
     }
+    # What a poor score and a good one mean, where "poor" and "good" would need working out.
+    extremes: ClassVar[dict[str, tuple[str, str]]] = {
+        "price": ("expensive for what you get", "worth the money"),
+        "noise": ("noisy", "quiet"),
+    }
 
     def about(self, aspect: str) -> str:
         return self.aspect_names.get(aspect, f"the {aspect}")
@@ -137,6 +142,9 @@ class EvidenceWording:
                 f"Opinion is split on {about} at {place}: {figure} from {basis}, "
                 f"{summary.praise:,} for and {summary.blame:,} against."
             )
+        elif summary.subject in self.extremes and not MIDDLING <= round(summary.score, 1) < GOOD:
+            extreme = self.extremes[summary.subject][summary.score > MIDDLING]
+            verdict = f"Reviewers find {place} {extreme}: {figure} for {about}, from {basis}."
         else:
             verdict = (
                 f"Reviewers rate {about} at {place} as {self.grade(summary.score)}: {figure} from {basis}."
@@ -168,9 +176,9 @@ class EvidenceWording:
 
     def _lead(self, found: Mentions, is_yes_or_no: bool) -> str:
         if found.kind == TROUBLE:
-            return (
-                "Reports are rare." if found.reviews < RARE * found.total else "Yes." if is_yes_or_no else ""
-            )
+            if found.reviews < RARE * found.total:
+                return "Reports are rare."
+            return "Yes." if is_yes_or_no and found.reviews > 1 else ""
         if found.kind == FACT:
             return ""
         if found.is_thin:
@@ -200,8 +208,8 @@ class EvidenceWording:
     def prices(self, place: str, dish: str, quotes: Sequence[Quote]) -> str:
         return "\n".join([f"What reviewers paid for {dish} at {place}:", *self._quote_lines(quotes)])
 
-    def aspect_of(self, about: str, dish: str) -> str:
-        return f"the {dish} together with {about}"
+    def measure_of(self, aspect: str, dish: str) -> str:
+        return f"the {'price' if aspect == 'price' else 'size'} of the {dish}"
 
     def one_side(self, place: str, about: str, found: Evidence, is_blame: bool) -> str:
         """The complaints about one subject, or the praise of it."""

@@ -43,6 +43,10 @@ class ReportWording(EvidenceWording):
     def listed_as(self, cuisines: str) -> str:
         return f"\nIt is listed as: {cuisines}." if cuisines else ""
 
+    def cuisine(self, place: str, cuisines: str, dishes: Sequence[Summary]) -> str:
+        head = f"{place} is listed as: {cuisines}." if cuisines else f"I have no cuisine listed for {place}."
+        return joined(head, self.dishes(place, dishes) if dishes else "", by="\n")
+
     def pros_and_cons(self, place: str, overall: Summary, aspects: Sequence[Summary]) -> str:
         lines = [f"From {self.basis(overall)} of {place}, with scores out of 5:"]
         ranked = sorted(aspects, key=lambda summary: summary.rank)

@@ -1,0 +1,81 @@
+"""Plain cues that correct the reader. Each table has counterexamples."""
+
+import pytest
+
+ROOF, DECK, ROSA, LUIGI, SIAM = "Skylark", "Top Deck", "Da Rosa", "Luigi", "Siam House"
+
+
+@pytest.fixture(scope="module")
+def town(build_guide):
+    up = ["Great view from the rooftop.", "Lovely rooftop, superb view.", "A fine rooftop with a view."]
+    common = [
+        "The cocktails were delicious. Great for kids.",
+        "Superb cocktails, and the staff were friendly. Our children loved it.",
+        "The cocktails are great, at £9 each. Perfect for kids.",
+        "Huge portions. The roast was excellent.",
+        "Generous portions. Lovely fish & chips.",
+        "The portions are big. The coffee was great, and the cake was lovely.",
+    ]
+    cuisines = {ROOF: "Bar", DECK: "European", ROSA: "Italian", LUIGI: "Italian", SIAM: "Thai"}
+    rows = [(name, cuisine, text) for name, cuisine in cuisines.items() for text in common]
+    rows += [(name, cuisines[name], text) for name in (ROOF, DECK) for text in up]
+    rows += [(SIAM, "Thai", "We both got food poisoning.")]
+    return build_guide(["restaurant", "cuisine", "text"], rows)
+
+
+@pytest.mark.parametrize(
+    ("questions", "said", "unsaid"),
+    [
+        ("a rooftop with good cocktails|it doesnt have to be a rooftop", "cocktails", "leaving out"),
+        ("i dont care about the view, who does the best cocktails", "cocktails", "leaving out"),
+        ("good cocktails|no rooftops", "leaving out rooftops", ROOF),
+        ("how is Da Rosa?|where else does cocktails", f"leaving out {ROSA}", "know"),
+        ("how is Da Rosa?|who does the best cocktails", "cocktails", "leaving out"),
+        ("best italian|ive been to luigi", f"leaving out {LUIGI}", "scores"),
+        ("best italian|what about luigi", f"{LUIGI} scores", "leaving out"),
+        ("how is Da Rosa?|what about thai", "among Thai places", "No review"),
+        ("how is Siam House?|what about the thai curry", SIAM, "among"),
+        ("how is Skylark?|find me a similar place with better service", f"1. {DECK}", ROSA),
+        ("how is Da Rosa?|anything similar", "among Italian places", "rooftop"),
+        ("where wont i get food poisoning", "avoiding", "worst"),
+        ("where do people get food poisoning the most", f"{SIAM} comes out worst", "avoiding"),
+        ("which places have got better recently", "can't rank", "Rated"),
+    ],
+)
+def test_a_search_tells_what_is_ruled_out_from_what_is_of_no_concern(town, chat, questions, said, unsaid):
+    text = chat(town, *questions.split("|")).text
+    assert said in text and unsaid not in text
+
+
+@pytest.mark.parametrize(
+    ("questions", "said", "unsaid"),
+    [
+        ("how are the portions at Luigi?|all in all is it worth going?", "overall", "rate the portions"),
+        ("how are the portions at Luigi?|more", "for the portions", "leaving out"),
+        ("how are the portions at Luigi?|any more places?", "leaving out", "In their words"),
+        ("how are the portions at Luigi?|is it safe", 'No review says "safe"', "rate the portions"),
+        ("how are the cocktails at Luigi?|are they dear?", "£9", "know"),
+        ("been craving a proper roast all week. does Luigi do a good one?", "roast", "overall"),
+        ("has Luigi got worse?|how do you know?", "no dates", "In their words"),
+        ("what cuisine is Luigi", "listed as: Italian", "overall"),
+        ("is skylark's view better than top deck's", "on the view", "overall"),
+        ("how is the fish and chips at Luigi?", "fish & chips", "No review"),
+        ("hows the coffee and cake at Luigi?", "cake", "No review"),
+        ("do the staff at Luigi speak italian", "the service", "Yes"),
+        ("do u leave Luigi stuffed", "the portions", "No."),
+        ("are the portions big at Luigi", "Yes.", "No."),
+        ("is there baby changing at Luigi", "No review of Luigi mentions baby changing", "Yes"),
+        ("how is Luigi?|what about nandos", "I don't know", "No review"),
+        ("how is Luigi?|what about the jukebox", "No review of Luigi", "I don't know"),
+        ("have you heard of Padella?|is it pricey there", 'no reviews of "Padella"', "out of 5"),
+        ("have you heard of Padella?|how is Luigi?|is it pricey there", LUIGI, "Padella"),
+    ],
+)
+def test_a_question_keeps_or_drops_the_subject_as_its_words_say(town, chat, questions, said, unsaid):
+    text = chat(town, *questions.split("|")).text
+    assert said in text and unsaid not in text
+
+
+def test_the_first_two_are_not_all_three(town, chat):
+    questions = ["best cocktails", "of the first two which has bigger portions?"]
+    assert set(chat(town, *questions).restaurants) == set(town.ask(questions[0]).restaurants[:2])
