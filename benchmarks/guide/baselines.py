@@ -25,7 +25,7 @@ class NearestNoun(Extractor):
     """NB: every adjective with its closest noun, negated if a negator comes shortly before it."""
 
     @staticmethod
-    def without_parse(sentence: Sentence, lexicon: Lexicon) -> list[Phrase]:
+    def without_parse(sentences: list[Sentence], lexicon: Lexicon) -> list[Phrase]:
         return []
 
     def spots(self) -> Iterator[OpinionWords]:

@@ -119,7 +119,8 @@ adverbs:
   0.6: >-
     extremely incredibly super absolutely exceptionally amazingly unbelievably insanely ridiculously utterly
     outrageously terribly horribly awfully painfully wonderfully perfectly remarkably most
-  0.4: very really so too
+    exceedingly immensely hugely stupidly shockingly disgustingly
+  0.4: very really so too damn bloody freaking
   0.3: truly highly totally completely seriously thoroughly especially particularly way simply
   0.1: quite always consistently definitely surprisingly
   -0.1: pretty fairly rather reasonably relatively mostly generally

@@ -24,6 +24,7 @@ modals: could would should might 'd
 never_excessive: >-
   good great delicious tasty yummy amazing awesome wonderful lovely beautiful gorgeous pretty cute adorable
   fabulous fantastic fun kind nice helpful happy tender fresh flavorful flavourful excellent perfect
+  cool generous courteous superb brilliant scrumptious delightful charming enjoyable
 # These say that there was too much of what follows.
 excess: too overly excessively unbearably sickly sickeningly cloyingly annoyingly uncomfortably unpleasantly overpoweringly
 # "Not too sweet" is praise, where "not too fresh" is blame.
@@ -82,4 +83,8 @@ awaited: >-
   get getting received took taken acknowledged anyone someone anybody nobody nothing food drinks waiter waitress server
   comes arrives deliver delivered delivery service bill check table seats reservation reservations
 # Words between a topic and its mark: "the food was a solid 8/10".
-before_a_mark: is was are were gets get deserves a an solid easy easily definitely only just about rating quality wise overall
+before_a_mark: is was are were gets get deserves a an solid easy easily definitely only just about rating quality wise overall also
+# A plain number after one of these is no mark: "Group size: 4".
+counted: group party table time per
+# Words that make what stands before a mark a remark, and no heading.
+not_in_a_label: i we you they it is was are were had but though so not no all overall

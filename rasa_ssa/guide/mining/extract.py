@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rasa_ssa.guide.english.forms import singular
 from rasa_ssa.guide.english.lists import word_list
-from rasa_ssa.guide.mining import figures, scope, spotting, targets
+from rasa_ssa.guide.mining import marks, scope, spotting, targets, waits
 from rasa_ssa.guide.mining.filter import Sentence
 from rasa_ssa.guide.mining.lexicon import Lexicon
 from rasa_ssa.guide.mining.parse import Word
@@ -34,8 +34,10 @@ class Extractor:
         }
 
     @staticmethod
-    def without_parse(sentence: Sentence, lexicon: Lexicon) -> list[Phrase]:
-        return [*figures.long_waits(sentence), *figures.marks(sentence, lexicon)]
+    def without_parse(sentences: list[Sentence], lexicon: Lexicon) -> list[Phrase]:
+        """A whole review's waits and marks."""
+        long_waits = [wait for sentence in sentences for wait in waits.long_waits(sentence)]
+        return [*long_waits, *marks.marks(sentences, lexicon)]
 
     def phrases(self) -> Iterator[Phrase]:
         opinions = list(self.spots())

@@ -62,10 +62,11 @@ class Miner:
             if not self._filter.is_english(text):
                 results.append(None)
                 continue
-            found = []
-            for sentences in passages(text):
-                figures = [p for s in sentences for p in self._extractor.without_parse(s, self._lexicon)]
-                passage = Passage(figures, self._model.read(text, sentences) if self._model else None)
+            found, runs = [], list(passages(text))
+            figures = self._extractor.without_parse([s for run in runs for s in run], self._lexicon)
+            for sentences in runs:
+                own = [p for p in figures if sentences[0].start <= p.sentence_span[0] < sentences[-1].end]
+                passage = Passage(own, self._model.read(text, sentences) if self._model else None)
                 to_parse += [(s, passage) for s in sentences if self._is_worth_parsing(s, passage.verdicts)]
                 found.append(passage)
             results.append(found)

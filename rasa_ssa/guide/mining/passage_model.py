@@ -16,9 +16,9 @@ from tokenizers import Tokenizer
 from rasa_ssa.common.inference import inference_session
 from rasa_ssa.guide.aspects import DATA
 from rasa_ssa.guide.english.lists import word_list
-from rasa_ssa.guide.mining.figures import tells_of_preparation
 from rasa_ssa.guide.mining.filter import Sentence
 from rasa_ssa.guide.mining.lexicon import Lexicon
+from rasa_ssa.guide.mining.waits import tells_of_preparation
 
 BUNDLED_MODEL = DATA / "passages"
 # A verdict with less chance than this of any opinion is not kept.
@@ -27,6 +27,11 @@ _MIN_CLAUSE_WORDS, _MAX_CLAUSE_WORDS = 3, 14
 _BETWEEN_SPACES = re.compile(r"[^ \n]+")
 _SET_IDIOMS = re.compile(
     "|".join(sorted(word_list("grammar", "set_idioms"))).replace(" ", "[ -]"), re.IGNORECASE
+)
+# Google Maps adds such lines to a review.
+_FORM_FACTS = re.compile(
+    r"(?:Price per person|Meal type|Order type|Group size|Seating type)\W[^\n|]{1,20}(?=$|\n|\|)"
+    r"|Service\W+(?:Dine in|Take out|Takeaway|Delivery)(?=$|\n| ?\|)"
 )
 _CONTRASTS = "|".join(sorted(word_list("grammar", "contrasts")))
 _CLAUSE_END = re.compile(rf"[,;:()]| [-–—]+ |\.{{2,}}|(?= (?:{_CONTRASTS}|and (?:the|we|they|our|it|I)) )")
@@ -74,8 +79,10 @@ class PassageModel:
     def read(self, review: str, passage: list[Sentence]) -> list[Verdict]:
         start, end = passage[0].start, passage[-1].end
         ids, offsets = [], []
-        # The model would take "slow cooked" for slow service.
-        text = _SET_IDIOMS.sub(lambda idiom: " " * len(idiom[0]), review[start:end])
+        # The model would take "slow cooked" for slow service, and a form's price range for praise.
+        text = review[start:end]
+        for unread in (_SET_IDIOMS, _FORM_FACTS):
+            text = unread.sub(lambda found: " " * len(found[0]), text)
         for word in _BETWEEN_SPACES.finditer(text):
             for piece, offset in self._pieces(word[0]):
                 ids.append(piece)

@@ -53,7 +53,9 @@ def mood(word: Word, words: list[Word], first: int) -> tuple[str, Word | None]:
         return SUPPOSED, None
     if clause[-1].dep == "pobj" and clause[-1].head.text == "unlike":
         return SUPPOSED, None
-    if negator and _is_utmost(word, words, negator, compares, set(auxiliaries)):
+    is_unrivalled = compares and any(node.text in word_list("grammar", "obtainable") for node in clause[1:])
+    is_unrivalled &= any(child.text == "you" for node in clause for child in node.children)
+    if negator and (is_unrivalled or _is_utmost(word, words, negator, compares, set(auxiliaries))):
         return UTMOST, negator
     if negator:
         is_measured = is_excessive and word.text in word_list("grammar", "good_in_measure")
@@ -102,7 +104,7 @@ def _scope(word: Word, words: list[Word]) -> Iterator[Word]:
             # "Not hot or fresh" denies both; "not cheap but good" only the first.
             reaches = any(w.text in ("or", "nor") for w in words[head.index : node.index])
         elif node.dep == "ccomp":
-            reaches = head.text in _BELIEFS
+            reaches = head.text in _BELIEFS or _doubts(head)
         elif node.dep == "dobj" and node is not word:
             # "Didn't like the rude waiter" takes the rudeness for granted.
             reaches = not any(c.text == "the" or c.dep == "poss" for c in node.children) or word.tag == "JJS"
@@ -124,6 +126,8 @@ def _negator(clause: list[Word], words: list[Word], first: int) -> Word | None:
         is_emphatic = once.text == "once" and negator.text in ("not", "never")
         if is_emphatic and not any(w.text in (",", "but", "and") for w in words[once.index : first]):
             return negator
+    if doubt := next(filter(_doubts, clause[1:]), None):
+        return doubt
     for node in clause:
         if too := _ruled_out_by(node, words):
             return too
@@ -140,6 +144,11 @@ def _negator(clause: list[Word], words: list[Word], first: int) -> Word | None:
                 if "but" not in between and ("," not in between or clause[0].dep != "amod"):
                     return child
     return None
+
+
+def _doubts(word: Word) -> bool:
+    """ "I doubt the fish was fresh" denies that it was. "I don't doubt it" does not."""
+    return word.text == "doubt" and word.is_verb and speaks(word) and not word.child("neg")
 
 
 def _ruled_out_by(node: Word, words: list[Word]) -> Word | None:

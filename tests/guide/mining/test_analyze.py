@@ -66,6 +66,12 @@ KINDS = [
     ("We couldn't ask for better staff.", {"service": GOOD}),
     ("The quality of the service was superb.", {"service": GOOD}),
     ("Food: four out of five. Service: one star.", {"food": GOOD, "service": BAD}),
+    ("I doubt that the prawns were fresh.", {"food": BAD}),
+    ("I don't doubt that the prawns were fresh.", {"food": GOOD}),
+    ("You will not find a better curry.", {"food": GOOD}),
+    ("The service did not get better.", {"service": BAD}),
+    ("The lobster takes 30 minutes to cook, so order early.", {}),
+    ("Meal type: Lunch\nPrice per person: £20–30\nFood: 2", {"food": BAD}),
     ("We won't rush back.", {}),
     ("The message was loud and clear.", {}),
     ("We had a lovely conversation about Spain.", {}),
@@ -99,6 +105,12 @@ def test_each_kind_of_opinion_is_read(text, expected, rules_only):
         ("I'd give the decor 3 out of 5.", {"atmosphere": 3}),
         ("Service ★★☆☆☆", {"service": 2}),
         ("A+ for the food, F for the service.", {"food": 4.8, "service": 1}),
+        ("Staff attitude and speed: 1/5", {"service": 1}),
+        ("Decor...2/5", {"atmosphere": 2}),
+        ("Food: **** Service: *", {"food": 4, "service": 1}),
+        ("Lamb with mint, capers and lemon - 7/10", {"food": 3.5}),
+        ("Food: 9\nService: 4", {"food": 4.5, "service": 2}),
+        ("Food: 5\nService: 4\nParty size: 7", {"food": 5, "service": 4}),
         ("The steak was superb.\nFood: 3/5", {"food": 3}),
     ],
 )
@@ -114,6 +126,9 @@ def test_a_written_mark_is_the_score(text, expected, rules_only):
         "Dinner 4/5/2019.",
         "The wait was 5/10 minutes.",
         "They charge 5 star prices.",
+        "We came on 3/5 for dinner.",
+        "Otherwise I would have given the food 5/5.",
+        "We came for lunch but had to queue outside - 4/10",
     ],
 )
 def test_other_figures_are_no_marks(text):
@@ -220,7 +235,7 @@ def test_any_text_gives_scores_in_range_that_have_words_behind_them(text):
     ("text", "phrases"),
     [
         ("I can't recommend the duck highly enough.", ["can't recommend the duck highly enough"]),
-        ("Value for money: 2/5", ["money: 2/5"]),
+        ("Value for money: 2/5", ["value for money: 2/5"]),
         ("We were late for our booking.", []),
     ],
 )
