@@ -70,16 +70,20 @@ reviewer_columns: author authortitle authorname reviewer reviewername user usern
 place_words: >-
   restaurant business venue place location store shop outlet site cafe hotel branch address street
   latitude longitude lat lng lon coordinates zip postal postcode alias slug cid
-  eatery resto company brand pub where
+  eatery resto company brand pub where chain
+# Guests can also give these a mark: "Location: 4".
+marked_places: location place restaurant hotel venue cafe
 # A column with one of these can too, if many rows share each value.
 key_words: >-
-  id url link href name phone query key code number
+  id url link href name phone query key code number no nr num franchise
   area region state province county district borough suburb neighborhood neighbourhood unit
+  locality market zone territory mall
 # A column with one of these is about something else.
 other_words: >-
   author reviewer user username customer profile contributor member response reply answer owner photo image
   picture avatar count rating score type category source scraper run batch order language
   guest server waiter employee staff dish item meal occasion title sentiment price noise
+  manager chef day weekday month platform channel device country nationality
 
 # Columns that say who wrote a row, and their values for a restaurant's reply.
 writer_columns: type kind role authortype usertype recordtype rowtype entrytype posttype reviewtype messagetype
@@ -100,6 +104,10 @@ file_suffixes: >-
   maps gmaps gm api copy all untitled final clean cleaned raw scraped scrape latest newest merged merge
   facebook trustpilot deliveroo ubereats doordash grubhub thefork
   combined full sample english en translated df csv form responses
+# Words that no restaurant has in its name.
+never_in_names: >-
+  restaurants reviews places results scraping crawler download downloaded assignment project homework
+  dataset mydata testdata sentiment analysis
 # Words that are no restaurant's name, alone or together.
 file_words: >-
   restaurant hotel customer customers guest guests user train training test testing dev val valid validation

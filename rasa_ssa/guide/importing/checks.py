@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 from rasa_ssa.common.errors import SsaError
+from rasa_ssa.guide.aspects import Aspects
 from rasa_ssa.guide.english.lists import word_list
 from rasa_ssa.guide.importing.columns import repeats
 from rasa_ssa.guide.importing.listings import Listing
+from rasa_ssa.guide.mining.lexicon import Lexicon
 from rasa_ssa.tables import Row
 from rasa_ssa.tables.cells import DAY_FIRST, read_date, read_rating
 from rasa_ssa.tables.columns import Records, as_options, columns_in, values_in
@@ -55,19 +59,48 @@ def _may_tell_places(sample: Records, column: str, role: str) -> bool:
     words, values = set(column.split("_")), values_in(sample, column)
     if words & word_list("exports", "other_words"):
         return False
-    if words & word_list("exports", "key_words") and "review" not in words and repeats(sample, column):
+    is_key = words & word_list("exports", "key_words")
+    if is_key and "review" not in words and repeats(sample, column):
         return True
     # Where only the file's name says which restaurant this is, recurring names under any heading may too.
     if role == "restaurant" and repeats(sample, column) and sum(map(_is_a_name, set(values))) > 1:
         return True
     # A hotel's guests give "Location" a mark out of five.
-    is_mark = all(len(value) < 5 and read_rating(value.lstrip("-")) for value in values)
-    is_key = bool(words & word_list("exports", "key_words"))
-    return bool(words & word_list("exports", "place_words")) and (is_key or not is_mark)
+    may_be_marked = words & word_list("exports", "marked_places") and not is_key
+    is_mark = may_be_marked and all(len(value) < 5 and read_rating(value.lstrip("-")) for value in values)
+    return bool(words & word_list("exports", "place_words")) and not is_mark
 
 
 def _is_a_name(value: str) -> bool:
+    if value.isalpha() and value.istitle():  # "Dishoom", unlike "Positive" and "Yelp"
+        return value.lower() not in _everyday_words()
     return bool(_NAME.fullmatch(value)) and not read_date(value, DAY_FIRST)
+
+
+@cache
+def _everyday_words() -> frozenset[str]:
+    return Lexicon(Aspects.load()).common | word_list("exports", "file_suffixes")
+
+
+class SplitPlaces:
+    """Notices a column of the reviewers' own towns or addresses, which would give each review a branch."""
+
+    def __init__(self) -> None:
+        self._reviews: Counter[Listing] = Counter()
+
+    def see(self, listing: Listing) -> None:
+        self._reviews[listing._replace(cuisines=())] += 1
+
+    def check(self, path: Path, columns: Mapping[str, str]) -> None:
+        """`columns` are those of the city and the address, if they were found by their names."""
+        alone = sum(count == 1 for count in self._reviews.values())
+        names = {listing.name for listing in self._reviews}
+        if columns and alone >= _ENOUGH_REVIEWS * len(names) and alone > len(self._reviews) / 2:
+            unread, read = (as_options("--column", each) for each in (dict.fromkeys(columns, ""), columns))
+            raise SsaError(
+                f"{path}: by {' and '.join(columns.values())}, {alone:,} branches have one review each. "
+                f"If that is where the reviewers live, use `{unread}`. If they are branches, use `{read}`."
+            )
 
 
 class AverageRatings:

@@ -9,11 +9,12 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide.english.lists import entries, word_list
 from rasa_ssa.guide.importing.places import linked_place
 from rasa_ssa.tables.cells import read_rating
-from rasa_ssa.tables.columns import ColumnMatcher, Records, bare_name, columns_in, values_in
+from rasa_ssa.tables.columns import ColumnMatcher, Records, as_options, bare_name, columns_in, values_in
 
 TEXT_ROLES = ("text", "pros", "cons")
 # With fewer rows than this, names that never repeat could still be restaurants.
 _ENOUGH_ROWS = 10
+_MOST_LABELS = 3
 _FLAGS = word_list("exports", "yes_values") | word_list("exports", "no_values")
 
 
@@ -22,10 +23,19 @@ def _holds_words(values: list[str]) -> bool:
     return any(any(map(str.isalpha, value)) and value.lower() not in _FLAGS for value in values)
 
 
+def _are_single_words(values: list[str]) -> bool:
+    return len(values) >= _ENOUGH_ROWS and all(value.isascii() and " " not in value for value in values)
+
+
+def _holds_remarks(values: list[str]) -> bool:
+    """Pros can be single words, but not the same two or three throughout, as "Liked" and "Disliked" are."""
+    return _holds_words(values) and not (_are_single_words(values) and len(set(values)) <= _MOST_LABELS)
+
+
 _MATCHER = ColumnMatcher(
     entries("exports")["columns"],
     unique=("text", "rating", "restaurant"),
-    fits=dict.fromkeys((*TEXT_ROLES, "headline"), _holds_words),
+    fits={"text": _holds_words} | dict.fromkeys(("pros", "cons", "headline"), _holds_remarks),
 )
 ROLES = tuple(_MATCHER.names)
 
@@ -45,6 +55,8 @@ def map_columns(
     for role in ("text", "rating"):
         if role in wanted and (column := _described_as(role, free, sample)):
             mapping[role] = column
+    if "text" not in chosen and _are_single_words(values_in(sample, mapping.get("text", ""))):
+        _refuse_labels_as_text(path, mapping["text"], free, sample)
     if "url" in wanted and (links := [column for column in free if _links_to_places(sample, column)]):
         mapping["url"] = links[0]
     if "restaurant" in wanted and (column := _name_or_title(path, free, sample, mapping)):
@@ -53,6 +65,16 @@ def map_columns(
     if "headline" in wanted and has_title and ("restaurant" in mapping or not repeats(sample, "title")):
         mapping["headline"] = "title"
     return mapping
+
+
+def _refuse_labels_as_text(path: Path, text: str, columns: list[str], sample: Records) -> None:
+    """ "Review" can hold a label or an id, while the words are under another heading."""
+    for column in columns:
+        if sum(value.count(" ") > 2 for value in values_in(sample, column)) > len(sample) / 2:
+            raise SsaError(
+                f'{path}: "{text}" holds only single words, so "{column}" could be the text. '
+                f"Choose one, as in `{as_options('--column', {'text': column})}`."
+            )
 
 
 def _described_as(role: str, columns: list[str], sample: Records) -> str | None:

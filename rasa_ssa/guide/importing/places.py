@@ -68,8 +68,9 @@ def name_of_file(path: Path, texts: Sequence[str]) -> str | None:
         words.pop()
     name, plain = " ".join(words), folded_words(" ".join(words))
     generic = word_list("exports", "file_words") | word_list("exports", "file_suffixes")
-    is_generic = all(word.rstrip("0123456789") in generic or word.isdigit() for word in plain)
-    if is_generic or {"restaurants", "reviews"} & set(plain):
+    stems = {word.rstrip("0123456789") for word in plain}
+    is_generic = stems <= {*generic, ""}
+    if is_generic or word_list("exports", "never_in_names") & stems:
         return None
     # "We ate in London" shows that london.csv is named after a town.
     mention = re.compile(rf"(\bin )?\b{' ?'.join(''.join(plain))}\b")

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide.importing import columns
 from rasa_ssa.guide.importing.cells import clean_text, guess_scale, stars
-from rasa_ssa.guide.importing.checks import AverageRatings, BlankNames, MergedPlaces
+from rasa_ssa.guide.importing.checks import AverageRatings, BlankNames, MergedPlaces, SplitPlaces
 from rasa_ssa.guide.importing.columns import TEXT_ROLES
 from rasa_ssa.guide.importing.listings import Listing
 from rasa_ssa.guide.importing.places import LinkedPlace, linked_place, name_of_file
@@ -117,9 +117,10 @@ class Source:
         """Read the whole file once, since a second branch or a telling date can come late in it."""
         numbers: Counter[float] = Counter()
         orders: dict[str | None, Row] = {}
-        averages, blanks = AverageRatings(), BlankNames()
+        averages, blanks, splits = AverageRatings(), BlankNames(), SplitPlaces()
         for row in self._rows():
             listing = self._listing(row)
+            splits.see(listing)
             if merged:
                 merged.see(row, listing)
             if "restaurant" in self.mapping and self._cell(row, "text"):
@@ -131,6 +132,9 @@ class Source:
                 averages.see(listing, rating[0])
             orders.setdefault(date_order(self._cell(row, "date")), row)
         blanks.check()
+        guessed = {"city", "address"} & set(self.mapping) - set(self._options.columns)
+        if "restaurant" in self.mapping or self.restaurant:
+            splits.check(self.path, {role: self.mapping[role] for role in sorted(guessed)})
         if "rating" not in self._options.columns:
             averages.check(self.path, self.mapping.get("rating", ""))
         self._settle_scale(numbers)
@@ -146,6 +150,12 @@ class Source:
                 "so it holds no stars. Leave it unread with `--column rating=`."
             )
         named = scale_in_name(self.mapping.get("rating", ""))
+        stops_short = 1 < high <= 3 and numbers.total() >= _RATINGS_THAT_REACH_THE_TOP
+        if stops_short and not (self._options.scale or named):
+            raise SsaError(
+                f'{self.path}: "{self.mapping["rating"]}" never goes above {high:g}. Use `--scale 5` if '
+                "these are all bad reviews, or `--column rating=` if it holds labels and no stars."
+            )
         if not (scale := self._options.scale or named or guess_scale(numbers)):
             raise SsaError(
                 f"{self.path}: a few ratings are above 5, up to {max(numbers):g}, so the scale is unclear. "

@@ -60,6 +60,8 @@ def test_links_name_the_places(read, first, second, expected):
         ("Book1.csv", "Good", None),
         ("european_restaurants.csv", "Good", None),
         ("leeds_reviews.csv", "The best pie in Leeds.", None),
+        ("scraping results.csv", "Good", None),
+        ("London_Pizza_Places.csv", "Good", None),
         ("quarterly.csv", "Good\n" * 200, None),
     ],
 )
@@ -122,6 +124,11 @@ def test_a_column_of_yes_and_no_is_no_text(read, values):
         {"text": "Our pies are excellent.", "author": "Rosa (Owner)"},
         {"text": "Dear Ann,\nThank you so much for your kind review. Our pies are excellent."},
         {"text": "We're so sorry to hear that your pie was cold."},
+        {"text": "Cold pie. OWNER RESPONSE - Our pies are excellent."},
+        {"text": "Cold pie. Reply from Rosa: Our pies are excellent."},
+        {"text": "Cold pie.\nHi Ann, thanks for your feedback. Our pies are excellent."},
+        {"text": "Our pies are excellent.", "author": "Maria, General Manager"},
+        {"text": "Cheers Ann! We hope to welcome you again."},
     ],
 )
 def test_an_owners_reply_is_no_review(read, reply):
@@ -136,6 +143,7 @@ def test_an_owners_reply_is_no_review(read, reply):
         {"text": "We complained, and got no response from the owner. Never again."},
         {"text": "Thank you for a lovely evening, we hope to see you again soon!"},
         {"text": "I'm sorry to say that you have lost a customer."},
+        {"text": "The staff are quick to welcome you, and love to serve good pies.", "author": "IT manager"},
         {"text": "Good for lunch.", "type": "Business", "is_owner": False},
     ],
 )
@@ -168,6 +176,10 @@ def table(header, *rows, times=10):
         (table("restaurant,score,text", "Rosa,1,Good", "Rosa,-1,Bad"), "runs from -1 to 1"),
         (table("restaurant,stars,text", "Rosa,4,Good", "Rosa,0,Bad"), "runs from 0 to 4"),
         (table("restaurant,score,text", "Rosa,2,Good", "Rosa,57,Bad"), "scale is unclear"),
+        (table("restaurant,rating,text", "Rosa,2,Good", "Rosa,1,Bad"), "never goes above 2"),
+        (table("spot,text", "Dishoom,Good", "Wahaca,Bad"), '"spot" could be the restaurant'),
+        (table("restaurant,store_no,text", "Pie Co,1,Good", "Pie Co,2,Bad"), "could be the branch"),
+        (table("restaurant,review,details", "Rosa,positive,We liked the pie"), '"details" could be the text'),
     ],
 )
 def test_a_column_that_its_values_put_in_doubt_stops_the_build(read, content, message):
@@ -175,9 +187,22 @@ def test_a_column_that_its_values_put_in_doubt_stops_the_build(read, content, me
         read({"Leeds dinners.csv": content})
 
 
+def test_the_reviewers_towns_do_not_become_branches(read):
+    files = {"a.csv": table("restaurant,text,city", "Rosa,Good,Town", times=12)}
+    with pytest.raises(SsaError, match=r"`--column city=`.*`--column city=city`"):
+        read(files)
+    assert labels(read(files, columns={"city": ""})) == ["Rosa"]
+    assert len(labels(read(files, columns={"city": "city"}))) == 12
+
+
 def test_labels_and_servers_names_are_no_places(read):
-    content = table("mood,server_name,text", "Very happy,Al Smith,Good", "Unhappy,Bo Jones,Bad")
-    assert labels(read({"Pie Corner.csv": content})) == ["Pie Corner"]
+    content = table(
+        "mood,server_name,via,liked,text",
+        "Happy,Al Smith,Yelp,Liked,Good",
+        "Sad,Bo Jones,Google,Disliked,Bad",
+    )
+    reviews = read({"Pie Corner.csv": content})
+    assert (labels(reviews), reviews[0].text) == (["Pie Corner"], "Good 0")
 
 
 def test_a_reply_is_known_by_its_author_its_heading_or_its_opening(read):
