@@ -22,7 +22,8 @@ _ONLY_TELL = frozenset({"tried", "trying", "tries"})
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_END = re.compile(
     r"""\n\s*
-      | (?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\bvs)(?<!\b[A-Za-z])\.+["”')]*(?:\s+|(?=[A-Z][a-z]))
+      | \.(?<!\bMr\.)(?<!\bMrs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bvs\.)(?<!\b[A-Za-z]\.)
+          \.*["”')]*(?:\s+|(?=[A-Z][a-z]))
       | [!?…][!?.]*["”')]*\s*""",
     re.VERBOSE,
 )

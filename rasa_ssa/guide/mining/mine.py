@@ -56,21 +56,21 @@ class Miner:
 
     def mine(self, texts: Sequence[str]) -> list[list[Passage] | None]:
         """The passages of each text, or None for one that is not in English."""
+        cut = [list(passages(text)) if self._filter.is_english(text) else None for text in texts]
+        to_read = [(text, run) for text, runs in zip(texts, cut, strict=True) for run in runs or ()]
+        verdicts = iter(self._model.read(to_read) if self._model else ())
         results: list[list[Passage] | None] = []
         to_parse = []
-        for text in texts:
-            if not self._filter.is_english(text):
-                results.append(None)
-                continue
-            found, runs = [], list(passages(text))
-            figures = self._extractor.without_parse([s for run in runs for s in run], self._lexicon)
-            for sentences in runs:
+        for runs in cut:
+            figures = self._extractor.without_parse([s for run in runs or () for s in run], self._lexicon)
+            found = []
+            for sentences in runs or ():
                 own = [p for p in figures if sentences[0].start <= p.sentence_span[0] < sentences[-1].end]
-                passage = Passage(own, self._model.read(text, sentences) if self._model else None)
+                passage = Passage(own, next(verdicts, None))
                 to_parse += [(s, passage) for s in sentences if self._is_worth_parsing(s, passage.verdicts)]
                 found.append(passage)
-            results.append(found)
-        parses = self._parser.parse([sentence.text for sentence, _ in to_parse])
+            results.append(None if runs is None else found)
+        parses = list(self._parser.parse([sentence.text for sentence, _ in to_parse]))
         for (sentence, passage), words in zip(to_parse, parses, strict=True):
             for word in words:
                 word.text = self._lexicon.respelled(word.text)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -25,14 +26,13 @@ BUNDLED_MODEL = DATA / "passages"
 MIN_PRESENCE = 0.02
 _MIN_CLAUSE_WORDS, _MAX_CLAUSE_WORDS = 3, 14
 _BETWEEN_SPACES = re.compile(r"[^ \n]+")
-_SET_IDIOMS = re.compile(
-    "|".join(sorted(word_list("grammar", "set_idioms"))).replace(" ", "[ -]"), re.IGNORECASE
-)
+_SET_IDIOMS = "|".join(sorted(word_list("grammar", "set_idioms"))).replace(" ", "[ -]")
 # Google Maps adds such lines to a review.
-_FORM_FACTS = re.compile(
-    r"(?:Price per person|Meal type|Order type|Group size|Seating type)\W[^\n|]{1,20}(?=$|\n|\|)"
-    r"|Service\W+(?:Dine in|Take out|Takeaway|Delivery)(?=$|\n| ?\|)"
+_FORM_FACTS = (
+    r"(?:(?:Price per person|Meal type|Order type|Group size|Seating type)\W[^\n|]{1,20}"
+    r"|Service\W+(?:Dine in|Take out|Takeaway|Delivery))(?=$|\n| ?\|)"
 )
+_UNREAD = re.compile(rf"\b(?:(?i:{_SET_IDIOMS})|{_FORM_FACTS})")
 _CONTRASTS = "|".join(sorted(word_list("grammar", "contrasts")))
 _CLAUSE_END = re.compile(rf"[,;:()]| [-–—]+ |\.{{2,}}|(?= (?:{_CONTRASTS}|and (?:the|we|they|our|it|I)) )")
 # A clause without its leading conjunction, and without punctuation at either end.
@@ -58,8 +58,16 @@ class Verdict(NamedTuple):
         return self.negative + self.positive > 0.9
 
 
+class _Input(NamedTuple):
+    """A passage as the model sees it. `offsets` are its tokens' in the review."""
+
+    text: str
+    ids: np.ndarray
+    offsets: list[int]
+
+
 class PassageModel:
-    """Reads one passage a call, so that no other text can move a score."""
+    """Runs its graph on one passage at a time, so that no other text can move a score."""
 
     def __init__(self, lexicon: Lexicon, folder: Path = BUNDLED_MODEL) -> None:
         self._session = inference_session(folder / "model.onnx")
@@ -76,22 +84,34 @@ class PassageModel:
         encoding = self._tokenizer.encode(word, add_special_tokens=False)
         return [(piece, first) for piece, (first, _) in zip(encoding.ids, encoding.offsets, strict=True)]
 
-    def read(self, review: str, passage: list[Sentence]) -> list[Verdict]:
-        start, end = passage[0].start, passage[-1].end
-        ids, offsets = [], []
+    def read(self, passages: Sequence[tuple[str, list[Sentence]]]) -> list[list[Verdict]]:
+        """The verdicts on each (review, passage).
+
+        The graph's runs follow each other directly, which keeps its weights in the processor's cache.
+        """
+        inputs = [self._input(*passage) for passage in passages]
+        outputs = [self._session.run(None, {"ids": each.ids}) for each in inputs]
+        return [
+            self._verdicts(*passage, each, *output) if each.offsets else []
+            for passage, each, output in zip(passages, inputs, outputs, strict=True)
+        ]
+
+    def _input(self, review: str, passage: list[Sentence]) -> _Input:
+        start = passage[0].start
         # The model would take "slow cooked" for slow service, and a form's price range for praise.
-        text = review[start:end]
-        for unread in (_SET_IDIOMS, _FORM_FACTS):
-            text = unread.sub(lambda found: " " * len(found[0]), text)
+        text = _UNREAD.sub(lambda found: " " * len(found[0]), review[start : passage[-1].end])
+        ids, offsets = [], []
         for word in _BETWEEN_SPACES.finditer(text):
             for piece, offset in self._pieces(word[0]):
                 ids.append(piece)
                 offsets.append(start + word.start() + offset)
         del ids[self._most_pieces :], offsets[self._most_pieces :]
-        if not ids:
-            return []
-        tokens = np.array([[self._ends[0], *ids, self._ends[1]]], dtype=np.int64)
-        logits, attention = self._session.run(None, {"ids": tokens})
+        return _Input(text, np.array([[self._ends[0], *ids, self._ends[1]]], dtype=np.int64), offsets)
+
+    def _verdicts(
+        self, review: str, passage: list[Sentence], read: _Input, logits: np.ndarray, attention: np.ndarray
+    ) -> list[Verdict]:
+        text, _, offsets = read
         odds = np.exp(logits[0] - logits[0].max(1, keepdims=True))  # [aspects, absent | negative | positive]
         chances = (odds / odds.sum(1, keepdims=True)).tolist()
         present = [

@@ -54,12 +54,13 @@ def opinions(words: list[Word], lexicon: Lexicon, in_topics: Container[int]) -> 
 def find_terms(words: list[Word], index: dict[str, list[list[str]]]) -> Iterator[tuple[str, int, int]]:
     """Terms of several words, hyphenated or not, with their first and last index."""
     taken = -1
-    for word in words:
+    for word, following in pairwise(words):
         if word.text in index and word.index > taken:
-            rest = [w for w in words[word.index : word.index + 10] if w.text != "-"]
-            texts = [w.text for w in rest]
             for term in index[word.text]:
-                size = len(term)
+                if following.text != "-" and not following.text.startswith(term[1]):
+                    continue
+                rest = [w for w in words[word.index : word.index + 10] if w.text != "-"]
+                texts, size = [w.text for w in rest], len(term)
                 if texts[:size] in (term, [*term[:-1], term[-1] + "s"]):
                     taken = rest[size - 1].index
                     yield " ".join(term), word.index, taken
