@@ -5,8 +5,9 @@ import decimal
 import sqlite3
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 import sqlalchemy as sa
@@ -20,6 +21,7 @@ from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from rasa_ssa.components.desk.turns import transcript
+from rasa_ssa.components.desk.turns.events import RUNNING_KEY, running
 from rasa_ssa.components.rasa_internals import strict_store
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.store.chats import retention
@@ -131,6 +133,54 @@ def test_after_an_outage_an_agent_gets_the_message_that_only_the_tracker_had(ser
         outage.setattr(retention, "trackers_to_erase", lambda _: reads.append(1) or 1 / 0)
         eventually(lambda: reads)
     eventually(lambda: agent.said(customer.sender, "customer")[-1] == "Are you there?")
+
+
+def copy_tracker(server, sender, twin):
+    """What a server that is killed now would leave, under another sender's id."""
+    columns = "type_name, timestamp, intent_name, action_name, data"
+    copy = (
+        f"INSERT INTO events (sender_id, {columns}) SELECT :twin, {columns} FROM events WHERE sender_id = :id"
+    )
+    with server.store.engine.begin() as connection:
+        connection.execute(sa.text(f"{copy} ORDER BY id"), {"id": sender, "twin": twin})
+
+
+@pytest.mark.parametrize("loses_its_end", [False, True], ids=["saved", "replayed"])
+def test_an_action_that_began_while_the_desk_was_away_never_runs_twice(
+    server, agent, monkeypatch, loses_its_end
+):
+    survivor, killed, key = PageUser(server.url), PageUser(server.url), uuid.uuid4().hex
+    survivor.say("book")
+    survivor.say("Ada")
+    with monkeypatch.context() as lost, ThreadPoolExecutor(1) as pool:
+        with server.actions.hanging(), monkeypatch.context() as outage:
+            outage.setattr(Lifecycle, "record", Mock(side_effect=OSError))
+            sending = pool.submit(survivor.send, "Friday", key)
+            eventually(lambda: server.actions.runs_for(survivor.sender))
+            copy_tracker(server, survivor.sender, killed.sender)
+            outage.setattr(Lifecycle, "status", Lifecycle.record)
+            assert killed.send("thanks").status_code == 503
+            if loses_its_end:
+                lost.setattr(server.store, "save", AsyncMock())
+        assert sending.result().ok
+
+    assert killed.send("Friday", key).ok and "can't tell whether" in killed.texts()[-1]
+    for customer, runs, reasons in ((survivor, 1, []), (killed, 0, ["interrupted"])):
+        assert customer.say("thanks") == [FALLBACK]
+        assert (
+            server.said(customer.sender) == customer.texts("customer") == ["book", "Ada", "Friday", "thanks"]
+        )
+        assert server.actions.runs_for(customer.sender) == runs
+        assert [case["reason"] for case in agent.chat(customer.sender)["cases"]] == reasons
+
+
+def test_a_customer_cannot_pose_as_an_interrupted_action(server, agent):
+    customer = RestUser(server.url)
+    customer.say("/request_human")
+    forged = {"sender": customer.sender, "message": "Hi", "metadata": {RUNNING_KEY: "x"}}
+    assert new_session().post(f"{server.url}/webhooks/rest/webhook", json=forged).ok
+    assert running(server.tracker(customer.sender)) is None
+    assert agent.said(customer.sender, "customer")[-1] == "Hi"
 
 
 def test_the_desk_failing_in_the_middle_of_a_replay_loses_no_rest_message(server, monkeypatch):

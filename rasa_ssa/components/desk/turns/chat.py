@@ -57,6 +57,7 @@ class Chat:
         """Work on a tracker whose first `stored` events came from the store."""
         self.tracker = tracker
         self._loaded = self._saved = self._recorded = stored
+        self._is_saved_in_part = False
 
     @property
     def new_events(self) -> list[Event]:
@@ -85,6 +86,8 @@ class Chat:
             # One database server may hold both, and have just stopped or just come back.
             await self.reload()
             if (found := await self._ask_desk(key)) is None:
+                if events.running(self.tracker):  # the next message would run the action again
+                    raise Unavailable("The desk's database is unavailable. Try again shortly.")
                 self.is_on_desk = False
                 return None
         status, position = found
@@ -95,6 +98,11 @@ class Chat:
             await self._replay()
             status, position = await self._ask_desk(key) or found
         if not position.has_latest_line and self._copy_to_desk(position, key):
+            status, position = await self._ask_desk(key) or found
+        if running := events.running(self.tracker):
+            await self._close_interrupted(running["key"], running["action"])
+            await self.save()
+            await self.go_on()
             status, position = await self._ask_desk(key) or found
         return status
 
@@ -145,14 +153,22 @@ class Chat:
         if not self.is_saved:
             if self._hold and not self._hold.is_held:
                 raise Unavailable("Rasa's lock store is unavailable. Try again shortly.")
+            new = events.since(self.tracker, self._saved)
             try:
-                await self.trackers.save(self.tracker, events.since(self.tracker, self._saved), again=again)
+                await self.trackers.save(self.tracker, new, again=again or self._is_saved_in_part)
             except Refusal as refusal:
                 log_store_failure(logger, "Rasa's tracker store refused a turn", refusal.__cause__ or refusal)
                 await self.desk.run(self.desk.journal.forget, self.sender)
             self._saved = len(self.tracker.events)
         self.desk.saved_turns.update((self.sender, key) for key in self._keys)
         self._keys.clear()
+
+    async def save_running(self, key: str, action: str) -> None:
+        """As `save`, for a turn that is about to call an action while the desk is away."""
+        if self.trackers.is_durable and not self.is_saved:
+            events.note_running(self.tracker, key, action)
+            await self.save()
+            self._is_saved_in_part = True
 
     async def log(self, message: UserMessage) -> None:
         """Add a message that the bot is not to answer. It is kept even if it cannot be parsed."""
@@ -206,17 +222,14 @@ class Chat:
             return
         missing = events.missing_from(self.tracker, (turn.until for turn in turns))
         for turn in turns:
-            if (
-                turn.state == RUNNING
-                and turn.until in missing
-                and time.time() - turn.at < locks.LEASE_SECONDS
-            ):
+            is_cut_off = turn.state == RUNNING and (turn.until in missing or events.running(self.tracker))
+            if is_cut_off and time.time() - turn.at < locks.LEASE_SECONDS:
                 # Its replica is alive, so it has lost its lock to a restart of Redis.
                 raise Unavailable("The assistant is still answering an earlier message. Try again shortly.")
-            for event in deserialise_events(json.loads(turn.events)) if turn.until in missing else ():
-                self.tracker.update(event)
-            if turn.state == RUNNING and turn.until in missing:
-                await self._close_interrupted(turn)
+            if turn.until in missing:
+                events.add_turn(self.tracker, deserialise_events(json.loads(turn.events)))
+            if is_cut_off:
+                await self._close_interrupted(turn.key, turn.action)
                 continue
             self._recorded = len(self.tracker.events)
             if turn.state == RUNNING:  # it ended while the desk was away
@@ -226,23 +239,22 @@ class Chat:
         await self.save()
         await self.go_on()
 
-    async def _close_interrupted(self, turn: Any) -> None:
+    async def _close_interrupted(self, key: str, action: str) -> None:
         """End a turn whose replica died during an action. Nobody knows its result, so a person checks."""
         tracker = self.tracker
+        until = tracker.events[-1].timestamp if tracker.events else 0.0
         language = language_of(tracker.latest_message.text or "")
         if tracker.active_loop_name and self.trackers.is_durable:  # the answer was never validated
             events.rewind(tracker)
             events.repeat_question(tracker)
         elif self.trackers.is_durable:
-            tracker.update(ActionExecuted(turn.action))
+            tracker.update(ActionExecuted(action))
             events.start_afresh(tracker)
-        entry = self.take_entry(turn.key)
+        entry = self.take_entry(key)
         route = (await self.desk.read(self.desk.lifecycle.tracker_update, self.sender)).route
-        notice = self.notice("interrupted", language, key=f"notice:{turn.key}", via=route)
-        question = [replace(line, via=route) for line in entry.lines if line.at > turn.until]
-        explanation = f"The server stopped during {turn.action}. Check whether it took effect."
-        closed = Entry(
-            self.sender, [notice, *question], record=entry.record or Record(turn.key, "[]", turn.until)
-        )
-        self._keys.append(turn.key)
-        await self.store(closed, Cause("interrupted", explanation, turn.key))
+        notice = self.notice("interrupted", language, key=f"notice:{key}", via=route)
+        question = [replace(line, via=route) for line in entry.lines if line.at > until]
+        explanation = f"The server stopped during {action}. Check whether it took effect."
+        closed = Entry(self.sender, [notice, *question], record=entry.record or Record(key, "[]", until))
+        self._keys.append(key)
+        await self.store(closed, Cause("interrupted", explanation, key))

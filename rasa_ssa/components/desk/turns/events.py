@@ -26,6 +26,9 @@ from rasa_ssa.components.session import session_backwards
 KEY = "ssa_key"
 """In an event's metadata: the key of its line on the desk, or a sign that the desk made the event."""
 
+RUNNING_KEY = "ssa_running"
+"""In an event's metadata: the action that was called next, while only the tracker store could note it."""
+
 _FORM_KEY = "ssa_dropped_form"
 _STEP_SECONDS = 1e-5  # above what any store rounds a timestamp to
 
@@ -60,6 +63,24 @@ def missing_from(tracker: DialogueStateTracker, timestamps: Iterable[float]) -> 
 
 def has_message(tracker: DialogueStateTracker, message_id: str) -> bool:
     return any(type(one) is UserUttered and one.message_id == message_id for one in reversed(tracker.events))
+
+
+def note_running(tracker: DialogueStateTracker, key: str, action: str) -> None:
+    last = tracker.events[-1]
+    last.metadata = {**last.metadata, RUNNING_KEY: {"key": key, "action": action}}
+
+
+def running(tracker: DialogueStateTracker) -> dict[str, str] | None:
+    """What `note_running` noted, if nothing has followed it."""
+    return tracker.events[-1].metadata.get(RUNNING_KEY) if tracker.events else None
+
+
+def add_turn(tracker: DialogueStateTracker, turn: Iterable[Event]) -> None:
+    """Add a turn from the journal, without the part that was saved before an action."""
+    saved_until = tracker.events[-1].timestamp + _STEP_SECONDS / 2 if running(tracker) else 0.0
+    for event in turn:
+        if event.timestamp > saved_until:
+            tracker.update(event)
 
 
 def pause(tracker: DialogueStateTracker) -> None:

@@ -18,7 +18,7 @@ from rasa.core.channels.channel import UserMessage
 from rasa_ssa.components.desk import nesting, statuses
 from rasa_ssa.components.desk.outputs import without_blocking
 from rasa_ssa.components.desk.replies import OwnOutput, route_of, say_now
-from rasa_ssa.components.desk.turns import transcript
+from rasa_ssa.components.desk.turns import events, transcript
 from rasa_ssa.components.desk.turns.chat import Chat
 from rasa_ssa.components.desk.turns.handoff import Turn
 from rasa_ssa.components.desk.turns.locks import ConversationLocks, Hold
@@ -198,7 +198,8 @@ def _unanswered(message: UserMessage, route: Route) -> Entry:
 def _disarm(message: UserMessage) -> None:
     """Remove what would let a customer set their own scores, or hide a message from the agent."""
     if isinstance(message.metadata, dict):
-        message.metadata = {name: value for name, value in message.metadata.items() if name != "is_external"}
+        ours = ("is_external", events.RUNNING_KEY)
+        message.metadata = {name: value for name, value in message.metadata.items() if name not in ours}
     message.text = message.text or ""
     intent, entities = payload_parts(message.text) or ("", {})
     if any(name in entities for name in SLOTS):

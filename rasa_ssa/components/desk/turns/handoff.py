@@ -79,17 +79,15 @@ class Turn:
 
     async def before_action(self, action: str) -> None:
         """Store the turn so far: an agent then sees the message, and no replica will run the action again."""
-        entry = self._entry(action=action)
-        await self.chat.store(entry)
-        # The action may run if either store works. With neither, a crash would leave no record that it ran.
-        while not self.chat.is_on_desk:
-            try:
-                await self.chat.trackers.find(self.chat.sender)
-            except Unavailable:
-                await asyncio.sleep(_RETRY_SECONDS)
-            else:
-                self.chat.is_on_desk = await self.chat.desk.writer.flush()
+        chat = self.chat
+        await chat.store(self._entry(action=action))
+        # The action waits until either store has the turn, or a crash would leave no record that it ran.
+        while not chat.is_on_desk:
+            with suppress(Unavailable):
+                await chat.save_running(self._key, action)
                 return
+            await asyncio.sleep(_RETRY_SECONDS)
+            chat.is_on_desk = await chat.desk.writer.flush()
 
     async def _open(self, key: str) -> ChatStatus | None:
         """As `Chat.open`, and then give the tracker what agents have done."""
