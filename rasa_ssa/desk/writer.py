@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.delivery import channels
+from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.store.chats.transcripts import Entry
 from rasa_ssa.desk.store.database import is_bad_data, without_waiting_for_disk
@@ -38,15 +38,25 @@ class Writer:
         on_stored: Callable[[Entry, bool], None],
     ) -> None:
         self._lifecycle, self._run, self._on_stored = lifecycle, run, on_stored
-        self._waiting: deque[_Waiting] = deque(maxlen=_MOST_WAITING)
+        self._waiting: list[_Waiting] = []
         self._being_written: list[_Waiting] = []
         self._attempt: asyncio.Task[bool] | None = None
         self._is_next_planned = False
         self.is_failing = False
+        self.left_to_trackers: dict[str, Route | None] = {}
+        """The chats whose turns no longer wait here, and must be copied from their trackers."""
 
     def add(self, entry: Entry, cause: Cause | None = None) -> None:
         """Keep an entry until it is stored. With a `cause`, a follow-up case then opens."""
         self._waiting.append(_Waiting(entry, cause))
+
+    def make_room(self, sender: str, route: Route | None) -> None:
+        """Call it when the tracker has all of a chat, so that a long outage cannot fill the memory."""
+        if len(self._waiting) > _MOST_WAITING or sender in self.left_to_trackers:
+            self._waiting = [
+                one for one in self._waiting if one.entry.sender != sender or _is_owed(one.entry)
+            ]
+            self.left_to_trackers[sender] = route or self.left_to_trackers.get(sender)
 
     def holds(self, sender: str) -> bool:
         return any(one.entry.sender == sender for one in (*self._being_written, *self._waiting))
@@ -59,6 +69,7 @@ class Writer:
     async def flush(self) -> bool:
         """Whether everything that was added before this call is stored."""
         if not (self._waiting or self._being_written):
+            self.is_failing = False
             return True
         if self._attempt is None or (self._waiting and not self._is_next_planned):
             self._attempt, self._is_next_planned = asyncio.create_task(self._write_after(self._attempt)), True
@@ -80,7 +91,7 @@ class Writer:
         except Exception as error:
             if not self.is_failing:  # once for an outage, not for every turn
                 log_store_failure(logger, "The desk's database failed, so turns wait in memory", error)
-            self._waiting = deque([*batch, *self._waiting], maxlen=_MOST_WAITING)
+            self._waiting = [*batch, *self._waiting]
             self.is_failing = True
         else:
             self.is_failing = False
@@ -111,5 +122,9 @@ class Writer:
 def _is_only_copy(entry: Entry) -> bool:
     """Whether the tracker could not restore it after a power cut. Only then must it be synced to disk."""
     is_running = bool(entry.record and entry.record.action)
-    is_owed = any(line.via or line.unmirrored for line in entry.lines)
-    return is_running or is_owed or channels.reserved_route(entry.sender) is not None
+    return is_running or _is_owed(entry) or channels.reserved_route(entry.sender) is not None
+
+
+def _is_owed(entry: Entry) -> bool:
+    """Whether the customer or the tracker has yet to get one of its lines."""
+    return any(line.via or line.unmirrored for line in entry.lines)

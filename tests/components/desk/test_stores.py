@@ -2,6 +2,7 @@
 
 import contextlib
 import decimal
+import itertools
 import sqlite3
 import time
 import uuid
@@ -23,6 +24,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa_ssa.components.desk.turns import transcript
 from rasa_ssa.components.desk.turns.events import RUNNING_KEY, running
 from rasa_ssa.components.rasa_internals import strict_store
+from rasa_ssa.desk import writer
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.store.chats import retention
 from rasa_ssa.desk.store.chats.journal import Journal
@@ -133,6 +135,24 @@ def test_after_an_outage_an_agent_gets_the_message_that_only_the_tracker_had(ser
         outage.setattr(retention, "trackers_to_erase", lambda _: reads.append(1) or 1 / 0)
         eventually(lambda: reads)
     eventually(lambda: agent.said(customer.sender, "customer")[-1] == "Are you there?")
+
+
+@pytest.mark.parametrize(
+    "failing", [["record", "escalate"], ["record", "escalate", "status"]], ids=["full", "away"]
+)
+def test_an_outage_with_more_turns_than_memory_holds_loses_none(server, agent, monkeypatch, failing):
+    customers, texts = [RestUser(server.url) for _ in range(3)], ["hello", URGENT, "when do you open?"]
+    monkeypatch.setattr(writer, "_MOST_WAITING", 2)
+    with monkeypatch.context() as outage:
+        for method in failing:
+            outage.setattr(Lifecycle, method, Mock(side_effect=OSError))
+        for text, customer in itertools.product(texts, customers):
+            assert customer.say(text)
+        assert server.desk.writer.left_to_trackers
+    for customer in customers:
+        eventually(lambda one=customer: agent.states(one.sender) == ["follow_up"])
+        eventually(lambda one=customer: agent.said(one.sender, "customer") == texts)
+        assert server.desk.lifecycle.tracker_update(customer.sender).route.channel == "rest"
 
 
 def copy_tracker(server, sender, twin):

@@ -97,7 +97,8 @@ class Chat:
         if is_behind or position.is_running or check_every_turn:
             await self._replay()
             status, position = await self._ask_desk(key) or found
-        if not position.has_latest_line and self._copy_to_desk(position, key):
+        has_gap = not position.has_latest_line or self.sender in self.desk.writer.left_to_trackers
+        if has_gap and self._copy_to_desk(position, key):
             status, position = await self._ask_desk(key) or found
         if running := events.running(self.tracker):
             await self._close_interrupted(running["key"], running["action"])
@@ -162,6 +163,8 @@ class Chat:
             self._saved = len(self.tracker.events)
         self.desk.saved_turns.update((self.sender, key) for key in self._keys)
         self._keys.clear()
+        if not self.is_on_desk:
+            self.desk.writer.make_room(self.sender, self.route)
 
     async def save_running(self, key: str, action: str) -> None:
         """As `save`, for a turn that is about to call an action while the desk is away."""
@@ -204,15 +207,16 @@ class Chat:
 
     def _copy_to_desk(self, position: Position, key: str) -> bool:
         """Queue the lines that the desk missed, in an outage or before it was set up. Never erased ones."""
+        route = self.desk.writer.left_to_trackers.pop(self.sender, None) or self.route
         oldest = max(position.erased_at or 0, time.time() - retention.COPY_BACK_SECONDS)
         recent = events.since(self.tracker, max(0, len(self.tracker.events) - _EVENTS_COPIED))
         recent = [event for event in recent if event.timestamp > oldest]
-        lines = transcript.Excerpt(self.tracker, recent).lines(self.route, to_agent=self.tracker.is_paused())
+        lines = transcript.Excerpt(self.tracker, recent).lines(route, to_agent=self.tracker.is_paused())
         # Only the answers to a message that is being sent again may still be owed to the customer.
         owed = next((index for index, line in enumerate(lines) if line.key == key), len(lines))
         lines[:owed] = [replace(line, via=None) for line in lines[:owed]]
         if lines:
-            self.desk.writer.add(Entry(self.sender, lines, self.route), transcript.cause_in(recent))
+            self.desk.writer.add(Entry(self.sender, lines, route), transcript.cause_in(recent))
         return bool(lines)
 
     async def _replay(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import time
+from itertools import islice
 
 from rasa_ssa.components import metrics
 from rasa_ssa.components.desk.turns.chat import Chat
@@ -18,6 +19,7 @@ from rasa_ssa.desk.store.chats import retention
 logger = logging.getLogger(__name__)
 
 _OTHER_REPLICAS_SECONDS = 2
+_COPIED_AT_A_TIME = 50
 
 
 class Upkeep:
@@ -46,6 +48,8 @@ class Upkeep:
             self._has_lost_data = False
         senders = await desk.read(retention.trackers_to_erase, desk.database)
         senders += await desk.read(desk.journal.chats_in_doubt, LEASE_SECONDS)
+        if not desk.writer.is_failing:
+            senders += islice(desk.writer.left_to_trackers, _COPIED_AT_A_TIME)
         if is_after_outage and trackers.is_durable:
             # A replica that died in the outage may have left a message for an agent in the tracker alone.
             senders += await desk.read(desk.lifecycle.with_agents)
