@@ -101,8 +101,31 @@ mijn wachtwoord is «password:fiets123»
 パスワードは«password:sakura123»です
 비밀번호는 «password:love1004»입니다
 كلمة المرور هي «password:Ahmed123»
+my password is «password:butterfly»
+«password:sunshine» is my password, why won't it work
+PIN no. «password:4821» was declined
+my passcode was «password:000000» then I changed it to «password:159357»
+log in with admin:«password:hunter22»
+the wifi key is «password:a8f3k2m9»
+«card:4111111111111111»/0529/«password:123»
+Мой пароль — «password:ромашка»
+пароль "«password:солнышко»" не подходит
+كلمة المرور: «password:حبيبتي»
+我的密码是“«password:芝麻开门»”
 """
 KEPT = """
+my password is silly
+my password is apparently wrong
+what is my password
+where is my password
+my api key is missing
+login error:E50012
+I log in with https://example.com:8443
+I log in as usual:nothing happens
+пароль: неверный
+Пароль - не помню
+пароль сбросить нельзя
+提示密码“错误”
 follow us @example.com
 the discount code you sent, 882731, has expired
 I received error code 500123
@@ -187,6 +210,11 @@ def test_order_numbers_and_talk_about_passwords_are_kept(text):
         ("We've texted you a code. What is it?", "«password:902 216»"),
         ("We've texted you a code. What is it?", "wait, order 10482733"),
         ("Please enter your 5-digit zip code.", "94107"),
+        ("Назовите ваш пароль", "«password:солнышко»"),
+        ("Назовите ваш пароль", "забыла"),
+        ("Did you reset your password?", "I set it to «password:Summer2024» yesterday"),
+        ("Did you change the delivery?", "I set it to 10:30am"),
+        ("What is your password?", "seriously"),
         ("What is your password?", "I think so"),
         ("What is your password?", "I don't know"),
         ("What is your password?", "no"),

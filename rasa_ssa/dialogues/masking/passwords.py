@@ -47,6 +47,7 @@ _CREDENTIALS = re.compile(
 )
 _USER = re.compile(
     r"(?: details| info)?(?: is| are| sind| son| sont)?:? +[^\s/]{1,80} ?/ ?"
+    r"| (?:with|as|is) \w{1,80}:(?=[^\s/])"
     r"|[^@]{0,80}@[\w.-]{1,80}[\s,/]{1,3}(?:and )?(?=\S{0,40}[a-z])"  # an order number has no small letter
 )
 _BRACKETED = re.compile(rf"[(（]([^\s()（）]{{6,{_LONGEST}}})[)）]")
@@ -55,6 +56,13 @@ _STRONG = re.compile(
     r"(?<![!-'*-~])[A-Z][a-z]{2,20}(?=[A-Za-z!@#$%&*_]{0,20}\d)[A-Za-z\d!@#$%&*_]{2,30}(?![A-Za-z\d]|[./:-]\w)"
 )
 _LATIN = re.compile(r"[A-Za-zÀ-ÿ]")
+# In these scripts a word does not stand out from its sentence, so it must be set off, or be all that is said.
+_CYRILLIC_OR_ARABIC = r"[\u0400-\u04ff\u0621-\u064a]{4,40}"
+_SET_OFF = re.compile(
+    rf" ?[:=–—-] ?({_CYRILLIC_OR_ARABIC})(?=[.,!،\n]|\s*\Z)"
+    rf"|[ :：是为為は는은]{{0,3}}[\"“«「『]({_CYRILLIC_OR_ARABIC}|[{UNSPACED}]{{2,20}})[\"”»」』]"
+)
+_ALONE = re.compile(rf"\s*({_CYRILLIC_OR_ARABIC})[.!\s]*\Z")
 
 
 def _value(token: _Token) -> str:
@@ -192,7 +200,8 @@ def _stated_before(text: str, label: _Token) -> Iterator[Span]:
             is_stated = _is_unmistakable(token, 6) and not (word == "for" and _value(token).isdecimal())
         else:  # a word such as "my" must follow, unlike in "report2.pdf is password protected"
             is_stated = bool(link["word"]) and word in words("is") and link is not tokens[-1]
-            is_stated = is_stated and _is_unmistakable(token, 6)
+            is_mine = start == 0 and index == 1 and _value(tokens[-1]).lower() == "my" and _is_unusual(token)
+            is_stated = is_stated and (_is_unmistakable(token, 6) or is_mine)
         if is_stated:
             others = _alternatives(tokens[max(0, index - 3) : index - 1][::-1])
             yield from ((start + first, start + last) for first, last in (_span(token), *others))
@@ -205,6 +214,16 @@ def _stated_apart(text: str) -> Iterator[Span]:
     for token in (*tokens, *(_TOKEN.match(text, *one.span(1)) for one in _BRACKETED.finditer(text))):
         if token and _is_unmistakable(token, 6) and _has_small_letter_and_digit(_value(token)):
             yield _span(token)
+
+
+def _set_anew(text: str) -> Iterator[Span]:
+    for verb in pattern("set_it").finditer(text):
+        yield from (_span(one) for one in islice(_tokens(text, verb.end()), 1) if _is_unmistakable(one))
+
+
+def _in_another_script(match: re.Match[str] | None) -> Iterator[Span]:
+    if match and match[match.lastindex or 0].lower() not in words("ordinary"):
+        yield match.span(match.lastindex or 0)
 
 
 def _strong_nearby(text: str, label: _Token) -> Iterator[Span]:
@@ -257,10 +276,12 @@ def _answered(text: str, question: str) -> Iterator[Span]:
     ):
         return  # a message that gives a password does not ask for one
     is_asked = any(map(_asks_for_one, sentences))
+    yield from _set_anew(text)
     if not is_asked:
         if len(tokens) == 1 and _is_unmistakable(tokens[0], 6) and not _value(tokens[0]).isdecimal():
             yield _span(tokens[0])
         return
+    yield from _in_another_script(_ALONE.match(text))
     if found := [_span(token) for token in tokens if _is_unmistakable(token, 3 if len(tokens) == 1 else 4)]:
         yield from found
         return
@@ -286,13 +307,15 @@ def _all_spans(text: str, previous: str) -> Iterator[Span]:
             yield from _stated_before(text, label)
             yield from _stated_after(text, label)
             yield from _strong_nearby(text, label)
+            yield from _in_another_script(_SET_OFF.match(text, label.end()))
         if pattern("password").search(text):
             yield from _stated_apart(text)
+            yield from _set_anew(text)
     if may_mention("password_perhaps", text):
         for label in pattern("password_perhaps").finditer(text):
             yield from _perhaps_stated(text, label)
     yield from codes(text, previous)
-    if "/" in text or "@" in text:
+    if "/" in text or "@" in text or ":" in text:
         for label in pattern("login").finditer(text):
             yield from _after_user(text, label)
     if may_mention("password", question := previous[-QUESTION_CHARACTERS:]):

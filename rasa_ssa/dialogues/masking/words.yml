@@ -6,6 +6,7 @@ password:  # searched for
     p/w memorable_word secret_word 2fa_code mfa_code two_factor_code authentication_code authenticator_code
     pin pin_code pin_number cvv cvv2 cvc cvc2 security_code otp verification_code sms_code one_time_code access_code
     auth_code login_code digits_on_the_back code_you_sent code_you_texted code_you_emailed code_i_received code_i_got
+    pin_no. digits_on_the_front wifi_key wi_fi_key api_key secret_key access_token
   zh: 密码 密碼 口令 验证码 驗證碼 安全码 校验码 短信码 动态码 背面三位 背面的三位 背面后三位
   es: contraseña contrasena contrasenia clave nip código_de_seguridad código_de_verificación codigo_de_verificacion código_de_acceso
   de: "*passwort *kennwort geheimzahl prüfziffer sicherheitscode verifizierungscode einmalcode zugangscode"
@@ -71,6 +72,10 @@ login:  # searched for
 typed:  # searched for
   en: type typed typing enter entered entering tried trying put putting says
   zh: 我用 输入 输入了 输入的是 输的是 输了 试了
+
+# "I changed it to hunter2", in a message about a password or in the answer to one
+set_it:  # searched for
+  en: changed_it_to set_it_to reset_it_to updated_it_to set_it_as
 
 # "On Windows10 my password fails"
 place:
@@ -195,9 +200,9 @@ next_clause:
   it: ma grazie
   nl: en maar
 
-# The endings of participles, adjectives and adverbs, which describe a password.
+# The endings of words that describe a password. Not -ly: butterfly and emily are common passwords.
 describing_endings:
-  en: ed ing ly
+  en: ed ing
 other_describing_endings:
   es: mente ada ida able ible
   de: lich ig iert bar
@@ -237,6 +242,8 @@ ordinary:
     just still now always somewhere online okay done work works fail fails error link page field prompt manager recovery
     setup coz hmm okie password username email user login root sudo admin's default app wifi gmail google apple enough twice once else well
     somehow often sometimes neither either both another other such whatever last first next go see use try enter type click
+    hint silly ugly faulty likely unlikely actually apparently certainly clearly completely currently definitely exactly finally
+    honestly literally obviously possibly probably seriously simply suddenly totally unfortunately usually absolutely
   es: el la los las un una mi su tu no sí si y o pero que muy demasiado incorrecta correcta inválida invalida válida errónea
     mala débil segura corta larga nueva vieja antigua igual diferente obligatoria necesaria privada secreta rechazada bloqueada
     caducada gracias hola vale lo de del para por con en imposible importante esta esa otra
@@ -251,6 +258,13 @@ ordinary:
     quella sempre già obbligatoria
   nl: de het een mijn niet nee en maar te fout onjuist juist goed ongeldig verlopen geblokkeerd kwijt vergeten verkeerd
     gewijzigd veranderd bedankt dank ik al weer echt wel geen onbekend zwak verplicht gereset
+  ru: неверный неправильный верный правильный старый новый другой прежний слабый ошибка забыл забыла забыт утерян истёк истек
+    устарел заблокирован сброшен изменён изменен сбросить восстановить сменить зачем почему какой спасибо отмена оператор
+    здравствуйте привет хорошо ладно сейчас минуту секунду подождите нету секрет
+  ar: خاطئة خاطئ صحيحة منتهية نسيت نسيتها لماذا شكرا إلغاء الغاء مرحبا لحظة حسنا موظف
+  zh: 错误 不正确 不对 无效 过期 已过期 重置 修改
+  ja: 無効 エラー 変更 再設定
+  ko: 오류 변경 재설정
 
 # Both lists name the number that follows them. "Order" words keep it, and "phone" words mask it.
 order:  # searched for
