@@ -13,7 +13,7 @@ from rasa_ssa.training.model.trainable import Network
 _OFFSETS = (0.4, 0.0, 0.9)  # added to the logits of negative, neutral and positive
 _CALM_ALONE = 0.3
 _THRESHOLDS = {
-    "requested": 0.35,
+    "requested": 0.4,
     "strong_negative": 0.3,
     "sustained_negative": 0.57,
     "low_satisfaction": 0.9,
