@@ -7,6 +7,7 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import ids
 from rasa_ssa.dialogues.files import read_dialogues
 from rasa_ssa.dialogues.ids import KEY_VARIABLE, shareable_id
+from rasa_ssa.dialogues.writing import shareable, write_dialogues
 
 PHONE = "+447911123456"
 
@@ -69,6 +70,22 @@ def test_labels_join_under_the_same_key_and_name_the_key_under_another(become, t
         labelled(tmp_path, PHONE, shown)
     become("bo", key_file.read_text())
     assert labelled(tmp_path, PHONE, shown) == "negative"
+
+
+@pytest.mark.parametrize("timestamp", [None, 1.7e9])
+def test_a_masked_export_beside_its_source_counts_each_chat_once(become, tmp_path, timestamp):
+    def chat(name, text):
+        return json.dumps({"id": name, "timestamp": timestamp, "turns": [{"role": "user", "text": text}]})
+
+    source, export, other = (tmp_path / name for name in ("chats.jsonl", "export.csv", "other.jsonl"))
+    source.write_text("\n".join([chat(f"{PHONE}#1", "Awful"), chat("7", "Write to ada@example.com")]))
+    other.write_text(chat("+447911123457#1", "Awful"))
+    become("ann")
+    write_dialogues(map(shareable, read_dialogues([source])), export)
+    assert len(list(read_dialogues([export, source, other]))) == 3
+    (tmp_path / "homeless").touch()
+    become("homeless")
+    assert len(list(read_dialogues([source, source, other]))) == 3
 
 
 def test_a_key_is_needed_only_for_a_personal_id(become, tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -299,4 +300,5 @@ def _opening(dialogue: Dialogue) -> list[str]:
 
 def _letters(text: str) -> str:
     """A text's letters alone, because a spreadsheet rewrites numbers, dates and spaces."""
-    return "".join(filter(str.isalpha, text[:1000].casefold()))[:_COMPARED_LETTERS]
+    composed = unicodedata.normalize("NFC", text[:1000])
+    return "".join(filter(str.isalpha, composed.casefold()))[:_COMPARED_LETTERS]

@@ -77,3 +77,11 @@ def test_a_file_that_matches_nothing_is_refused(joined):
 def test_a_label_follows_its_words_where_a_source_counts_turns_differently(joined):
     turns = joined("chat,turn,text,sentiment\n7,2,awful!,negative")[2].turns
     assert [turn.sentiment for turn in turns] == [None, None, "negative"]
+
+
+def test_a_label_finds_its_words_whichever_way_their_accents_are_stored(tmp_path):
+    chats, labels = tmp_path / "chats.csv", tmp_path / "labels.csv"
+    chats.write_text("chat,role,text\n7,user,D\u00e9\u00e7u\n7,user,Decu", encoding="utf-8")
+    labels.write_text("chat,turn,text,grade\n7,1,De\u0301c\u0327u,8", encoding="utf-8")
+    (chat,) = read_dialogues([chats, labels])
+    assert [turn.grade for turn in chat.turns] == [8, None]

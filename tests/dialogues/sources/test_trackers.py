@@ -225,6 +225,18 @@ def test_only_the_same_chat_is_a_repeat(tmp_path, caplog):
     assert len(list(read_dialogues([first, second], keep_repeats=True))) == 6
 
 
+def test_labels_that_only_a_later_copy_has_are_pointed_out_though_both_are_rated(tmp_path, caplog):
+    def copy(name, **labels):
+        turns = [{"role": "user", "text": "hi", **labels}]
+        return json_lines(tmp_path / name, [{"id": "a", "rating": 5, "turns": turns}])
+
+    rated, labelled = copy("a.jsonl"), copy("b.jsonl", grade="0")
+    list(read_dialogues([labelled, rated]))
+    assert "name this source first" not in caplog.text
+    list(read_dialogues([rated, labelled]))
+    assert "name this source first" in caplog.text
+
+
 def test_a_missing_or_foreign_database_is_named_and_not_created(tmp_path):
     with pytest.raises(SsaError, match="no such database file"):
         outline(f"sqlite:///{tmp_path}/typo.db")
