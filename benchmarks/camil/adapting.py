@@ -20,9 +20,10 @@ from rasa_ssa.dialogues.scores import Score
 from rasa_ssa.escalation import Escalator
 from rasa_ssa.escalation.tuning import Peaks, is_upset
 from rasa_ssa.labelling.choosing import RANDOM_SHARE, choose_turns
+from rasa_ssa.labelling.fairness import without_turn_labels
 from rasa_ssa.reports.metrics import area_under_curve
 from rasa_ssa.satisfaction import Model
-from rasa_ssa.training.judging.splits import split, without_turn_labels
+from rasa_ssa.training.judging.splits import split
 from rasa_ssa.training.judging.thresholds import Scored, ScoredByBoth
 from rasa_ssa.training.judging.validation import Fitted
 from rasa_ssa.training.learners.adapting import Adapted, FeatureModel

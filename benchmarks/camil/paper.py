@@ -11,9 +11,9 @@ from torch import Tensor
 from benchmarks.camil import baselines
 from benchmarks.camil.runs import PAPER_SETS, Figures, Judge, Runs, cell, figures, print_header, print_row
 from rasa_ssa.dialogues import CUSTOMER, SATISFACTIONS, SENTIMENTS, Dialogue, Turn
+from rasa_ssa.labelling.fairness import without_turn_labels
 from rasa_ssa.reports.metrics import Confusion
 from rasa_ssa.satisfaction.folder import BOTH, EARLIER, LATER
-from rasa_ssa.training.judging.splits import without_turn_labels
 from rasa_ssa.training.learners.learning import Predictions, examples_of, learn
 from rasa_ssa.training.learners.recipes import paper_recipe
 from rasa_ssa.training.model.trainable import Network

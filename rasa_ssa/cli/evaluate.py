@@ -52,6 +52,10 @@ def evaluate(
             console.print(f"[bold]{title}[/]: {figures}, {confusion.total:,} labels", _classes(confusion), "")
     console.print("[bold]By customer turn[/]: satisfaction is the estimate then, against the final rating")
     console.print(_by_turn(result.by_turn))
+    if result.left_out:
+        click.echo(
+            f"Turns left out because they were chosen as hard, or corrected by agents: {result.left_out:,}."
+        )
 
 
 def _table(first: str, *figures: str) -> Table:

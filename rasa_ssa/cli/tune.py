@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ from rasa_ssa.cli.score import config_option
 from rasa_ssa.common.errors import SsaError
 
 if TYPE_CHECKING:
+    from rasa_ssa.dialogues import Dialogue
     from rasa_ssa.dialogues.sources.options import ReadOptions
     from rasa_ssa.project.monitoring import Monitoring
 
@@ -50,7 +52,7 @@ def tune(
     from rich.table import Table
 
     from rasa_ssa.dialogues.files import read_dialogues
-    from rasa_ssa.escalation.tuning import Tuner, is_upset
+    from rasa_ssa.escalation.tuning import Tuner
     from rasa_ssa.project.monitoring import Monitoring
     from rasa_ssa.project.settings import POLICY
     from rasa_ssa.project.yaml_files import dump
@@ -63,7 +65,7 @@ def tune(
             "--write needs a model of your own, named with --model. For the bundled one, leave it out and "
             "put the thresholds in config.yml."
         )
-    labelled = (dialogue for dialogue in read_dialogues(sources, reading) if is_upset(dialogue) is not None)
+    labelled = _upset_or_calm(read_dialogues(sources, reading))
     tuner = Tuner(with_progress(score_dialogues(labelled, used.model)), used.escalator)
     click.echo(f"Tuning {used.description}.")
     settings = {f"{percent:g}%": tuner.best(percent / 100) for percent in sorted({*_BUDGETS, budget})}
@@ -94,6 +96,24 @@ def tune(
     rules = {name: {"threshold": value} for name, value in chosen.thresholds.items()}
     click.echo(f"\nFor a budget of {budget:g}%, merge this into config.yml:\n")
     click.echo(dump({"policies": [{"name": POLICY, "rules": rules}]}))
+
+
+def _upset_or_calm(dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
+    from rasa_ssa.escalation.tuning import is_upset
+    from rasa_ssa.labelling.fairness import for_judging_escalation
+
+    sampled = 0
+    for dialogue in dialogues:
+        if is_upset(fair := for_judging_escalation(dialogue)) is not None:
+            yield fair
+        elif is_upset(dialogue) is not None:
+            sampled += 1
+    if sampled:
+        click.echo(
+            f"Chats left out because only a few of their turns were picked for labels: {sampled:,}. "
+            "Add their ratings, or label whole chats in a sheet from `rasa-ssa export`.",
+            err=True,
+        )
 
 
 def _write(used: Monitoring, thresholds: dict[str, float]) -> None:

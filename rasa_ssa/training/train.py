@@ -17,12 +17,13 @@ from rich.console import Console
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.dialogues import CUSTOMER, Dialogue
 from rasa_ssa.dialogues.files import ReadOptions, read_dialogues
+from rasa_ssa.labelling.fairness import is_fairly_labelled
 from rasa_ssa.satisfaction import Model
 from rasa_ssa.satisfaction.folder import BOTH, CARD
 from rasa_ssa.satisfaction.inputs import words_of
 from rasa_ssa.training.destination import replacing
 from rasa_ssa.training.judging.comparison import Comparison, compare
-from rasa_ssa.training.judging.splits import Splits, is_fairly_labelled, is_labelled, split
+from rasa_ssa.training.judging.splits import Splits, is_labelled, split
 from rasa_ssa.training.judging.thresholds import Scored, ScoredByBoth
 from rasa_ssa.training.judging.validation import Fitted, Learner, Predicted, cross_validate
 from rasa_ssa.training.learners.adapting import Adapted, FeatureModel

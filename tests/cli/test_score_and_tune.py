@@ -122,6 +122,19 @@ def test_tune_says_what_data_it_needs(tmp_path):
     assert (result.exit_code, "these have 0 and 20" in result.stderr) == (1, True)
 
 
+def test_tune_takes_no_chat_for_calm_by_one_turn_that_was_picked_out(tmp_path):
+    def labelled(labels, **fields):
+        one = chat(SOUR, **fields)
+        one["turns"][0] |= {"sentiment": "neutral", **labels}
+        return one
+
+    picked = [labelled({"at_random": True}), labelled({"labelled_by": "desk"})]
+    known = [labelled({}), labelled({"at_random": False}, rating=5)]
+    result = run(tmp_path, "tune", [chat(CALM, rating=5), chat(SOUR, rating=1)] * 10 + picked + known)
+    assert "12 calm and 10 upset chats" in result.stdout
+    assert "picked for labels: 2." in result.stderr
+
+
 def with_anger(anger, satisfaction):
     score = Score(Sentiment(1.0, 0.0, 0.0), Satisfaction(0.2, 0.6, 0.2), anger=anger)
     return ScoredDialogue(

@@ -44,6 +44,20 @@ def test_each_label_is_set_against_its_own_turns_score(run, write):
     assert "accuracy 0.909, 11 labels" in run("evaluate", source).stdout
 
 
+def test_turns_that_were_labelled_where_the_model_is_weak_are_left_out(run, write):
+    def turn(**labels):
+        return {"role": "customer", "text": "Where is my order?", "sentiment": "neutral", **labels}
+
+    unfair = [turn(at_random=False), turn(labelled_by="desk")]
+    source = write([{"turns": [*unfair, turn(at_random=True), turn(labelled_by="Ann"), turn()]}])
+    report = json.loads(run("evaluate", source, "--json").stdout)
+    assert (report["sentiment"]["count"], report["left_out"]) == (3, 2)
+    assert "corrected by agents: 2." in run("evaluate", source).stdout
+    assert (
+        "the only labels are on turns that were chosen" in run("evaluate", write([{"turns": unfair}])).output
+    )
+
+
 def test_chats_without_labels_are_an_error(run, write):
     result = run("evaluate", write([{"turns": [{"role": "customer", "text": "Hello"}]}]))
     assert result.exit_code == 1

@@ -13,11 +13,12 @@ import torch
 from rasa_ssa.dialogues import CUSTOMER, SATISFACTIONS, Dialogue, Turn
 from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 from rasa_ssa.escalation import Escalator
+from rasa_ssa.labelling.fairness import for_judging_escalation
 from rasa_ssa.reports.scoring import escalations
 from rasa_ssa.satisfaction.folder import ModelConfig
 from rasa_ssa.training.judging.calibration import offsets_for_f1
 from rasa_ssa.training.judging.comparison import compare
-from rasa_ssa.training.judging.splits import for_judging_escalation, split
+from rasa_ssa.training.judging.splits import split
 from rasa_ssa.training.judging.thresholds import Scored, ScoredByBoth, tune
 from rasa_ssa.training.judging.validation import Fitted, Logits, cross_validate
 

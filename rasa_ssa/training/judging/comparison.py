@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rasa_ssa.dialogues import SATISFACTIONS, SENTIMENTS
+from rasa_ssa.labelling.fairness import is_fairly_labelled
 from rasa_ssa.reports.metrics import Confusion, area_under_curve
 from rasa_ssa.satisfaction.folder import ModelConfig
-from rasa_ssa.training.judging.splits import is_fairly_labelled
 from rasa_ssa.training.judging.thresholds import FEWEST_OF_EACH, Escalations, ScoredByBoth, Thresholds, tune
 
 ESCALATION, FINDING = "escalation", "finding negative turns"

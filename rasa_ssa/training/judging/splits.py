@@ -9,10 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from rasa_ssa.common.errors import SsaError
-from rasa_ssa.dialogues import Dialogue, Turn
-from rasa_ssa.dialogues.turns import DESK_AGENTS
+from rasa_ssa.dialogues import Dialogue
 from rasa_ssa.escalation.tuning import is_upset
-from rasa_ssa.satisfaction.inputs import words_of
+from rasa_ssa.labelling.fairness import without_turn_labels, written_turns
 
 FEWEST_CHATS = 20
 FOLDS = 5
@@ -85,37 +84,15 @@ def last_piece(chat: Dialogue) -> Dialogue:
     return replace(chat, turns=chat.turns[-LONGEST_CHAT:])
 
 
-def is_fairly_labelled(turn: Turn) -> bool:
-    """False for a turn that got its label because the model in use was unsure of it, or wrong about it."""
-    return bool(turn.sentiment) and turn.at_random is not False and turn.labelled_by != DESK_AGENTS
-
-
-def for_judging_escalation(chat: Dialogue) -> Dialogue:
-    """Without its turn labels, if only a few turns were picked out for one. The rest may be upset."""
-    written = _written(chat)
-    labelled = [turn for turn in written if turn.sentiment and turn.labelled_by != DESK_AGENTS]
-    read_whole = any(turn.at_random is None for turn in labelled)
-    return chat if read_whole or 2 * len(labelled) > len(written) else without_turn_labels(chat)
-
-
-def without_turn_labels(chat: Dialogue) -> Dialogue:
-    turns = (replace(turn, sentiment=None, grade=None, anger=None, request=None) for turn in chat.turns)
-    return replace(chat, turns=tuple(turns))
-
-
 def is_labelled(chat: Dialogue) -> bool:
     """Whether a chat has a label, and something that the customer wrote to learn it from."""
-    return any(chat.satisfaction or turn.sentiment for turn in _written(chat))
-
-
-def _written(chat: Dialogue) -> list[Turn]:
-    return [turn for turn in chat.customer_turns if words_of(turn.text)]
+    return any(chat.satisfaction or turn.sentiment for turn in written_turns(chat))
 
 
 def _usable_labels(chats: Sequence[Dialogue], turn_labels: bool, warnings: list[str]) -> tuple[bool, bool]:
     """Whether to learn from ratings, and from turn labels. Either kind needs two classes."""
-    ratings = Counter(chat.satisfaction for chat in chats if chat.satisfaction and _written(chat))
-    turns = (turn for chat in chats for turn in _written(chat)) if turn_labels else ()
+    ratings = Counter(chat.satisfaction for chat in chats if chat.satisfaction and written_turns(chat))
+    turns = (turn for chat in chats for turn in written_turns(chat)) if turn_labels else ()
     sentiments = Counter(turn.sentiment for turn in turns if turn.sentiment)
     alike = [
         f'All {counts.total()} {name} are "{next(iter(counts))}"'

@@ -15,8 +15,9 @@ from rasa_ssa.dialogues.scores import Satisfaction, Score, Sentiment
 from rasa_ssa.escalation import Escalator
 from rasa_ssa.escalation.rules import StrongNegative
 from rasa_ssa.escalation.tuning import Peaks, Tuner, is_upset
+from rasa_ssa.labelling.fairness import for_judging_escalation
 from rasa_ssa.satisfaction.folder import ModelConfig
-from rasa_ssa.training.judging.splits import FOLDS, for_judging_escalation
+from rasa_ssa.training.judging.splits import FOLDS
 from rasa_ssa.training.judging.validation import Logits
 
 FEWEST_OF_EACH = 15

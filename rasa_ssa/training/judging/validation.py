@@ -12,9 +12,10 @@ import torch
 from torch import Tensor
 
 from rasa_ssa.dialogues import SATISFACTIONS, SENTIMENTS, Dialogue
+from rasa_ssa.labelling.fairness import is_fairly_labelled
 from rasa_ssa.satisfaction.folder import ModelConfig
 from rasa_ssa.training.judging.calibration import Offsets, offsets_for_f1, offsets_from_ratings
-from rasa_ssa.training.judging.splits import Splits, is_fairly_labelled, last_piece
+from rasa_ssa.training.judging.splits import Splits, last_piece
 
 _ENOUGH_TURN_LABELS, _ENOUGH_LABELLED_SHARE = 300, 0.2
 _SAMPLED_CHATS = 1000
