@@ -10,7 +10,7 @@ from rasa_ssa.guide.asking import words as lists
 from rasa_ssa.guide.asking.model import KNOWN_NAME, Reading
 from rasa_ssa.guide.asking.question import Question
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
-from rasa_ssa.guide.asking.themes import TROUBLE
+from rasa_ssa.guide.asking.themes import FACT, TROUBLE
 from rasa_ssa.guide.asking.words import has_term
 
 # "Yes" or "no" is said only when the reader is this sure that one is wanted, and of what it would mean.
@@ -18,6 +18,8 @@ _SURE_OF_DIRECTION = 0.85
 # A second kind with this probability is taken where the first makes no sense.
 _RUNNER_UP = 0.25
 _CUE_REACH_WORDS = 6
+_GREETINGS = tuple(lists.GREETINGS)
+_NOT_TO_MISS = re.compile(r"(?:nt|not|never)(?: \w+){0,3} (?:miss|missed|skip|pass up)\b")
 _IS_IT = re.compile(
     rf"\b(?:is|are) (?:it|they|(?:the )?{KNOWN_NAME})(?: very| too| quite| a bit)? (\w{{4,}})$"
 )
@@ -34,6 +36,11 @@ def is_waived(before: list[str], subject: Subject, is_unwanted: bool) -> bool:
         return has_term(cue, lists.INDIFFERENT) or (bool(subject.theme) and "forget" in cue)
     is_next = [word for word in cue if word != "the"][-1:] == ["about"]
     return is_next and subject.is_aspect and has_term(cue, lists.INDIFFERENT) and "they" not in cue
+
+
+def is_excessive(before: list[str], subject: Subject) -> bool:
+    """Whether a thing that is neither good nor bad is objected to: "too spicy", "too much formal"."""
+    return subject.kind == FACT and [word for word in before if word != "much"][-1:] == ["too"]
 
 
 def settle_kind(question: Question, reading: Reading, after: str) -> None:
@@ -60,6 +67,10 @@ def settle_kind(question: Question, reading: Reading, after: str) -> None:
         )
     ):
         question.kind = kinds.WHY
+    elif kind == kinds.AVOID and _NOT_TO_MISS.search(" ".join(question.words)):
+        question.kind = kinds.DISHES
+    elif kind == kinds.DESCRIBE and not question.names and " ".join(question.words).endswith(_GREETINGS):
+        question.kind, question.confidence = kinds.HELP, 1
     elif kind == kinds.DISHES and not (after or question.names) and reading.kinds[kinds.SEARCH] > _RUNNER_UP:
         question.kind, question.confidence = kinds.SEARCH, kinds.SURE  # "recommend something"
     elif kind in (kinds.DESCRIBE, kinds.DISHES) and has_term(question.words, lists.CUISINE_QUESTIONS):

@@ -11,7 +11,7 @@ from rasa_ssa.guide.asking import question as kinds
 from rasa_ssa.guide.asking.question import COMPARE, DESCRIBE, FOLLOW, SEARCH, WHY, Question
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
 from rasa_ssa.guide.asking.themes import load_themes
-from rasa_ssa.guide.asking.words import CUISINES, ELSEWHERE, PLURALS, WHOLE, has_term
+from rasa_ssa.guide.asking.words import CUISINES, ELSEWHERE, PLURALS, SWAPPING, WHOLE, has_term
 
 MAX_SUBJECTS, MAX_PASSED_OVER, MAX_EARLIER = 6, 30, 5
 
@@ -178,7 +178,9 @@ def _about_places(asked: State, question: Question, last: State, known: Vocabula
     if kind == WHY and last.kind in (kinds.COMPLAINTS, kinds.DISHES) and not (subjects or is_named):
         subjects = [Subject(is_bad=last.kind == kinds.COMPLAINTS)]
 
-    if kind == COMPARE and len(question.names) < 2 and not places[1:]:
+    if swapped := _swapped(asked, question, last):
+        kind, places = COMPARE, swapped
+    elif kind == COMPARE and len(question.names) < 2 and not places[1:]:
         pair = last.places if last.places[1:] else last.earlier[-1:] + last.places
         before = [place for place in last.places + last.earlier[::-1] if place not in places][:1]
         if last.kind == COMPARE and question.continues:  # "add Rosa"
@@ -187,7 +189,8 @@ def _about_places(asked: State, question: Question, last: State, known: Vocabula
         if len(places) == 1 and (subjects[1:] or not is_named):  # "is the food better than the service?"
             kind = DESCRIBE
     elif not is_named:
-        is_top = last.kind == SEARCH and (kind != kinds.CHECK or PLURALS.isdisjoint(question.words))
+        is_of_all = kind in (kinds.CHECK, WHY) and not PLURALS.isdisjoint(question.words)
+        is_top = last.kind == SEARCH and not is_of_all
         places = last.places[:1] if is_top else last.places
         asked.unknown = last.unknown
     earlier = [place for place in dict.fromkeys(last.earlier + last.places[:1]) if place not in places[:1]]
@@ -196,6 +199,16 @@ def _about_places(asked: State, question: Question, last: State, known: Vocabula
     return replace(
         asked, kind=kind, subjects=subjects, places=places, earlier=earlier[-MAX_EARLIER:], listed=listed
     )
+
+
+def _swapped(asked: State, question: Question, last: State) -> list[str]:
+    """The places to compare after "swap Rosa for Luigi", or "Luigi instead of Rosa"."""
+    if last.kind != COMPARE or asked.kind not in (COMPARE, FOLLOW) or not has_term(question.words, SWAPPING):
+        return []
+    named = asked.places + asked.passed_over
+    kept = [place for place in last.places if place not in named]
+    new = [place for place in named if place not in last.places]
+    return kept + new if new and 0 < len(kept) < len(last.places) else []
 
 
 def _carried_over(own: list[Subject], before: list[Subject], question: Question) -> list[Subject]:

@@ -150,8 +150,11 @@ class QuestionReader:
                 question.where = " ".join(inside) if is_likely else question.where
             elif subject := self.vocabulary.subject(inside, span.label):
                 is_waived = cues.is_waived(words[: span.start], subject, span.is_unwanted)
+                is_excessive = question.kind in kinds.SEARCHES and cues.is_excessive(
+                    words[: span.start], subject
+                )
                 # An allergy is a need, however it is put.
-                if (span.is_unwanted or is_waived) and not subject.caution:
+                if (span.is_unwanted or is_waived or is_excessive) and not subject.caution:
                     question.unwanted.append(subject)
                     question.waived |= {subject.key} if is_waived else set()
                 elif not (found and subject.theme and _is_setting(question, words, span)):

@@ -19,6 +19,7 @@ from rasa_ssa.guide.asking.words import (
     BEFORE_NOUNS,
     CUISINES,
     FIXTURES,
+    FOR_LESS,
     FUNCTION_WORDS,
     KINDS_OF_PLACE,
     VERDICTS,
@@ -59,7 +60,7 @@ class Settler:
             self._settle_cuisines(question, last)
             self._join_topics(question)
         else:
-            question.subjects = [self._wish(subject) for subject in question.subjects]
+            self._settle_wishes(question)
         self._settle_branch(question, last)
         places = self._places(question, last)
         if question.kind in _OPEN and len(places) == 1:
@@ -82,6 +83,19 @@ class Settler:
 
     def _recent(self, last: State) -> set[int]:
         return {self._store.ids[place] for place in last.earlier + last.listed + last.places}
+
+    def _settle_wishes(self, question: Question) -> None:
+        """ "Family run" is one wish, and "for less" is about the price."""
+        words, wishes = question.words, question.subjects
+        for pair in [pair for pair in pairwise(words) if " ".join(pair) in FIXTURES]:
+            parts = [wish for wish in wishes if set(pair) & set(wish.typed.split())]
+            if parts[1:]:
+                rests = [[word for word in part.typed.split() if word not in pair] for part in parts]
+                joined = [self._vocabulary.subject(text) for text in (list(pair), *rests) if text]
+                wishes = [wish for wish in wishes if wish not in parts] + joined
+        question.subjects = [self._wish(wish) for wish in wishes]
+        if has_term(words, FOR_LESS) and all(wish.key != "price" for wish in wishes):
+            question.subjects.append(self._vocabulary.subject(["price"]))
 
     def _wish(self, subject: Subject) -> Subject:
         """ "Somewhere more casual" is a wish about the atmosphere, and not for reviews of a dress code."""

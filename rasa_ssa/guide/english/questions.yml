@@ -35,6 +35,9 @@ plurals: they them their those these
 indifferent: >-
   dont_care who_cares not_care not_fussed not_bothered not_worried dont_mind never_mind dont_need no_need
   doesnt_have_to doesnt_need dont_worry
+swapping: swap replace switch substitute forget drop instead_of in_place_of rather_than
+for_less: for_less less_money
+greetings: hows_it_going how_is_it_going hows_things how_are_things hows_your_day hows_life
 cuisine_questions: >-
   what_cuisine which_cuisine kind_of_food sort_of_food type_of_food kinda_food style_of_food kind_of_cuisine type_of_cuisine
   what_do_they_serve

@@ -20,6 +20,7 @@ def town(build_guide):
     rows = [(name, cuisine, text) for name, cuisine in cuisines.items() for text in common]
     rows += [(name, cuisines[name], text) for name in (ROOF, DECK) for text in up]
     rows += [(SIAM, "Thai", "We both got food poisoning.")]
+    rows += [(ROSA, "Italian", "A lovely family run place."), (SIAM, "Thai", "Lovely and spicy.")]
     return build_guide(["restaurant", "cuisine", "text"], rows)
 
 
@@ -39,6 +40,12 @@ def town(build_guide):
         ("how is Da Rosa?|anything similar", "among Italian places", "rooftop"),
         ("where wont i get food poisoning", "avoiding", "worst"),
         ("where do people get food poisoning the most", f"{SIAM} comes out worst", "avoiding"),
+        ("a family run italian", f"1. {ROSA}", "family meals"),
+        ("an italian for a family lunch", "Italian places", "family run"),
+        ("how is Da Rosa?|where else does cocktails for less", "value for money", "know"),
+        ("how is Da Rosa?|where else does cocktails for groups", "cocktails", "value for money"),
+        ("good cocktails|and nothing too spicy for me", "leaving out spicy", SIAM),
+        ("somewhere with cocktails too, spicy food please", SIAM, "leaving out"),
         ("which places have got better recently", "can't rank", "Rated"),
     ],
 )
@@ -57,6 +64,10 @@ def test_a_search_tells_what_is_ruled_out_from_what_is_of_no_concern(town, chat,
         ("how are the cocktails at Luigi?|are they dear?", "£9", "know"),
         ("been craving a proper roast all week. does Luigi do a good one?", "roast", "overall"),
         ("has Luigi got worse?|how do you know?", "no dates", "In their words"),
+        ("how is Luigi?|any dishes i shouldnt miss", "best liked", "criticised"),
+        ("how is Luigi?|any dishes i should skip", "criticised", "best liked"),
+        ("hey hows it going", "I'm a bot", "Which restaurant"),
+        ("how is Luigi?|hows it looking for kids", "children", "I'm a bot"),
         ("what cuisine is Luigi", "listed as: Italian", "overall"),
         ("is skylark's view better than top deck's", "on the view", "overall"),
         ("how is the fish and chips at Luigi?", "fish & chips", "No review"),
@@ -79,3 +90,22 @@ def test_a_question_keeps_or_drops_the_subject_as_its_words_say(town, chat, ques
 def test_the_first_two_are_not_all_three(town, chat):
     questions = ["best cocktails", "of the first two which has bigger portions?"]
     assert set(chat(town, *questions).restaurants) == set(town.ask(questions[0]).restaurants[:2])
+
+
+@pytest.mark.parametrize(
+    ("question", "places"),
+    [
+        ("swap luigi for siam house", {ROSA, SIAM}),
+        ("what about siam house instead of da rosa", {LUIGI, SIAM}),
+        ("forget luigi, how about skylark", {ROSA, ROOF}),
+        ("compare luigi and skylark instead", {LUIGI, ROOF}),
+        ("forget those, skylark or top deck?", {ROOF, DECK}),
+    ],
+)
+def test_one_place_of_a_comparison_can_be_swapped(town, chat, question, places):
+    assert set(chat(town, "da rosa or luigi?", question).restaurants) == places
+
+
+@pytest.mark.parametrize(("question", "count"), [("why those?", 3), ("why?", 1)])
+def test_reasons_are_given_for_the_top_place_or_for_all(town, chat, question, count):
+    assert len(chat(town, "best cocktails", question).restaurants) == count
