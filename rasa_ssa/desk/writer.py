@@ -5,16 +5,14 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
-from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.delivery.channels import Route
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.store.chats.transcripts import Entry
-from rasa_ssa.desk.store.database import is_bad_data, without_waiting_for_disk
+from rasa_ssa.desk.store.database import is_bad_data
 
 logger = logging.getLogger(__name__)
 
@@ -103,9 +101,7 @@ class Writer:
 
     def _write(self, batch: Sequence[_Waiting]) -> None:
         try:
-            entries = [one.entry for one in batch]
-            with nullcontext() if any(map(_is_only_copy, entries)) else without_waiting_for_disk():
-                self._lifecycle.record(entries)
+            self._lifecycle.record([one.entry for one in batch])
             for entry, cause in batch:
                 if cause:
                     self._lifecycle.escalate(Entry(entry.sender, route=entry.route), cause, "unavailable")
@@ -117,12 +113,6 @@ class Writer:
                 return
             for one in batch:  # so that one turn that can never be stored holds up no other
                 self._write([one])
-
-
-def _is_only_copy(entry: Entry) -> bool:
-    """Whether the tracker could not restore it after a power cut. Only then must it be synced to disk."""
-    is_running = bool(entry.record and entry.record.action)
-    return is_running or _is_owed(entry) or channels.reserved_route(entry.sender) is not None
 
 
 def _is_owed(entry: Entry) -> bool:

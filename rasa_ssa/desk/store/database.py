@@ -8,7 +8,6 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,7 +21,6 @@ from rasa_ssa.desk.store import migration, schema
 
 _WAIT_SECONDS = 5
 _CREATION_LOCK = 0x55A_DE5C
-_synchronous = ContextVar("sqlite_synchronous", default="FULL")
 
 
 def parse_url(address: str | Path) -> sa.engine.URL:
@@ -148,16 +146,6 @@ class Database:
         return values
 
 
-@contextmanager
-def without_waiting_for_disk() -> Iterator[None]:
-    """SQLite's commits in this block survive a killed process, but a power cut only after the next commit."""
-    token = _synchronous.set("NORMAL")
-    try:
-        yield
-    finally:
-        _synchronous.reset(token)
-
-
 def is_bad_data(error: BaseException) -> bool:
     """Whether a store refused this data, so that sending it again is useless, as against being away."""
     unfit = (ValueError, TypeError, ArithmeticError, RecursionError)
@@ -200,12 +188,7 @@ def _sqlite_engine(url: sa.engine.URL, create: bool) -> sa.engine.Engine:
         if create:
             _use_wal(connection)
         connection.execute("PRAGMA secure_delete=ON")
-
-    @sa.event.listens_for(engine, "checkout")
-    def choose_durability(connection: Any, record: Any, _: Any) -> None:
-        if record.info.get("synchronous") != _synchronous.get():
-            record.info["synchronous"] = _synchronous.get()
-            connection.execute(f"PRAGMA synchronous={_synchronous.get()}")
+        connection.execute("PRAGMA synchronous=FULL")  # what is acknowledged must outlast a power cut
 
     return engine
 

@@ -111,6 +111,18 @@ def test_a_full_disk_under_the_desk_costs_no_turn_and_shows_in_health(server):
     eventually(lambda: health(server) == 200 and server.desk.views.chat(rest.sender))
 
 
+def test_a_turn_on_rest_waits_for_the_disk(server):
+    modes = []
+
+    def note_mode(connection):
+        modes.append(connection.exec_driver_sql("PRAGMA synchronous").scalar())
+
+    sa.event.listen(server.desk.database.engine, "commit", note_mode)
+    assert RestUser(server.url).say("when do you open?") == [HOURS]
+    sa.event.remove(server.desk.database.engine, "commit", note_mode)
+    assert set(modes) == {2}  # FULL
+
+
 def test_turns_that_a_killed_server_never_gave_the_desk_are_copied_from_the_tracker(
     server, agent, monkeypatch
 ):
