@@ -20,12 +20,12 @@ from rasa_ssa.project.yaml_files import read_yaml
 _CONNECT_SECONDS = 5
 
 
-def erase_in_sql(engine: sa.engine.Engine, sender: str) -> bool:
+def erase_in_sql(engine: sa.engine.Engine, sender: str, *, rewrite: bool = True) -> bool:
     with engine.begin() as connection:
         found = connection.execute(
             sa.text("DELETE FROM events WHERE sender_id = :id"), {"id": sender}
         ).rowcount
-    if engine.name == "sqlite":  # Rasa's file keeps deleted rows until it is rewritten
+    if rewrite and engine.name == "sqlite":  # Rasa's file keeps deleted rows until it is rewritten
         with engine.connect() as connection:
             connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql("VACUUM")
     return bool(found)

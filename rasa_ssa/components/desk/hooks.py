@@ -56,6 +56,7 @@ class Hooks:
             partial(self._when_ready, self._upkeep.mirror_changes), _TICK_SECONDS, on_change=True
         )
         self._desk.repeat(partial(self._when_ready, self._upkeep.repair), _TICK_SECONDS)
+        self._desk.repeat(partial(self._when_ready, self._upkeep.copy_missed), _TICK_SECONDS)
         # Separate jobs, so that an outage of one store does not stop renewals in the other.
         self._desk.repeat(self._renew_locks, _TICK_SECONDS)
         self._desk.repeat(self._renew_running_turns, _TICK_SECONDS)

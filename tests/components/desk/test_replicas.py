@@ -9,6 +9,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import requests
@@ -18,11 +19,13 @@ from rasa.core.tracker_store import RedisTrackerStore, TrackerStore
 from rasa.core.utils import AvailableEndpoints
 from rasa.shared.utils.io import read_config_file
 
-from rasa_ssa.components.desk.turns import gate, locks
+from rasa_ssa.components.desk.turns import gate, locks, missed
+from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.settings import CHANNEL
 from rasa_ssa.desk.store.chats import retention
 from rasa_ssa.project.processes import HOST, free_port, started
 from rasa_ssa.project.tracker_stores import erase_by_endpoints
+from rasa_ssa.project.yaml_files import dump
 from tests.support.bots import ASK_DAY, ASK_NAME, FALLBACK, HANDOFF, load_agent
 from tests.support.databases import running_postgres, running_redis, stopped
 from tests.support.desk_clients import PageUser, RestUser, new_session
@@ -323,6 +326,27 @@ def test_trackers_that_redis_loses_come_back_without_their_actions(redis, action
         assert server.run(server.desk.erase(active.sender)).remaining == []
     erased = retention.erase(server.desk.database, idle.sender, partial(erase_by_endpoints, endpoints))
     assert (erased.remaining, redis.client.keys("bot:*")) == ([], [])
+
+
+@pytest.mark.parametrize("kind", ["sql", "redis"])
+def test_an_escalation_whose_replica_dies_in_an_outage_opens_its_case_without_another_message(
+    new_project, redis, monkeypatch, kind
+):
+    folder = new_project()
+    if kind == "redis":
+        endpoints = read_config_file(folder / "endpoints.yml")
+        (folder / "endpoints.yml").write_text(dump({**endpoints, "tracker_store": endpoints["lock_store"]}))
+    with monkeypatch.context() as outage, replica_in(folder) as dying:
+        for method in ("record", "escalate"):
+            outage.setattr(Lifecycle, method, Mock(side_effect=OSError))
+        calm, angry = RestUser(dying.url), RestUser(dying.url)
+        assert calm.say("hello") and angry.say("hello") and angry.say(URGENT)
+    with replica_in(folder) as heir, heir.staffed() as agent:
+        eventually(lambda: agent.states(angry.sender) == ["follow_up"])
+        eventually(lambda: not any(map(heir.tracker, missed.LISTS)))
+        assert agent.said(angry.sender, "customer") == ["hello", URGENT]
+        assert (agent.said(calm.sender, "customer"), agent.states(calm.sender)) == (["hello"], [])
+        assert heir.desk.lifecycle.tracker_update(angry.sender).route.channel == "rest"
 
 
 def test_restarting_postgresql_under_load_loses_nothing_acknowledged_and_strands_nobody(replicas, postgres):

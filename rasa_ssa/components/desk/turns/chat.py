@@ -20,7 +20,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.common.logs import log_failure
 from rasa_ssa.components import metrics, rasa_internals
-from rasa_ssa.components.desk.turns import events, locks, transcript
+from rasa_ssa.components.desk.turns import events, locks, missed, transcript
 from rasa_ssa.components.desk.turns.trackers import Refusal, Trackers
 from rasa_ssa.desk.cases.edits import Cause
 from rasa_ssa.desk.cases.lifecycle import ChatStatus
@@ -165,6 +165,8 @@ class Chat:
         self._keys.clear()
         if not self.is_on_desk:
             self.desk.writer.make_room(self.sender, self.route)
+            if self.trackers.is_durable:
+                await missed.add(self.trackers, self.sender, self.route)
 
     async def save_running(self, key: str, action: str) -> None:
         """As `save`, for a turn that is about to call an action while the desk is away."""

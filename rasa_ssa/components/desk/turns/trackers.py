@@ -25,6 +25,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa_ssa.common.errors import SsaError
 from rasa_ssa.components import rasa_internals
 from rasa_ssa.components.desk.turns.events import has_event_at
+from rasa_ssa.desk.delivery import channels
 from rasa_ssa.desk.logs import log_store_failure
 from rasa_ssa.desk.service import Unavailable
 from rasa_ssa.desk.store.chats.journal import KEPT_SECONDS
@@ -32,6 +33,9 @@ from rasa_ssa.desk.store.database import is_bad_data
 from rasa_ssa.project import tracker_stores
 
 logger = logging.getLogger(__name__)
+
+OURS = f"{channels.PREFIXES[channels.PAGE]}desk-"
+"""The start of the ids of trackers that are no chat. No channel can use one, and the page makes none."""
 
 _FAILING_SECONDS = 10  # a save that failed is tried again every second
 _PUBLISHED_TURNS = 1000
@@ -105,7 +109,7 @@ class Trackers:
         store = self._store
 
         async def stream_events(tracker: DialogueStateTracker) -> None:
-            if store.event_broker and tracker.events:
+            if store.event_broker and tracker.events and not tracker.sender_id.startswith(OURS):
                 turn = (tracker.sender_id, tracker.events[-1].timestamp)
                 if turn not in self._published:
                     await type(store).stream_events(store, tracker)
@@ -113,14 +117,14 @@ class Trackers:
 
         store.stream_events = stream_events
 
-    async def erase(self, sender: str) -> None:
-        """Raises SsaError for a kind of store that has no way to delete."""
+    async def erase(self, sender: str, *, rewrite: bool = True) -> None:
+        """Raises SsaError for a kind of store that has no way to delete. `rewrite` is for SQLite's file."""
         store = self._store
         try:
             if isinstance(store, InMemoryTrackerStore):
                 store.store.pop(sender, None)
             elif isinstance(store, SQLTrackerStore):
-                await asyncio.to_thread(tracker_stores.erase_in_sql, store.engine, sender)
+                await asyncio.to_thread(tracker_stores.erase_in_sql, store.engine, sender, rewrite=rewrite)
             elif isinstance(store, RedisTrackerStore):
                 tracker_stores.erase_in_redis(store.red, store.key_prefix, sender)
             elif isinstance(store, MongoTrackerStore):

@@ -5,9 +5,11 @@ from __future__ import annotations
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from itertools import islice
 
 from rasa_ssa.components import metrics
+from rasa_ssa.components.desk.turns import missed
 from rasa_ssa.components.desk.turns.chat import Chat
 from rasa_ssa.components.desk.turns.locks import LEASE_SECONDS, ConversationLocks
 from rasa_ssa.components.desk.turns.mirror import mirror
@@ -20,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 _OTHER_REPLICAS_SECONDS = 2
 _COPIED_AT_A_TIME = 50
+_LISTS_SECONDS = 30
+_POLL_SECONDS = 0.1
 
 
 class Upkeep:
@@ -30,6 +34,7 @@ class Upkeep:
         self.tasks: dict[str, asyncio.Task[None]] = {}
         self._has_lost_data = False
         self._is_after_outage = True  # as it may be when a replica starts
+        self._lists_due = 0.0
 
     async def mirror_changes(self, trackers: Trackers) -> None:
         """The replica that made a change goes first, so that replicas do not all reach for one lock."""
@@ -53,8 +58,35 @@ class Upkeep:
         if is_after_outage and trackers.is_durable:
             # A replica that died in the outage may have left a message for an agent in the tracker alone.
             senders += await desk.read(desk.lifecycle.with_agents)
+            if not trackers.is_unreadable:
+                self._lists_due = 0.0
         self._is_after_outage = is_after_outage and trackers.is_unreadable
         self._tend(trackers, senders, check_every_turn=True)
+
+    async def copy_missed(self, trackers: Trackers) -> None:
+        """Copy the chats that any replica has listed as missed, in case it has died with their turns."""
+        writer = self._desk.writer
+        if not trackers.is_durable or writer.is_failing or time.monotonic() < self._lists_due:
+            return
+        self._lists_due = time.monotonic() + _LISTS_SECONDS
+        with suppress(Unavailable):
+            for name in missed.LISTS:
+                if await missed.chats(trackers, name):
+                    await self._copy_list(trackers, name)
+                await asyncio.sleep(0)  # Rasa's stores block the event loop
+
+    async def _copy_list(self, trackers: Trackers, name: str) -> None:
+        writer = self._desk.writer
+        hold = await self._locks.acquire(trackers.agent.lock_store, name)
+        try:
+            listed = await missed.chats(trackers, name)
+            writer.left_to_trackers.update(listed)
+            while listed.keys() & writer.left_to_trackers.keys():
+                await asyncio.sleep(_POLL_SECONDS)  # `repair` copies them
+            if await writer.flush() and hold.is_held:
+                await missed.clear(trackers, name)
+        finally:
+            self._locks.release(hold)
 
     def _tend(self, trackers: Trackers, senders: list[str], *, check_every_turn: bool) -> None:
         senders = [sender for sender in dict.fromkeys(senders) if sender not in self.tasks]
