@@ -102,6 +102,8 @@ mijn wachtwoord is «password:fiets123»
 비밀번호는 «password:love1004»입니다
 كلمة المرور هي «password:Ahmed123»
 my password is «password:butterfly»
+my password is «password:sterling»
+password: «password:alfred», can you check?
 «password:sunshine» is my password, why won't it work
 PIN no. «password:4821» was declined
 my passcode was «password:000000» then I changed it to «password:159357»
@@ -115,6 +117,9 @@ the wifi key is «password:a8f3k2m9»
 """
 KEPT = """
 my password is silly
+my password is expired
+my PIN was blocked, and the password is missing
+my password is driving me mad
 my password is apparently wrong
 what is my password
 where is my password
@@ -215,6 +220,9 @@ def test_order_numbers_and_talk_about_passwords_are_kept(text):
         ("Did you reset your password?", "I set it to «password:Summer2024» yesterday"),
         ("Did you change the delivery?", "I set it to 10:30am"),
         ("What is your password?", "seriously"),
+        ("What is your password?", "«password:fishing»"),
+        ("What is your password?", "checking"),
+        ("What is your password?", "not sure why you are asking"),
         ("What is your password?", "I think so"),
         ("What is your password?", "I don't know"),
         ("What is your password?", "no"),

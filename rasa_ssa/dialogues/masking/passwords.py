@@ -93,15 +93,19 @@ def _is_unmistakable(token: _Token, shortest: int = 4) -> bool:
     return bool(re.search(r"[\d@#$%^&*_+!]", value))
 
 
-def _is_unusual(token: _Token) -> bool:
+def _is_unusual(token: _Token, *, is_alone: bool = False) -> bool:
     """Whether it is a word in Latin letters, other than a usual remark such as "wrong"."""
     if not _is_candidate(token, 3) or not _LATIN.match(value := _value(token)):
         return False
     parts = re.findall(r"[^\W\d_]+(?:'[^\W\d_]+)?", value.lower().replace("’", "'"))
-    ordinary = [
-        part in words("ordinary") or part.endswith(tuple(words("describing_endings"))) for part in parts
-    ]
-    return sum(ordinary) < len(parts) / 2
+    return sum(_is_ordinary(part, is_alone and len(parts) == 1) for part in parts) < len(parts) / 2
+
+
+def _is_ordinary(word: str, is_alone: bool) -> bool:
+    if word in words("ordinary"):
+        return True
+    may_describe = not is_alone or word.startswith(tuple(words("describing_stems")))
+    return may_describe and word.endswith(tuple(words("describing_endings")))
 
 
 def _is_in(name: str, token: _Token) -> bool:
@@ -151,7 +155,9 @@ def _stated_after(text: str, label: _Token) -> Iterator[Span]:
 
 def _opens_phrase(first: _Token, rest: list[_Token]) -> bool:
     """A long passphrase may begin with an ordinary word, as "correct horse battery staple" does."""
-    return _is_unusual(first) or (len(rest) >= 3 and bool(first["word"]) and all(map(_is_unusual, rest[:3])))
+    if _is_unusual(first, is_alone=_ends_clause(rest)):
+        return True
+    return len(rest) >= 3 and bool(first["word"]) and all(map(_is_unusual, rest[:3]))
 
 
 def _ends_clause(rest: list[_Token]) -> bool:
@@ -285,10 +291,12 @@ def _answered(text: str, question: str) -> Iterator[Span]:
     if found := [_span(token) for token in tokens if _is_unmistakable(token, 3 if len(tokens) == 1 else 4)]:
         yield from found
         return
+    is_short = len(tokens) <= 4  # unlike "which error you are receiving"
     if len(tokens) > 1 and _is_in("is", tokens[-2]):
         tokens = tokens[-1:]
     tokens = [token for token in tokens if not _is_in("hedges", token)]
-    if 0 < len(tokens) <= 4 and all(map(_is_unusual, tokens)) and not pattern("password").search(text):
+    are_unusual = all(_is_unusual(token, is_alone=is_short and len(tokens) == 1) for token in tokens)
+    if 0 < len(tokens) <= 4 and are_unusual and not pattern("password").search(text):
         yield _span(tokens[0])[0], _span(tokens[-1])[1]
 
 

@@ -203,6 +203,16 @@ next_clause:
 # The endings of words that describe a password. Not -ly: butterfly and emily are common passwords.
 describing_endings:
   en: ed ing
+# By itself, a word with such an ending is a password, like sterling or alfred, unless it begins with one of these.
+describing_stems:
+  en: accept activat allow annoy approv attach autofill banned block bored boring break bug cach cancel censor chang check clear coming
+    complicat compromis confirm confus connect copi correct corrupt crack crash creat damag deactivat declin delet deni
+    disabl disappoint disclos display embarrass enabl encrypt enter eras exceed expir expos fail fix flag forc freez
+    frustrat generat glitch guess hack hash hijack ignor includ infuriat invalidat irritat kidd leak limit link list load
+    lock look mask match mess miss misspell mistyp mix modifi need outdat past pend phish prefill print protect provid
+    pwn recogni recover refus register reject remember remov renew replac request requir reset restor restrict reus
+    reveal revok sav scrambl screw secur shar show stor stuff suspend switch sync think truncat try typ unblock unchang unlock unrecogni unsupport unus unverifi updat used
+    validat verifi wait wip work
 other_describing_endings:
   es: mente ada ida able ible
   de: lich ig iert bar
