@@ -20,6 +20,7 @@ _RUNNER_UP = 0.25
 _CUE_REACH_WORDS = 6
 _GREETINGS = tuple(lists.GREETINGS)
 _NOT_TO_MISS = re.compile(r"(?:nt|not|never)(?: \w+){0,3} (?:miss|missed|skip|pass up)\b")
+_WISH = re.compile(r"(?<!\bthat)(?<!\bit) would (?:help|be (?:a )?(?:plus|bonus|great|nice|good|handy))$")
 _IS_IT = re.compile(
     rf"\b(?:is|are) (?:it|they|(?:the )?{KNOWN_NAME})(?: very| too| quite| a bit)? (\w{{4,}})$"
 )
@@ -48,7 +49,12 @@ def settle_kind(question: Question, reading: Reading, after: str) -> None:
     kind, words = question.kind, set(question.words)
     known = [name for name in question.names if name.is_known]
     seeks_places = not words.isdisjoint(lists.PLACES | lists.ELSEWHERE)
-    if kind == kinds.SEARCH and known and after == "search" and question.continues and words & lists.VISITED:
+    if plain_kind := _kind_of_set_phrase(question, after):
+        question.kind, question.confidence = plain_kind, 1
+        question.continues |= plain_kind == kinds.SEARCH
+    elif (
+        kind == kinds.SEARCH and known and after == "search" and question.continues and words & lists.VISITED
+    ):
         question.unwanted_places.update(*(name.candidates for name in known))  # "I've been to Rosa"
         question.names, question.confidence = [], kinds.SURE
     elif kind in (kinds.SEARCH, kinds.LIST) and known:
@@ -67,10 +73,6 @@ def settle_kind(question: Question, reading: Reading, after: str) -> None:
         )
     ):
         question.kind = kinds.WHY
-    elif kind == kinds.AVOID and _NOT_TO_MISS.search(" ".join(question.words)):
-        question.kind = kinds.DISHES
-    elif kind == kinds.DESCRIBE and not question.names and " ".join(question.words).endswith(_GREETINGS):
-        question.kind, question.confidence = kinds.HELP, 1
     elif kind == kinds.DISHES and not (after or question.names) and reading.kinds[kinds.SEARCH] > _RUNNER_UP:
         question.kind, question.confidence = kinds.SEARCH, kinds.SURE  # "recommend something"
     elif kind in (kinds.DESCRIBE, kinds.DISHES) and has_term(question.words, lists.CUISINE_QUESTIONS):
@@ -78,6 +80,22 @@ def settle_kind(question: Question, reading: Reading, after: str) -> None:
     is_of_one_place = question.kind not in (*kinds.SEARCHES, kinds.WORST, kinds.COMPARE, kinds.FOLLOW)
     if is_of_one_place and not question.names and has_term(question.words, lists.WHOLE):
         question.continues = False
+
+
+def _kind_of_set_phrase(question: Question, after: str) -> str:
+    """The kind of a question that has one of the set phrases which the reader takes literally."""
+    text = " ".join(question.words)
+    if has_term(question.words, lists.BOOKING):
+        return "bookings"
+    if has_term(question.words, lists.SPECIALS):
+        return "errand"
+    if question.kind == kinds.TREND and has_term(question.words, lists.RECONSIDERING):
+        return kinds.FOLLOW
+    if question.kind == kinds.AVOID and _NOT_TO_MISS.search(text):
+        return kinds.DISHES
+    if not question.names and text.endswith(_GREETINGS):
+        return kinds.HELP
+    return kinds.SEARCH if after == "search" and not question.names and _WISH.search(text) else ""
 
 
 def settle_side(question: Question, reading: Reading, words: list[str], vocabulary: Vocabulary) -> None:

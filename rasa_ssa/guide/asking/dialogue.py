@@ -11,7 +11,7 @@ from rasa_ssa.guide.asking import question as kinds
 from rasa_ssa.guide.asking.question import COMPARE, DESCRIBE, FOLLOW, SEARCH, WHY, Question
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
 from rasa_ssa.guide.asking.themes import load_themes
-from rasa_ssa.guide.asking.words import CUISINES, ELSEWHERE, PLURALS, SWAPPING, WHOLE, has_term
+from rasa_ssa.guide.asking.words import AFRESH, CUISINES, ELSEWHERE, PLURALS, SWAPPING, WHOLE, has_term
 
 MAX_SUBJECTS, MAX_PASSED_OVER, MAX_EARLIER = 6, 30, 5
 
@@ -127,6 +127,9 @@ def _goes_on(asked: State, question: Question, last: State) -> bool:
     if last.kind != SEARCH or question.pointer:
         return question.continues
     if not any(asked.subjects) and (asked.unwanted or asked.passed_over):
+        return True
+    # A bare wish, such as "generous portions would help", is no request of its own.
+    if AFRESH.isdisjoint(question.words) and not any(s.is_topic for s in asked.subjects):
         return True
     return question.continues and not (
         "best" in question.words[:-1] and any(s.is_topic for s in asked.subjects)

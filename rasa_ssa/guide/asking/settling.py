@@ -39,6 +39,8 @@ def _fixture(subject: Subject) -> Subject | None:
     """The stairs in a question about access, or the karaoke in one about games."""
     words = subject.typed.split()
     found = [text for text in (*map(" ".join, pairwise(words)), *words) if singular(text) in FIXTURES]
+    if found and subject.theme and words[-1] in load_themes()[subject.theme].phrases - set(found[0].split()):
+        return None  # a wedding anniversary is no wedding
     return (
         Subject(topic=singular(found[0]), typed=found[0], hints=subject.hints)
         if subject.theme and found
@@ -65,6 +67,9 @@ class Settler:
         places = self._places(question, last)
         if question.kind in _OPEN and len(places) == 1:
             self._settle_own_words(question, places[0])
+        is_empty = not (question.names or question.pointer or question.where or any(question.subjects))
+        if question.kind == kinds.FOLLOW and is_empty and not question.unwanted_places:
+            question.kind = kinds.UNCLEAR  # it would only get the last answer again
         if question.kind == kinds.SIMILAR:
             left_out = [self._store.restaurants[key].label for key in question.unwanted_places]
             question.subjects[:0] = [
@@ -93,9 +98,15 @@ class Settler:
                 rests = [[word for word in part.typed.split() if word not in pair] for part in parts]
                 joined = [self._vocabulary.subject(text) for text in (list(pair), *rests) if text]
                 wishes = [wish for wish in wishes if wish not in parts] + joined
-        question.subjects = [self._wish(wish) for wish in wishes]
+        question.subjects = [self._wish(part) for wish in wishes for part in self._parts(wish)]
         if has_term(words, FOR_LESS) and all(wish.key != "price" for wish in wishes):
             question.subjects.append(self._vocabulary.subject(["price"]))
+
+    def _parts(self, subject: Subject) -> list[Subject]:
+        """ "Coffee and cake" is two things, and "fish and chips" one."""
+        if subject.is_topic and " and " in subject.typed and not self._vocabulary.is_listed(subject.typed):
+            return [self._vocabulary.subject(part.split()) for part in subject.typed.split(" and ")]
+        return [subject]
 
     def _wish(self, subject: Subject) -> Subject:
         """ "Somewhere more casual" is a wish about the atmosphere, and not for reviews of a dress code."""
@@ -248,11 +259,8 @@ class Settler:
     def _narrowed(self, subject: Subject, place: str, is_unsure: bool) -> list[Subject]:
         """The view is too broad a theme for "can you see the deer?", if reviews mention the deer."""
         theme, words = load_themes().get(subject.theme), self._vocabulary.telling(subject.typed.split())
-        is_pair = (
-            subject.is_topic and " and " in subject.typed and not self._vocabulary.is_listed(subject.typed)
-        )
-        if is_pair and not self._reporter.mentions(place, subject).reviews:  # "the coffee and cake"
-            return [self._vocabulary.subject(part.split()) for part in subject.typed.split(" and ")]
+        if (parts := self._parts(subject))[1:] and not self._reporter.mentions(place, subject).reviews:
+            return parts
         if not theme or theme.caution:
             return [subject]
         if own := _fixture(subject):

@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from rasa_ssa.guide.asking.model import bundled_reader
 from rasa_ssa.guide.asking.themes import load_themes
-from rasa_ssa.guide.asking.words import CUISINES, FUNCTION_WORDS, SERVINGS, SLANG, VERDICTS
+from rasa_ssa.guide.asking.words import CUISINES, FUNCTION_WORDS, SERVINGS, SLANG, SYNONYMS, VERDICTS
 from rasa_ssa.guide.english.forms import base_form, folded, singular
 from rasa_ssa.guide.store import Store
 
@@ -20,6 +20,8 @@ from rasa_ssa.guide.store import Store
 _FRAME_WORDS = 700
 # Any word for one of these asks for its score.
 _SCALES = ("price", "noise", "portion")
+# "Some good wine" is wine.
+_FILLERS = FUNCTION_WORDS | {"good", "great", "nice", "decent"}
 
 
 @dataclass(frozen=True)
@@ -184,7 +186,7 @@ class Vocabulary:
 
     def subject(self, words: list[str], label: str = "") -> Subject:
         """What words refer to: by the guide's lists where those settle it, and else by the reader's label."""
-        while words[1:] and words[0] in FUNCTION_WORDS and " ".join(words) not in self.themes:
+        while words[1:] and words[0] in _FILLERS and " ".join(words) not in self.themes:
             words = words[1:]
         if len(words) > 2 and words[1] == "of" and singular(words[0]) in SERVINGS:
             words = words[2:]
@@ -229,6 +231,7 @@ class Vocabulary:
     def distinct(self, subjects: list[Subject]) -> list[Subject]:
         merged: dict[str, Subject] = {}
         for subject in subjects:
-            first = merged.setdefault(subject.key, subject)
-            merged[subject.key] = replace(first, word=first.word or subject.word)
+            key = SYNONYMS.get(subject.key, [subject.key])[0]
+            first = merged.setdefault(key, subject)
+            merged[key] = replace(first, word=first.word or subject.word)
         return [subject for subject in merged.values() if subject or len(merged) == 1]

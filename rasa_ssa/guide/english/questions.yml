@@ -14,7 +14,7 @@ function_words: >-
 verdicts: >-
   good great nice decent fine ok okay alright excellent amazing worth worthwhile tasty delicious yummy best like love
   rate enjoy proper edible scratch all care well bad poor terrible awful rubbish crap disappointing overrated worse worst nightmare
-whole: overall place restaurant general generally downhill thing all_in_all worth_going worth_a_visit bottom_line
+whole: overall place restaurant general generally downhill whole_thing all_in_all worth_going worth_a_visit bottom_line
 before_nouns: the a my our their in on
 high_praise: excellent amazing
 negations: no not never without nothing nobody neither nor hardly t dont didnt wasnt isnt arent werent wont wouldnt unsuitable
@@ -36,6 +36,10 @@ indifferent: >-
   dont_care who_cares not_care not_fussed not_bothered not_worried dont_mind never_mind dont_need no_need
   doesnt_have_to doesnt_need dont_worry
 swapping: swap replace switch substitute forget drop instead_of in_place_of rather_than
+afresh: who whos which find best recommend suggest now instead actually new different forget scrap
+reconsidering: that_change_things that_change_anything that_change_your make_a_difference make_any_difference
+booking: put_us_down put_me_down book_us book_me pencil_us pencil_me
+specials: todays_special todays_specials specials_today special_today specials_tonight
 for_less: for_less less_money
 greetings: hows_it_going how_is_it_going hows_things how_are_things hows_your_day hows_life
 cuisine_questions: >-
