@@ -171,6 +171,7 @@ class Answerer:
         """Answer a message that the reviews cannot answer, and leave the conversation's state unchanged."""
         kept = State(places=places) if places else replace(last, unconfirmed=False)
         replies = {kinds.HELP: self._say.help, kinds.THANKS: self._say.welcome, kinds.YES: self._say.welcome}
+        replies |= {kinds.GOODBYE: self._say.goodbye, kinds.LETDOWN: self._say.sorry}
         if question.kind in (kinds.YES, kinds.NO) and last.waiting:
             return self._ask_which(last)
         if not (text := (self._say.declined | replies).get(question.kind)):

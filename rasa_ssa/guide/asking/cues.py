@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rasa_ssa.guide.asking import question as kinds
 from rasa_ssa.guide.asking import words as lists
-from rasa_ssa.guide.asking.model import KNOWN_NAME, Reading
+from rasa_ssa.guide.asking.model import KNOWN_NAME, Reading, Span
 from rasa_ssa.guide.asking.question import Question
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
 from rasa_ssa.guide.asking.themes import FACT, TROUBLE
@@ -21,6 +21,9 @@ _CUE_REACH_WORDS = 6
 _GREETINGS = tuple(lists.GREETINGS)
 _NOT_TO_MISS = re.compile(r"(?:nt|not|never)(?: \w+){0,3} (?:miss|missed|skip|pass up)\b")
 _WISH = re.compile(r"(?<!\bthat)(?<!\bit) would (?:help|be (?:a )?(?:plus|bonus|great|nice|good|handy))$")
+_AT_THE_BOT = re.compile(
+    rf"\b(?:youre|ur|you are|thats|that was|this is)(?: \w+)? (?:{'|'.join(lists.LETDOWNS)})\b"
+)
 _IS_IT = re.compile(
     rf"\b(?:is|are) (?:it|they|(?:the )?{KNOWN_NAME})(?: very| too| quite| a bit)? (\w{{4,}})$"
 )
@@ -39,9 +42,28 @@ def is_waived(before: list[str], subject: Subject, is_unwanted: bool) -> bool:
     return is_next and subject.is_aspect and has_term(cue, lists.INDIFFERENT) and "they" not in cue
 
 
-def is_excessive(before: list[str], subject: Subject) -> bool:
-    """Whether a thing that is neither good nor bad is objected to: "too spicy", "too much formal"."""
-    return subject.kind == FACT and [word for word in before if word != "much"][-1:] == ["too"]
+def is_ruled_out(words: list[str], span: Span, subject: Subject, kind: str) -> bool:
+    """Whether a subject is not wanted: as the reader says, unless the words around it say otherwise."""
+    before, after = words[: span.start], words[span.end :]
+    if kind not in kinds.SEARCHES:
+        return span.is_unwanted
+    if subject.kind == FACT and [word for word in before if word != "much"][-1:] == ["too"]:
+        return True  # "too spicy"
+    if before[-1:] == ["had"] and has_term(after[:2], lists.JUST_EATEN):
+        return True
+    if span.is_unwanted and subject.is_aspect and "," in after:  # "cheap, I don't care what cuisine"
+        end = words.index(",", span.end)
+        is_of_later_clause = has_term(words[end:], lists.INDIFFERENT)
+        return not (is_of_later_clause and lists.NEGATIONS.isdisjoint(words[:end]))
+    return span.is_unwanted
+
+
+def is_story(words: list[str], span: Span, subject: Subject, kind: str) -> bool:
+    """Whether an aspect only sets the scene: "the waiter is hovering, what does everyone rave about?"."""
+    clause = last_clause(words)
+    is_earlier = span.end + len(clause) < len(words) - (words[-1] == ",")
+    stands_alone = clause[:1] in (["what"], ["whats"]) and lists.REFERRING.isdisjoint(clause)
+    return kind in (kinds.PRAISE, kinds.DISHES) and subject.is_aspect and is_earlier and stands_alone
 
 
 def settle_kind(question: Question, reading: Reading, after: str) -> None:
@@ -63,6 +85,14 @@ def settle_kind(question: Question, reading: Reading, after: str) -> None:
         question.kind, question.confidence = kinds.TRENDS, 1
     elif kind == kinds.SEARCH and after == "place" and "similar" in words:
         question.kind = kinds.SIMILAR
+    elif (
+        kind == kinds.SEARCH
+        and after == "place"
+        and "should" in words
+        and not seeks_places
+        and words & lists.ORDERING
+    ):
+        question.kind, question.confidence = kinds.DISHES, kinds.SURE  # "any cocktail I should try?"
     elif (
         after == "place"
         and not seeks_places
@@ -86,16 +116,22 @@ def _kind_of_set_phrase(question: Question, after: str) -> str:
     """The kind of a question that has one of the set phrases which the reader takes literally."""
     text = " ".join(question.words)
     if has_term(question.words, lists.BOOKING):
-        return "bookings"
+        return kinds.BOOKINGS
     if has_term(question.words, lists.SPECIALS):
-        return "errand"
+        return kinds.ERRAND
     if question.kind == kinds.TREND and has_term(question.words, lists.RECONSIDERING):
         return kinds.FOLLOW
     if question.kind == kinds.AVOID and _NOT_TO_MISS.search(text):
         return kinds.DISHES
-    if not question.names and text.endswith(_GREETINGS):
+    if question.kind == kinds.THANKS and has_term(question.words, lists.FAREWELLS):
+        return kinds.GOODBYE
+    if question.names:
+        return ""
+    if _AT_THE_BOT.search(text):
+        return kinds.LETDOWN
+    if text.endswith(_GREETINGS):
         return kinds.HELP
-    return kinds.SEARCH if after == "search" and not question.names and _WISH.search(text) else ""
+    return kinds.SEARCH if after == "search" and _WISH.search(text) else ""
 
 
 def settle_side(question: Question, reading: Reading, words: list[str], vocabulary: Vocabulary) -> None:

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from rasa_ssa.guide.asking.names import Name
 from rasa_ssa.guide.asking.subjects import Subject
 
-# The reader's kinds, beside those that are declined. recipes/guide/questions/README.md defines them.
+# The reader's kinds. recipes/guide/questions/README.md defines them.
 DESCRIBE, CHECK, FOLLOW, WHY, TREND = "describe", "check", "follow", "why", "trend"
 COMPLAINTS, PRAISE, PROS_CONS, DISHES, AVOID = "complaints", "praise", "proscons", "dishes", "avoid"
 COMPARE, SEARCH, WORST, MORE, SIMILAR, LIST = "compare", "search", "worst", "more", "similar", "list"
 YES, NO, THANKS, HELP, OFF_TOPIC, UNCLEAR = "yes", "no", "thanks", "help", "offtopic", "unclear"
 # These are not learned.
-LANGUAGE, CUISINE, TRENDS = "language", "cuisine", "trends"
+LANGUAGE, CUISINE, TRENDS, GOODBYE, LETDOWN = "language", "cuisine", "trends", "goodbye", "letdown"
 
+HOURS, BOOKINGS, CONTACT, ERRAND = FOR_THE_RESTAURANT = "hours", "bookings", "contact", "errand"
 SEARCHES = (SEARCH, MORE, SIMILAR)
 TWO_SIDED = (DESCRIBE, CHECK, FOLLOW, COMPARE)
 # A reading that the reader is less sure of is put to the diner first. This was chosen on the dev questions.

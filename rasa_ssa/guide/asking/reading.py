@@ -25,7 +25,7 @@ _ALIKE = [
     (kinds.COMPARE, kinds.FOLLOW),
     (kinds.THANKS, kinds.YES, kinds.NO),
     (kinds.THANKS, kinds.HELP, kinds.OFF_TOPIC, kinds.UNCLEAR),
-    ("hours", "bookings", "contact", "errand", kinds.OFF_TOPIC, kinds.HELP),
+    (*kinds.FOR_THE_RESTAURANT, kinds.OFF_TOPIC, kinds.HELP),
 ]
 MAX_QUESTION_CHARACTERS = 300
 # Beside the likeliest subject, a less sure one is more often part of the diner's story.
@@ -149,12 +149,12 @@ class QuestionReader:
             elif span.label == model.WHERE and not span.is_unwanted:
                 question.where = " ".join(inside) if is_likely else question.where
             elif subject := self.vocabulary.subject(inside, span.label):
-                is_waived = cues.is_waived(words[: span.start], subject, span.is_unwanted)
-                is_excessive = question.kind in kinds.SEARCHES and cues.is_excessive(
-                    words[: span.start], subject
-                )
+                if cues.is_story(words, span, subject, question.kind):
+                    continue
+                is_ruled_out = cues.is_ruled_out(words, span, subject, question.kind)
+                is_waived = cues.is_waived(words[: span.start], subject, is_ruled_out)
                 # An allergy is a need, however it is put.
-                if (span.is_unwanted or is_waived or is_excessive) and not subject.caution:
+                if (is_ruled_out or is_waived) and not subject.caution:
                     question.unwanted.append(subject)
                     question.waived |= {subject.key} if is_waived else set()
                 elif not (found and subject.theme and _is_setting(question, words, span)):

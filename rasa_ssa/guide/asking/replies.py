@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 from rasa_ssa.guide.asking import question as kinds
 from rasa_ssa.guide.asking.mentions import QUALITY, Mentions, find_mentions, plainness
@@ -34,6 +35,7 @@ from rasa_ssa.guide.asking.wording.evidence import (
 )
 from rasa_ssa.guide.asking.words import (
     DRINKS,
+    FUNCTION_WORDS,
     HIGH_PRAISE,
     KINDS_OF_PLACE,
     SYNONYMS,
@@ -48,6 +50,7 @@ from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, Quote, Store, Summary, 
 CLEAR_LEAD = 0.15
 # The troubles that an answer about complaints looks for, beside the aspects.
 _SERIOUS = ("illness", "wrong orders", "overcharging", "rudeness", "pests")
+_ANY_PLACE = KINDS_OF_PLACE | {"place", "spot", "venue"}
 
 
 def summary_key(subject: Subject) -> tuple[str, str]:
@@ -83,7 +86,12 @@ class Reporter:
         own = [subject.typed if subject.theme else "", "" if subject.word in VERDICTS else subject.word]
         hints = [word for word in subject.hints.split() if word not in own + subject.topic.split()]
         preferred = (any_of(map(words_query, group)) for group in (filter(None, own), hints))
-        return self._find(place, self.query(subject), subject.kind, *(q for q in preferred if q != "()"))
+        query = self.query(subject)
+        name = self._store.restaurants[self._store.ids[place]].name_words.split()
+        pairs = [" ".join(p) for p in pairwise(name) if subject.typed in p and FUNCTION_WORDS.isdisjoint(p)]
+        if subject.is_topic and pairs:  # a mention of Art Yard is not one of the art
+            query = f"({query} NOT {any_of(map(phrase_query, pairs))})"
+        return self._find(place, query, subject.kind, *(q for q in preferred if q != "()"))
 
     def _find_mentions(self, place: str, query: str, kind: str, *preferred: str) -> Mentions:
         key = self._store.ids[place]
@@ -133,21 +141,32 @@ class Reporter:
 
         praised = [phrase for phrase in summary.praised if is_telling(phrase, True)]
         blamed = [phrase for phrase in summary.blamed if is_telling(phrase, False)]
-        praising, blaming = (self._on_subject(summary, side) for side in (summary.praising, summary.blaming))
+        sides = [
+            sorted(side, key=lambda q: -plainness(q.text)) for side in (summary.praising, summary.blaming)
+        ]
+        praising, blaming = (
+            self._on_subject(summary.restaurant, summary.subject, side) if summary.kind == ASPECT else side
+            for side in sides
+        )
         return summary._replace(praised=praised, blamed=blamed, praising=praising, blaming=blaming)
 
-    def _on_subject(self, summary: Summary, quotes: list[Quote]) -> list[Quote]:
+    def _on_subject(self, restaurant: int, aspect: str, quotes: list[Quote]) -> list[Quote]:
         """Mining sometimes gives a sentence the wrong aspect, so a quote must have a word for it."""
-        quotes = sorted(quotes, key=lambda quote: -plainness(quote.text))
-        if summary.kind != ASPECT:
-            return quotes
-        words = {quote: folded_words(quote.text) for quote in quotes}
+        own_name = set(self._store.restaurants[restaurant].name_words.split())  # Savage Garden has no garden
+        words = {quote: [w for w in folded_words(quote.text) if w not in own_name] for quote in quotes}
         named = {quote: self._vocabulary.aspects_named(words[quote]) for quote in quotes}
-        if summary.subject == OVERALL:
+        if aspect == OVERALL:
             return sorted(quotes, key=lambda quote: len(named[quote]) < 2)
-        if summary.subject == "food":
-            quotes.sort(key=lambda quote: not DRINKS.isdisjoint(words[quote]))
-        return [quote for quote in quotes if summary.subject in named[quote]]
+
+        if aspect == "food":
+            quotes = sorted(quotes, key=lambda quote: not DRINKS.isdisjoint(words[quote]))
+        # "Worst place in town, rude staff" is not about the place itself.
+        return [
+            quote
+            for quote in quotes
+            if named[quote] == {aspect}
+            or aspect in self._vocabulary.aspects_named([w for w in words[quote] if w not in _ANY_PLACE])
+        ]
 
     def has_more(self, kind: str, place: str, subjects: list[Subject]) -> bool:
         """Whether a question of this kind is worth suggesting."""
@@ -358,16 +377,23 @@ class Reporter:
             return self._say.no_trend(place, about if aspect else "", sum(map(len, history.values())))
         is_wider = subject and not (subject.is_aspect and aspect)
         latest = index.latest(key, self.query(subject) if subject else "", trend.recent.first)
-        told = self._say.trend(place, about, trend, self._one_a_side(latest, trend.change > 0))
+        quotes = self._one_a_side(
+            key, aspect if subject.is_aspect and aspect else OVERALL, latest, trend.change > 0
+        )
+        told = self._say.trend(place, about, trend, quotes)
         return f"{self._say.no_trend_of(self.about(subject))} {told}" if is_wider else told
 
-    def _one_a_side(self, latest: list[tuple[str, str, int]], is_praise_first: bool) -> list[Quote]:
-        """The plainest sentence of praise, and of blame, among those with a word for an aspect."""
-        sides: dict[bool, Quote] = {}
+    def _one_a_side(
+        self, restaurant: int, aspect: str, latest: list[tuple[str, str, int]], is_praise_first: bool
+    ) -> list[Quote]:
+        """The plainest sentence of praise, and of blame, among those with an opinion word and an aspect's."""
+        known = self._vocabulary
+        sides: list[list[Quote]] = [[], []]
         for text, date, tone in sorted(latest, key=lambda sentence: -plainness(sentence[0])):
-            if any(self._vocabulary.aspects_named(folded_words(text))):
-                sides.setdefault((tone == Tone.PRAISE) != is_praise_first, Quote(text, date))
-        return [sides[side] for side in sorted(sides)]
+            words = folded_words(text)
+            if any(known.aspects_named(words)) and not known.opinions.isdisjoint(words):
+                sides[(tone == Tone.PRAISE) != is_praise_first].append(Quote(text, date))
+        return [quote for side in sides for quote in self._on_subject(restaurant, aspect, side)[:1]]
 
 
 def _verdict(subject: Subject, summary: Summary) -> str:

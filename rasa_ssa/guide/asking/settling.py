@@ -110,6 +110,8 @@ class Settler:
 
     def _wish(self, subject: Subject) -> Subject:
         """ "Somewhere more casual" is a wish about the atmosphere, and not for reviews of a dress code."""
+        if subject.typed == "english" and "british" in self._vocabulary.cuisines:
+            return self._vocabulary.subject(["british"])
         plain = self._vocabulary.subject(subject.typed.split()[-1:]) if subject.kind == FACT else subject
         return _fixture(subject) or (plain if plain.word else subject)
 
@@ -147,6 +149,9 @@ class Settler:
             is_apart = all(
                 n.is_cued and min(abs(n.start - name.end), abs(name.start - n.end)) > 2 for n in known
             )
+            if name.typed.isdigit() and not name.candidates:  # "am I too old at 38?"
+                question.names.remove(name)
+                continue
             if name.is_cued and not (has_places and is_apart):
                 continue
             words = [*map(vocabulary.respelled, folded_words(name.typed))]
@@ -160,7 +165,8 @@ class Settler:
                 question.names.remove(name)
                 is_wanted = is_search or is_listed or (is_thing and not question.subjects)
                 question.subjects += [subject] if subject and is_wanted else []
-                if is_listed or not (question.subjects or name.candidates):
+                is_declined = question.kind in kinds.FOR_THE_RESTAURANT
+                if is_listed or not (question.subjects or name.candidates or is_declined):
                     question.confidence = kinds.SURE if is_listed else 0
 
     def _meant_by(self, name: Name, recent: set[int]) -> frozenset[int]:

@@ -100,8 +100,8 @@ speed:
   about: the speed of service
   aspect: service
   find: slow, slowly, prompt, promptly, speedy, quick/fast ~ service, came/arrived/served/out quickly/fast, took/waited/waiting/wait ~ ages/forever/hour+, waited ~ minutes/mins, long wait
-  skip: slow cooked/roasted/roast/braised
-quick meal: {about: a quick meal, kind: occasion, aspect: service, find: "quick bite/lunch/meal/dinner/snack/breakfast, in a hurry/rush, in and out"}
+  skip: slow cooked/roasted/roast/braised/food
+quick meal: {about: a quick meal, kind: occasion, aspect: service, find: "quick bite/lunch/meal/dinner/snack/breakfast, in a hurry/rush, in and out", skip: "back/again/return/returning/forget ~ in_a_hurry"}
 takeaway: {about: takeaway, find: "takeaway+, take away/out, takeout, to go order+/food, order+/ordered to go, curbside, pickup, pick up order+, carry out, carryout", skip: "take away from, take out the"}
 delivery: {find: "delivery, deliveries, deliveroo, uber eats, ubereats, doordash, door dash, grubhub, postmates, just eat, home delivered"}
 service charge: {kind: fact, about: the service charge or tips, aspect: price, find: "service charge+/fee, gratuity, tipping, tip ~ added/included/automatically, 12 5"}

@@ -9,12 +9,12 @@ particles: la le les el il da de di du al chez don dona casa
 function_words: >-
   the a an and or but of at in on to for from with about near by is are was it its they their there this that these
   those i we my our you your how hows what whats which who where wheres why when do does can any some one ones place
-  branch location restaurant have has got get please not no yes very too really me us so
+  above below behind opposite beside branch location restaurant have has got get please not no yes very too really me us so
 # These ask for the score itself. Other words, such as "spicy", need reviews that use them.
 verdicts: >-
   good great nice decent fine ok okay alright excellent amazing worth worthwhile tasty delicious yummy best like love
   rate enjoy proper edible scratch all care well bad poor terrible awful rubbish crap disappointing overrated worse worst nightmare
-whole: overall place restaurant general generally downhill whole_thing all_in_all worth_going worth_a_visit bottom_line
+whole: ratings stars standards overall place restaurant general generally downhill whole_thing all_in_all worth_going worth_a_visit bottom_line
 before_nouns: the a my our their in on
 high_praise: excellent amazing
 negations: no not never without nothing nobody neither nor hardly t dont didnt wasnt isnt arent werent wont wouldnt unsuitable
@@ -40,6 +40,10 @@ afresh: who whos which find best recommend suggest now instead actually new diff
 reconsidering: that_change_things that_change_anything that_change_your make_a_difference make_any_difference
 booking: put_us_down put_me_down book_us book_me pencil_us pencil_me
 specials: todays_special todays_specials specials_today special_today specials_tonight
+farewells: bye goodbye goodnight good_night cya see_you thats_all
+letdowns: not_much_help not_much_use no_help not_helpful not_very_helpful unhelpful useless not_helping
+just_eaten: yesterday last_night all_week
+ordering: order get have try
 for_less: for_less less_money
 greetings: hows_it_going how_is_it_going hows_things how_are_things hows_your_day hows_life
 cuisine_questions: >-
@@ -87,5 +91,5 @@ slang: >-
   kiddos=kids kiddies=kids sprogs=kids bairns=kids nippers=kids littlies=kids doggo=dog pup=dog pupper=dog
   footy=football footie=football rezzie=reservation resy=reservation ressie=reservation
   gran=grandma granny=grandma nana=grandma gramps=grandad missus=wife hubby=husband
-  powerchair=wheelchair manky=dirty minging=dirty grotty=dirty chocka=crowded naff=bad shite=bad shit=bad
+  powerchair=wheelchair manky=dirty minging=dirty grotty=dirty chocka=crowded naff=bad mid=average shite=bad shit=bad
   banging=great peng=delicious lush=great owt=anything nowt=nothing summat=something stake=steak muscles=mussels

@@ -53,6 +53,12 @@ def town(build_guide):
         ("an italian for kids|who does the biggest portions?", "the portions", "Italian places"),
         ("somewhere for coffee and cake", "the coffee and the cake", "no reviews"),
         ("somewhere for fish and chips", "fish and chips", "the chips"),
+        ("cheap n filling, dont care what cuisine", "the portions", "overall"),
+        ("dont care about price, not fussed either way, best cocktails", "cocktails", "value for money"),
+        ("we had italian yesterday. thai?", "among Thai places", "among Italian"),
+        ("never had italian, where is good", "among Italian places", "leaving out"),
+        ("how is Luigi?|any cocktail in particular i should try?", LUIGI, "Rated best"),
+        ("how is Luigi?|where should i get a cocktail?", "Rated best", "In their words"),
         ("which places have got better recently", "can't rank", "Rated"),
     ],
 )
@@ -81,6 +87,12 @@ def test_a_search_tells_what_is_ruled_out_from_what_is_of_no_concern(town, chat,
         ("is Luigi ok for a wedding anniversary", "anniversaries", "wedding"),
         ("could we hold a wedding at Luigi", "wedding", "anniversaries"),
         ("da rosa or luigi?|we have kids with us, does that change anything", "on children", "trend"),
+        ("how is Luigi?|youre not much help", "Sorry that didn't help", LUIGI),
+        ("how is Luigi?|i heard that staff are useless, true?", LUIGI, "Sorry"),
+        ("how is Luigi?|thanks, bye", "Goodbye", "anything else"),
+        ("how is Luigi?|thanks", "anything else", "Goodbye"),
+        ("how is Luigi?|whats the crowd like, am i too old at 38", LUIGI, "I don't know"),
+        ("are there rooms above Da Rosa?", "rooms", "I don't know"),
         ("what cuisine is Luigi", "listed as: Italian", "overall"),
         ("is skylark's view better than top deck's", "on the view", "overall"),
         ("how is the fish and chips at Luigi?", "fish & chips", "No review"),
@@ -122,3 +134,15 @@ def test_one_place_of_a_comparison_can_be_swapped(town, chat, question, places):
 @pytest.mark.parametrize(("question", "count"), [("why those?", 3), ("why?", 1)])
 def test_reasons_are_given_for_the_top_place_or_for_all(town, chat, question, count):
     assert len(chat(town, "best cocktails", question).restaurants) == count
+
+
+def test_a_word_of_a_places_name_is_no_mention_of_that_thing(build_guide, chat):
+    texts = ["Art Yard is a great find.", "We love Art Yard.", "The art on the walls is lovely."]
+    guide = build_guide(["restaurant", "text"], [("Art Yard", text) for text in texts])
+    text = chat(guide, "how is Art Yard?", "is there any art?").text
+    assert "on the walls" in text and "great find" not in text and "We love" not in text
+
+
+def test_a_search_quotes_the_particular_wish_before_the_general_one(town):
+    first = town.ask("good service and a rooftop").text.splitlines()[1]
+    assert "rooftop" in first.rpartition('. "')[2]

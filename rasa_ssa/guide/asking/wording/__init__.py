@@ -24,7 +24,7 @@ class Wording(ReportWording, RankingWording):
         "language": "Sorry, I can only read questions about restaurants in English.",
     }
     help = (
-        "I'm a bot. I can tell you what diners' reviews say about a restaurant, or help you find one. "
+        "Hello! I'm a bot. I can tell you what diners' reviews say about a restaurant, or help you find one. "
         'Try "how is the food at ...?" or "who has the best service?"'
     )
     suggestions: ClassVar[dict[str, str]] = {
@@ -46,6 +46,8 @@ class Wording(ReportWording, RankingWording):
     }
     confirmation = "Yes"
     welcome = "All right. Is there anything else that you'd like to know?"
+    goodbye = "Goodbye, and enjoy your meal."
+    sorry = "Sorry that didn't help. Tell me a restaurant, or what you are looking for, and I'll try again."
     which_restaurant = "Which restaurant do you mean?"
     compare_with = "Which restaurant should I compare it with?"
 

@@ -15,7 +15,7 @@ from rasa_ssa.guide.asking.wording.evidence import (
     joined,
     listed,
 )
-from rasa_ssa.guide.store import Quote, Summary
+from rasa_ssa.guide.store import ASPECT, Quote, Summary
 
 
 def _titled(words: str) -> str:
@@ -25,6 +25,19 @@ def _titled(words: str) -> str:
 def shortfalls(evidence: Sequence[tuple[str, Evidence | None]]) -> int:
     """How many of a search's wishes a place fails to meet."""
     return sum(not found or (found.kind != TROUBLE and found.score <= 3) for _, found in evidence)
+
+
+def _breadth(found: Evidence) -> tuple[bool, int]:
+    return found.kind == ASPECT, found.reviews if isinstance(found, Mentions) else found.mentions
+
+
+def _backing(evidence: Sequence[Evidence | None], worst: bool) -> list[Quote]:
+    """Sentences for a place's rank. First is that of the most particular wish with clear evidence."""
+    # One report of a trouble that a place mostly avoids would speak against the verdict.
+    fitting = [e for e in evidence if e and not (e.kind == TROUBLE and evidence[1:] and not worst)]
+    fitting.sort(key=lambda e: (e.is_thin or e.is_split, _breadth(e)))
+    sides = (e.blaming[:1] if worst and isinstance(e, Summary) else first_quote(e) for e in fitting)
+    return [quote for side in sides for quote in side]
 
 
 class RankingWording(EvidenceWording):
@@ -49,26 +62,21 @@ class RankingWording(EvidenceWording):
 
     def _entry(self, place: str, evidence: Sequence[tuple[str, Evidence | None]], worst: bool = False) -> str:
         figures: list[str] = []
-        quotes: list[list[Quote]] = []
         for about, found in evidence:
             if found is None:
                 figures.append(f"nothing on {about}")
-                continue
-            if isinstance(found, Mentions):
+            elif isinstance(found, Mentions):
                 figures.append(self._count(about, found))
-                # One report of a trouble that a place mostly avoids would speak against the verdict.
-                is_avoided = found.kind == TROUBLE and len(evidence) > 1 and not worst
-                quotes.insert(0, [] if is_avoided else first_quote(found))
-                continue
-            caveat = ", thin evidence" if found.is_thin else ", with opinion split" if found.is_split else ""
-            if len(evidence) > 1:
-                figures.append(f"{about} {self.figure(found)} from {counted(found.mentions)}{caveat}")
             else:
-                figures.append(f"{self.figure(found)} from {self.basis(found)}{caveat}")
-            quotes.append(found.blaming[:1] if worst else first_quote(found))
-        return joined(
-            f"{place}: {'; '.join(figures)}.", self._one_quote([q for each in quotes for q in each])
-        )
+                caveat = (
+                    ", thin evidence" if found.is_thin else ", with opinion split" if found.is_split else ""
+                )
+                if len(evidence) > 1:
+                    figures.append(f"{about} {self.figure(found)} from {counted(found.mentions)}{caveat}")
+                else:
+                    figures.append(f"{self.figure(found)} from {self.basis(found)}{caveat}")
+        quotes = _backing([found for _, found in evidence], worst)
+        return joined(f"{place}: {'; '.join(figures)}.", self._one_quote(quotes))
 
     def ranking(self, about: str, scope: str, worst: bool, places: Sequence[tuple[str, Summary]]) -> str:
         """`scope` is empty, or such as "among Thai places in Leeds"."""
