@@ -9,7 +9,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from rasa_ssa.guide.asking import question as kinds
-from rasa_ssa.guide.asking.mentions import QUALITY, Mentions, find_mentions, plainness
+from rasa_ssa.guide.asking.mentions import QUALITY, Mentions, find_mentions
+from rasa_ssa.guide.asking.quoting import Quoter
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
 from rasa_ssa.guide.asking.themes import (
     FACT,
@@ -39,18 +40,16 @@ from rasa_ssa.guide.asking.words import (
     HIGH_PRAISE,
     KINDS_OF_PLACE,
     SYNONYMS,
-    VAGUE,
     VERDICTS,
 )
-from rasa_ssa.guide.english.forms import folded_words, singular
-from rasa_ssa.guide.sentences import RATING, Tone
+from rasa_ssa.guide.english.forms import singular
+from rasa_ssa.guide.sentences import RATING
 from rasa_ssa.guide.store import ASPECT, OVERALL, TOPIC, Quote, Store, Summary, readability
 
 # Ranks closer than this are a tie.
 CLEAR_LEAD = 0.15
 # The troubles that an answer about complaints looks for, beside the aspects.
 _SERIOUS = ("illness", "wrong orders", "overcharging", "rudeness", "pests")
-_ANY_PLACE = KINDS_OF_PLACE | {"place", "spot", "venue"}
 
 
 def summary_key(subject: Subject) -> tuple[str, str]:
@@ -62,7 +61,7 @@ class Reporter:
 
     def __init__(self, store: Store, vocabulary: Vocabulary, wording: Wording) -> None:
         self._store, self._vocabulary, self._say = store, vocabulary, wording
-        self._themes = load_themes()
+        self._themes, self._quoter = load_themes(), Quoter(store, vocabulary)
         self._find = lru_cache(256)(self._find_mentions)
 
     def about(self, subject: Subject, whole: str | None = None) -> str:
@@ -124,49 +123,7 @@ class Reporter:
 
     def _summary(self, place: str, subject: Subject) -> Summary | None:
         summary = self._store.summary(self._store.ids[place], *summary_key(subject))
-        return summary and self._with_telling_phrases(summary)
-
-    def _with_telling_phrases(self, summary: Summary) -> Summary:
-        """Keep the phrases that say more than the score, and that reviews on that side use word for word."""
-        index = self._store.sentences(summary.restaurant)
-
-        def is_telling(phrase: str, is_praise: bool) -> bool:
-            words = folded_words(phrase)
-            is_vague = VAGUE.issuperset(w for w in words if w.rstrip("s") != summary.subject)
-            if is_vague or not 1 < len(words) < 6 or (summary.subject == "food" and DRINKS & set(words)):
-                return False
-            tones = index.matches(phrase_query(phrase), summary.restaurant).tones
-            agreeing = (tones > Tone.NEUTRAL if is_praise else tones < Tone.NEUTRAL).sum()
-            return bool(agreeing >= max(2, len(tones) * 2 / 3))
-
-        praised = [phrase for phrase in summary.praised if is_telling(phrase, True)]
-        blamed = [phrase for phrase in summary.blamed if is_telling(phrase, False)]
-        sides = [
-            sorted(side, key=lambda q: -plainness(q.text)) for side in (summary.praising, summary.blaming)
-        ]
-        praising, blaming = (
-            self._on_subject(summary.restaurant, summary.subject, side) if summary.kind == ASPECT else side
-            for side in sides
-        )
-        return summary._replace(praised=praised, blamed=blamed, praising=praising, blaming=blaming)
-
-    def _on_subject(self, restaurant: int, aspect: str, quotes: list[Quote]) -> list[Quote]:
-        """Mining sometimes gives a sentence the wrong aspect, so a quote must have a word for it."""
-        own_name = set(self._store.restaurants[restaurant].name_words.split())  # Savage Garden has no garden
-        words = {quote: [w for w in folded_words(quote.text) if w not in own_name] for quote in quotes}
-        named = {quote: self._vocabulary.aspects_named(words[quote]) for quote in quotes}
-        if aspect == OVERALL:
-            return sorted(quotes, key=lambda quote: len(named[quote]) < 2)
-
-        if aspect == "food":
-            quotes = sorted(quotes, key=lambda quote: not DRINKS.isdisjoint(words[quote]))
-        # "Worst place in town, rude staff" is not about the place itself.
-        return [
-            quote
-            for quote in quotes
-            if named[quote] == {aspect}
-            or aspect in self._vocabulary.aspects_named([w for w in words[quote] if w not in _ANY_PLACE])
-        ]
+        return summary and self._quoter.trimmed(summary)
 
     def has_more(self, kind: str, place: str, subjects: list[Subject]) -> bool:
         """Whether a question of this kind is worth suggesting."""
@@ -315,9 +272,7 @@ class Reporter:
         return self._say.complaints(place, overall, aspects, troubles)
 
     def _aspects(self, place: str) -> list[Summary]:
-        return [
-            self._with_telling_phrases(summary) for summary in self._store.aspects(self._store.ids[place])
-        ]
+        return [self._quoter.trimmed(summary) for summary in self._store.aspects(self._store.ids[place])]
 
     def _unmentioned(self, place: str, subject: Subject) -> str:
         if subject.is_aspect:
@@ -377,23 +332,11 @@ class Reporter:
             return self._say.no_trend(place, about if aspect else "", sum(map(len, history.values())))
         is_wider = subject and not (subject.is_aspect and aspect)
         latest = index.latest(key, self.query(subject) if subject else "", trend.recent.first)
-        quotes = self._one_a_side(
+        quotes = self._quoter.one_a_side(
             key, aspect if subject.is_aspect and aspect else OVERALL, latest, trend.change > 0
         )
         told = self._say.trend(place, about, trend, quotes)
         return f"{self._say.no_trend_of(self.about(subject))} {told}" if is_wider else told
-
-    def _one_a_side(
-        self, restaurant: int, aspect: str, latest: list[tuple[str, str, int]], is_praise_first: bool
-    ) -> list[Quote]:
-        """The plainest sentence of praise, and of blame, among those with an opinion word and an aspect's."""
-        known = self._vocabulary
-        sides: list[list[Quote]] = [[], []]
-        for text, date, tone in sorted(latest, key=lambda sentence: -plainness(sentence[0])):
-            words = folded_words(text)
-            if any(known.aspects_named(words)) and not known.opinions.isdisjoint(words):
-                sides[(tone == Tone.PRAISE) != is_praise_first].append(Quote(text, date))
-        return [quote for side in sides for quote in self._on_subject(restaurant, aspect, side)[:1]]
 
 
 def _verdict(subject: Subject, summary: Summary) -> str:
