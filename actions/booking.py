@@ -25,6 +25,7 @@ MOST_GUESTS = 20
 MOST_DAYS_AHEAD = 180
 FIRST_TABLE, LAST_TABLE = time(7), time(23)
 _USUAL_TIMES = {"breakfast": ("8:00", "9:00"), "lunch": ("12:00", "13:00"), "dinner": ("19:00", "20:00")}
+_MEAL_HOURS = {"breakfast": range(13), "lunch": range(11, 16), "dinner": range(16, 24)}
 # NLU has seen few answers to the form, and guesses at them. A guess must not confirm or drop a booking.
 _MIN_CONFIDENCE = 0.7
 _ASIDES = {
@@ -67,6 +68,8 @@ class BookingTurn:
         text = self._text()
         names = guide.restaurants_in(text)
         self.message = Message.split(text, list(names))
+        if self.intent == "complain" and not self._is_upset():
+            self.intent = ""  # NLU hears a complaint in "this weekend"
         guess = latest_intent(tracker)
         if guess == "report_illness" or (guess == "complain" and self.message.is_about_the_past):
             self.intent, self.message, names = guess, Message("", ""), {}  # it gives no day to book
@@ -88,11 +91,15 @@ class BookingTurn:
         is_another = notes_first or (self.replaces is not None and self.message.wants_another_table)
         if self.message.starts_again or is_another:
             self.booking, self.replaces, self.asked = Booking(), None, ""
-        is_early = self.booking.time and self.booking.time < "11"
-        meal = "breakfast" if is_early else tracker.get_slot("booking_meal")
+        hour = int(self.booking.time[:2]) if self.booking.time else None
+        meal = "breakfast" if hour and hour < 11 else tracker.get_slot("booking_meal")
         self.details = read_details(
-            self.words, datetime.now(), asked=self.asked, guests=self.booking.guests, meal=meal
+            self.words, datetime.now(), asked=self.asked, guests=self.booking.guests, hour=hour, meal=meal
         )
+
+    def _is_upset(self) -> bool:
+        score = latest_score(self.tracker)
+        return score is not None and score.sentiment.label == "negative"
 
     def _text(self) -> str:
         text = (self.tracker.latest_message.get("text") or "").strip()[:MOST_CHARACTERS]
@@ -196,6 +203,8 @@ class BookingTurn:
         if not self.named and (is_expected or self.guide.has_just_listed(self.tracker)):
             is_asked = self.asked == "place" and self.details.is_empty
             places = self.guide.places_meant(message.statement, self.tracker, is_asked=is_asked)
+            if message.corrects and len(places) > 1:  # "that one instead", after a comparison
+                places = [place for place in places if place != booking.place]
         if len(places) == 1:
             booking.place = places[0]
         elif places:
@@ -219,8 +228,10 @@ class BookingTurn:
 
     def _take_day_and_time(self) -> None:
         booking, details, now = self.booking, self.details, datetime.now()
-        if not (details.day or details.time or details.shift or details.has_unclear_day):
+        if not (details.day or details.time or details.shift or details.has_unclear_day or details.meal):
             return
+        if booking.day and details.day and details.day < now.date() and self.message.is_about_the_past:
+            return  # "we had lunch there last week"
         day = details.day or (date.fromisoformat(booking.day) if booking.day else None)
         clock = details.time or (time.fromisoformat(booking.time) if booking.time else None)
         if details.shift:
@@ -232,6 +243,8 @@ class BookingTurn:
         elif details.has_unclear_day or (day and day > now.date() + timedelta(MOST_DAYS_AHEAD)):
             day = None
             self._hint("date" if details.has_unclear_day else "day")
+        if clock and not details.time and self._names_another_meal(clock):
+            clock = None  # "Saturday lunch instead" cannot stay at 19:00
         if clock and not FIRST_TABLE <= clock <= LAST_TABLE:
             clock = None
             self._hint("hours")
@@ -240,6 +253,11 @@ class BookingTurn:
             self.dispatcher.utter_message(response="utter_booking_time_passed")
         booking.day = str(day) if day else None
         booking.time = f"{clock:%H:%M}" if clock else None
+
+    def _names_another_meal(self, clock: time) -> bool:
+        meal = read_details(self.words, datetime.now()).meal
+        is_a_change = self.message.corrects or self.details.day is not None
+        return is_a_change and meal is not None and clock.hour not in _MEAL_HOURS[meal]
 
     def _agrees(self) -> bool:
         if self.message.question.lower().startswith("but"):
@@ -289,7 +307,7 @@ class BookingTurn:
                 self.noted[self.replaces].read_out("utter_your_booking", self.dispatcher, self.tracker)
             elif parts := self.booking.so_far(self.tracker):
                 say(response="utter_booking_so_far", parts=parts)
-        elif message.asks_about_free_tables:
+        elif message.asks_about_free_tables and not self.details.time:
             self._hint("hours")
         elif is_all and self.asked == "place" and message.is_undecided:
             await self._ask_the_guide("which restaurant is the best?")
@@ -297,6 +315,8 @@ class BookingTurn:
             self._hint("time")  # to NLU, "evening" is a greeting
         elif is_all and self.intent in _ASIDES:
             say(response=_ASIDES[self.intent])
+        elif is_all and self.asked == "place" and self.guide.is_a_search(message.statement, self.tracker):
+            await self._ask_the_guide(message.statement)
         elif message.question or is_for_the_guide:
             await self._ask_the_guide(message.question)
         elif is_all and self.details.is_empty and not self._agrees() and self.intent != "acknowledge":
@@ -308,8 +328,7 @@ class BookingTurn:
         )
 
     def _hint(self, part: str) -> None:
-        score = latest_score(self.tracker)
-        if score and score.sentiment.label == "negative":
+        if self._is_upset():
             self.dispatcher.utter_message(response="utter_sorry_to_ask")
         times = _USUAL_TIMES[self.details.meal or "dinner"] if part == "time" else ()
         self.dispatcher.utter_message(

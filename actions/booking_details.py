@@ -83,7 +83,13 @@ class Details:
 
 
 def read_details(
-    message: str, now: datetime, *, asked: str = "", guests: int | None = None, meal: str | None = None
+    message: str,
+    now: datetime,
+    *,
+    asked: str = "",
+    guests: int | None = None,
+    hour: int | None = None,
+    meal: str | None = None,
 ) -> Details:
     """Each part is cut out once it is read, so that the 7 of "for 7.30" cannot also be the party.
 
@@ -92,6 +98,7 @@ def read_details(
         now: The time at the restaurant.
         asked: What the bot has just asked for: "guests", "day", "time" or anything else.
         guests: The party so far, for "one more".
+        hour: The hour so far, for "8, not 7".
         meal: The meal so far, for a time with no am or pm.
     """
     if asked == "guests":  # elsewhere, "10 to 12" is a time
@@ -124,8 +131,8 @@ def read_details(
     elif weekday:
         details.day = _weekday(weekday, now)
     if clock:
-        hour, half = clock["hour"] or clock["bare_hour"], clock["half"] or clock["bare_half"]
-        details.time = _time(hour, clock["minute"], half, details.meal)
+        hours, half = clock["hour"] or clock["bare_hour"], clock["half"] or clock["bare_half"]
+        details.time = _time(hours, clock["minute"], half, details.meal)
 
     if change := take(_MORE_OR_FEWER):
         step = int(change[1]) if change[2] in ("more", "extra") else -int(change[1])
@@ -137,9 +144,15 @@ def read_details(
         details.guests = _guests(size, parties, whole, guests)
 
     # Outside the form, a number with nothing before it can be anything, as in "top 3 places".
-    if (number := take(_NUMBER)) and (asked or number["lead"]):
-        if re.search(r"\btime\b|\bat \d", whole) and guests and not clock:  # "not at 7, make it 8"
+    replaced = {int(found) for part in _REPLACED.findall(whole) for found in re.findall(r"\d+", part)[:1]}
+    if (number := take(_NUMBER)) and (asked or number["lead"] or replaced):
+        # "5, not 4" corrects whichever part is 4.
+        was_party, was_hour = guests in replaced, bool(hour and replaced & {hour, hour % 12})
+        names_the_time = re.search(r"\btime\b|\bat \d", whole) or (was_hour and not was_party)
+        if names_the_time and guests and not clock:  # "not at 7, make it 8"
             details.time = _time(number["number"], None, None, details.meal)
+        elif was_party and not was_hour and details.guests is None:
+            details.guests = int(number["number"])
         else:
             _place_number(details, number, asked, guests, now)
     details.rest = text

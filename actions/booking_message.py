@@ -24,7 +24,8 @@ _QUESTION = re.compile(
 )
 # A question such as "how about Friday?" or "is 8pm ok?" can be an answer.
 _PROPOSAL = re.compile(
-    r"\b(?:how|what) about\b|\binstead\b|\b(?:ok|okay|alright|possible|available|work|free)\W*$"
+    r"\b(?:how|what) about\b|\bhow(?:'s| is) (?:\w+day|tomorrow|\d)|\b(?:ok|okay|alright) if we(?: are|'re)"
+    r"|\bany ?time\b|\binstead\b|\b(?:ok|okay|alright|possible|available|work|free)\W*$"
     r"|\b(?:a table|tables|anything|space|room|availability|chance)\b|[订改换]|可以|行吗|有位"
     r"|\b(?:can|could|may|will) (?:\w+ ){1,2}(?:do|come|go|have|get|make|move|push|change|switch|add|say)\b"
 )
@@ -33,13 +34,15 @@ _FILLER = re.compile(
     r"|could|you|do|go|try|make|it|is|that|then|actually|instead|no|not|yes|ok|sorry|let'?s|how|what|about"
     r"|maybe|oh|wait|hm+|i'd|we'd)(?![\w'])|[去要吧是那就还呢的]|\W"
 )
+_NO_TABLE = r"(?:taxi|cab|uber|hotel|flight|train|tickets?|take-?away|take-?out|delivery)\b"
 _WANTS_A_TABLE = re.compile(
     r"(?:^|[,.!] |\b(?:please|pls|(?:can|could) (?:i|you|u|we)|to|wanna|let'?s|and|also|just|now) )"
-    r"(?:book|reserve)\b|\btable for (?!me\b)"
+    rf"(?:book|rebook|reserve)\b(?!(?: me| us)?(?: an?| the)? {_NO_TABLE})"
+    r"|\btable for (?!me\b)|\bsame again\b"
     r"|\b(?:make|like|need|want|get|have|got|chance of|there) "
     r"(?:us |me )?an?(?:other)? (?:booking|reservation|table)\b"
     r"|\b(?:fit|squeeze) (?:us|me|\w+(?: of us| people)?) in\b"
-    r"|(?<![消不改的])(?<![消的]预)(?:订(?![的了过])|预约)"
+    r"|(?<![消不改的])(?<![消的]预)(?:订(?![的了过])|预约)|有(?:没有)?空?(?:位[子置]|座位|空位)"
 )
 _NEED_TO_BOOK = re.compile(
     r"\b(?:(?:do|will) (?:i|we|you) (?:need|have) to|should (?:i|we)) book|需要预?订.*吗"
@@ -50,17 +53,20 @@ _CORRECTION = re.compile(
     r"|too (?:early|late))\b"
     r"|[改换加]|推迟|提前|[早晚]一点"
 )
-_ANOTHER = re.compile(r"\b(?:another|second|new|also|as well|too)\b|再订|另外|也")
+_ANOTHER = re.compile(r"\b(?:another|second|new|also|as well|too|same again)\b|再订|另外|也")
 _PAST = re.compile(r"\b(?:was|were|had|ate|went|came|waited|got|yesterday|last|ago)\b|昨|上次|等了")
 _AGREEMENT = re.compile(
-    r"\b(?:y|ya|ye|yes+|yeah?|yep|yup|aye|ok|okay|k|sure|correct|confirm(?:ed)?|right|alright|exactly|works"
+    r"\b(?:y|ya|ye|yh|yes+|yeah?|yeh|yep|yup|aye|oke?y|okay|ok|kk?|sure|definitely|certainly|indeed"
+    r"|fab|sweet|grand|gd|nice|ideal|bang on|that(?:'?s| is) (?:it|the one)"
+    r"|correct|confirm(?:ed)?|right|alright|exactly|works"
     r"|absolutely|perfect|great|good|fine|lovely|brilliant|splendid|wonderful|excellent|awesome|super|cool"
     r"|spot on|will do|go on|go ahead|go for it|why not|do|book|note)\b"
-    r"|[👍👌✅好对行嗯]|是的?|确[认定]|可以|没(?:错|问题)|就这样|订吧"
+    r"|[👍👌✅好对行嗯]|是的?|确[认定]|可以|没(?:错|问题)|就这[样么]|订吧"
 )
 _BESIDE_AGREEMENT = re.compile(
     r"\b(?:please|pls|that'?s?|it'?s?|is|all|sounds|looks|you|very|much|so|then|now|for|me|us|to|the|table|at"
-    r"|on|and|i|bye|see|by|thing|thanks?|thx|cheers|ta)\b|[的啊呀吧了啦你您谢]|[^\w?]"
+    r"|on|and|i|bye|see|by|thing|thanks?|thx|cheers|ta|quite|stuff|mate|everything|seems|would|be)\b"
+    r"|麻烦|[的啊呀吧了啦哒滴嘞那定订你您谢]|[^\w?]"
 )
 _CALLS_OFF = re.compile(
     r"(?<!n't )(?<!not )(?<!dont )\b(?:cancel|cancell|cancle|call (?:it |that )?off|scrap (?:it|that|the))\b"
@@ -84,6 +90,7 @@ _ABOUT_THE_BOOKING = re.compile(
     r"\b(?:what|when|where|which|how many|remind|show|check|repeat|did|is|have)\b.*"
     r"\b(?:(?:my|our) (?:booking|reservation|table)|(?:i|we|you) (?:book|booked|say|said|noted)\b|so far)"
     r"|\bis (?:it|that|this) (?:all )?(?:confirmed|booked|noted|done)\b"
+    r"|^(?:which|what) (?:day|date|time) (?:is|was) (?:that|it)\b"
     r"|^is that (?:at |for |on )?(?:\d|\w+day|tomorrow)"
     r"|\b(?:get|send|receive)\b.*\bconfirmation\b|我们?(?:订的|的预订|订了)"
 )
@@ -94,6 +101,8 @@ _UNDECIDED = re.compile(
     r"\b(?:you (?:choose|pick|decide)|don'?t (?:know|mind)|dunno|not sure|no idea|surprise me|anywhere$)"
     r"|随便|都行|不知道"
 )
+# The Friday of "see you Friday" changes no booking.
+_SEE_YOU = re.compile(r"\b(?:see (?:you|u|ya)|looking forward to|can'?t wait)\b[^,.!]*")
 _STARTS_AGAIN = re.compile(r"\bstart (?:again|over)\b|重新")
 _PARTS = {
     "time": r"time|hour|later?|earl(?:y|ier)|时间|[早晚]一?点",
@@ -106,7 +115,7 @@ _REQUEST = re.compile(
     r"|outside|outdoor|terrace|booth|quiet (?:table|corner)|birthday|anniversary|\bdog\b|\bname\b"
     r"|\b(?:running|be|minutes|mins) (?:a (?:bit|little) )?late\b|迟到"
     r"|\bof (?:them|us) (?:are|is) (?:a )?(?:kid|child)"
-    r"|\bunder (?!\d)|(?:phone|number|mobile)\b.*\d{4}"
+    r"|\bunder (?!\d)|(?:phone|number|mobile)\b.*\d{4}|\d{3}[ -]?\d{3}[ -]?\d{4}|\d{5} \d{6}"
     r"|过敏|[儿宝][童宝]椅|轮椅|窗|包[间厢]|生日|吃素|素食|我[姓叫]|电话|手机"
 )
 
@@ -198,6 +207,8 @@ class Message:
     @property
     def parts_as_before(self) -> list[str]:
         """["time"] for "same time"."""
+        if "same again" in tidied(self.statement):
+            return list(_PARTS)
         return [
             part for part, words in _PARTS.items() if _has_word(f"same (?:{words})", tidied(self.statement))
         ]
@@ -206,6 +217,8 @@ class Message:
     def part_to_change(self) -> str | None:
         """ "time" for "can I change the time?" or "a bit later", and for "the time" alone."""
         text = tidied(self.statement)
+        if re.search(r"can'?t (?:do|make) (?:\w+day|tomorrow)|day(?:'s| is) no good", text):
+            return "day"
         if not (self.corrects or re.search("different|another|wrong|else|不对", text) or len(text) < 16):
             return None
         return next((part for part, words in _PARTS.items() if _has_word(words, text)), None)
@@ -218,7 +231,8 @@ class Message:
 
     def intent(self, guess: str, *, has_booking: bool, has_just_booked: bool) -> str:
         """The intent of a message that comes while no booking is under way, given NLU's guess at it."""
-        details = read_details(self.statement, datetime.now(), guests=2 if has_booking else None)
+        text = _SEE_YOU.sub("", tidied(self.statement))
+        details = read_details(text, datetime.now(), guests=2 if has_booking else None)
         if self.asks_about_terms:
             return "booking_terms"
         if (self.asks_about_the_booking and not self._holds(_PAST)) or self._holds(_KEEPS):
@@ -231,6 +245,11 @@ class Message:
             return "affirm"  # NLU cannot read "👍"
         if re.fullmatch(r"[哦噢喔]+\W*", self.statement):
             return "acknowledge"
+        if (
+            _has_word(f"(?:book|order)(?: me| us)?(?: an?| the)? {_NO_TABLE}", text)
+            and not self.wants_a_table
+        ):
+            return "help"
         if self._holds(_NEED_TO_BOOK):
             return "ask_guide"
         is_new = self.wants_another_table or (self.wants_a_table and not (self.corrects and has_booking))
@@ -246,6 +265,8 @@ class Message:
         parts = sum(part is not None for part in (details.guests, details.day, details.time))
         if is_a_plan and (parts > 1 or (parts and guess == "change_booking" and not has_booking)):
             return "book_table"
+        if guess == "change_booking" and not self.statement and not self._holds(_CORRECTION):
+            return "ask_guide"  # "can we bring a cake?"
         if guess == "book_table" and details.is_empty and not self._holds(_MENTIONS_BOOKING):
             return "nlu_fallback"  # NLU has seen names mostly in bookings. The guide tries the message.
         return guess

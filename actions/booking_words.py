@@ -34,6 +34,11 @@ LEAVES = (
 _OTHER = (
     rf"child(?:ren)?|bab(?:y|ies)|(?:kid|toddler|infant|teen|teenager|friend|colleague|other|{_RELATIVE})s?"
 )
+# "2 of us are vegan" is no party of two, though "2 of us are coming" is.
+_SAID_OF_SOME = (
+    r"(?:is|are|has|have|needs?|uses?|eats?|(?:can|do|does)n?'?t eat)\b"
+    r"(?! (?:not |now )?(?:com|join|going|din|eating|dropped|pulled|cancelled|an? table))"
+)
 DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _HOUR = r"\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?"
 _OTHER_EVENT = r"show|film|movie|play|theatre|theater|cinema|concert|gig|match|game|train|flight|meeting|taxi"
@@ -72,9 +77,11 @@ def _shift(match: re.Match[str]) -> str:
 
 # In order: a later pattern sees what the earlier ones wrote.
 _CHINESE: Rewrites = [
+    (r"(?<![周期拜])一下(?!午)", " "),  # "订一下周六" is for this Saturday
+    (r"(?:早上|上午|中午|晚上)好(?![吗不])", " "),
     (r"(?:([上下])个?)?(?:周|星期|礼拜)([一二三四五六日天])", _chinese_weekday),
     (
-        r"一[下张桌起共些家直定]|一个(?=[位桌座包])|(?<=[早晚迟快静])一点(?![半钟])|(?<![点二三四五差])十分",
+        r"一[张桌起共些家直定]|一个(?=[位桌座包])|(?<=[早晚迟快静])一点(?![半钟])|(?<![点二三四五差])十分",
         " ",
     ),
     (r"第[一二三][家个]", " "),
@@ -130,13 +137,25 @@ _CHINESE: Rewrites = [
     (r"[\u4e00-\u9fff]+", " "),
 ]
 _ENGLISH: Rewrites = [
+    (
+        r"\bgood (?:morning|evening|night)\b|^(?:morning|evening)[,!] (?!\d|at |around |about )",
+        " ",
+    ),  # no meal
+    (r"\b(\w+)'s (?=coming|joining|not |no good|too (?:early|late))", r"\1 is "),
+    (r"'s (?=dropped|pulled|cancelled)", " has "),
     (r"\b(that|this|which|the \w+|another|a \w+) one\b(?! more| extra)", r"\1 place"),
     (r"\bone (?:sec|second|moment|minute|question|thing|more (?:thing|question))\b", " "),
     (rf"\b({'|'.join(_NUMBERS)})\b", lambda match: str(_NUMBERS[match[1]])),
     (r"\b([2-5])0[ -]([1-9])\b(?! ?[ap]m|:)", r"\1\2"),
-    # Phone numbers and ages.
+    # Phone numbers, ages, and counts of part of the party.
     (r"(?<![\d:./-])\+?\d{3,}(?:[ -]?\d{3,})+\d*|\bage[ds] \d+(?:(?:,| and| &) \d+)*", " "),
     (r"\b(?:a|my|our) \d+[ -](?:year|yr|month)s?[ -]old\b", "a child"),
+    (
+        rf"\b(?:{_OTHER}|he|she)(?: is|'s| are| turns)(?: only| turning)? \d\d?(?: and \d\d?)?\b(?![:.]\d)",
+        " ",
+    ),
+    (rf"\b(?:my|his|her|(?:{_OTHER})'s) \d\d?(?:st|nd|rd|th)\b|\b\d+ ?(?:%|percent)|[£$€]\d+", " "),
+    (rf"\b\d+ of (?:us|the \w+) (?={_SAID_OF_SOME})", " "),
     (r"\ba fortnight\b", "2 weeks"),
     (r"\bhalf an hour\b|\bhalf hour\b", "30 minutes"),
     (r"\ban? (?=hour|day|week)", "1 "),
@@ -209,7 +228,9 @@ _ENGLISH: Rewrites = [
     (r"\b(?:add|another) (?:a |an extra )?(?:person|guest|adult)\b", "1 more"),
     (r"\b(me +(?:and|plus) +\d+)(?=$|,| at| on| for)", r"\1 others"),
     (r"\b(?:a )?dozen\b", "12"),
+    (rf"^(?:\w+ )?(\d) (?={LEAVES})", r"\1 others "),
     (r"\b(\d+) ?(?:persons?|guests?|diners?|ppl|pax|covers|seats|of us|in total)\b", r"\1 people"),
+    (r"\b\d+ people,? (?:or |maybe |possibly |perhaps )+(\d+)\W*$", r"\1 people"),
     (r"\b(\d+) (?:adult|grown[ -]?ups?)\b", r"\1 adults"),
     (r"\ban adult\b", "1 adults"),
     (rf"\b(\d+) (?:small |little |young )?(?:{_OTHER})\b", r"\1 others"),

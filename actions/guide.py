@@ -8,8 +8,10 @@ from typing import Any
 from rasa_sdk import Tracker
 from rasa_sdk.executor import CollectingDispatcher
 
+from actions.booking_message import is_agreement
 from actions.booking_words import tidied
 from rasa_ssa.actions.guide import GuideAction
+from rasa_ssa.actions.scores import latest_score
 from rasa_ssa.guide import Wording
 from rasa_ssa.guide.store import Summary
 
@@ -26,6 +28,8 @@ _ABOUT_A_PLACE = {
     "孩子|小孩|儿童": "is {} good for children?",
     "狗|宠物": "can I bring a dog to {}?",
     "素": "is {} good for vegetarians?",
+    "辣": "is the food at {} spicy?",
+    "包[间厢]": "does {} have a private room?",
     "停车": "is there parking at {}?",
     "招牌|什么菜|点什么|推荐菜": "what should I order at {}?",
     "菜|好吃|味道": "how is the food at {}?",
@@ -83,6 +87,9 @@ class RestaurantGuide(GuideAction):
         if intent in ("affirm", "deny") and not _has_asked(tracker):
             dispatcher.utter_message(response="utter_anything_else")
             return []
+        if intent == "nlu_fallback" and (score := latest_score(tracker)) and score.request > 0.5:
+            dispatcher.utter_message(response="utter_meanwhile")  # NLU knows fewer ways to ask for a person
+            return []
         if tracker.get_slot("language") == "zh" and _CHINESE.search(text):
             question = self._in_english(text, intent, tracker)
             if question and not _has_said("utter_reviews_are_in_english", tracker):
@@ -102,7 +109,10 @@ class RestaurantGuide(GuideAction):
         if len(named) > 1:
             return f"compare {' and '.join(named)}"
         is_general = not _CHINESE.search(_IN_GENERAL.sub("", tidied(text)))
-        if not named and _WHICH_RESTAURANT.search(tidied(text)):
+        is_choosing = tracker.get_slot("requested_slot") == "booking_place" and not self._places_discussed(
+            tracker
+        )
+        if not named and (is_choosing or _WHICH_RESTAURANT.search(tidied(text))):
             return _first_that_fits(_SEARCHES, text) or (
                 "which restaurant is the best?" if is_general else None
             )
@@ -144,7 +154,7 @@ class RestaurantGuide(GuideAction):
             if re.search(rf"(?:{words})(?: one| place| restaurant|[家个])|^(?:the )?(?:{words})$", text):
                 listed = places if len(places) > 1 else self._places_listed(tracker) or places
                 return listed[index : index + 1]
-        if _THE_SAME_PLACE.search(text):
+        if _THE_SAME_PLACE.search(text) or (is_asked and len(places) == 1 and is_agreement(text)):
             return places
         typed = set(re.findall(r"\w{4,}", text)) if is_asked else set()
         if (fitting := _sharing_a_word(typed, places)) or not 0 < len(typed) < 3:
@@ -152,6 +162,13 @@ class RestaurantGuide(GuideAction):
         # In a question, the guide takes even an everyday word, such as "saffron", for part of a name.
         answer = self.ask(f"how is the food at {text.title()}?", tracker)
         return _sharing_a_word(typed, answer.restaurants or [choice.label for choice in answer.choices])
+
+    def is_a_search(self, text: str, tracker: Tracker) -> bool:
+        """Whether an answer to "Which restaurant?" describes one, as "somewhere quiet" does."""
+        if _CHINESE.search(text):
+            return bool(_first_that_fits(_SEARCHES, text))
+        is_a_name = " " in text and text.istitle()  # "Pizza Hut"
+        return not is_a_name and bool(self.ask(text, tracker).restaurants)
 
     def has_just_listed(self, tracker: Tracker) -> bool:
         return len(self._places_discussed(tracker)) > 1

@@ -70,6 +70,10 @@ nlu:
       - cheers, bye
       - that is all for today
       - nothing else
+      - no, that's all
+      - that's everything
+      - no that is it for now
+      - see you on Friday
       - talk later
       - gotta go
       - 再见
@@ -112,6 +116,7 @@ nlu:
       - good bot
       - 非常感谢
       - 好的，谢谢
+      - 好的谢谢你啦
       - 太好了，谢谢
       - 感谢您的帮助
       - ta
@@ -139,6 +144,10 @@ nlu:
       - 怎么用？
       - 我可以问什么？
       - 你能帮我吗
+      - 你会说中文吗？
+      - 可以用中文吗
+      - 请说中文
+      - do you speak Chinese?
 
   - intent: bot_challenge
     examples: |
@@ -352,6 +361,8 @@ nlu:
       - 一点用都没有
       - 我很不满意
       - 你们的服务太差了
+      - 什么破机器人
+      - 这个系统真难用
 
   # components/booking_intent.py has the last word on this one.
   - intent: report_illness
@@ -503,7 +514,10 @@ nlu:
       - sorry
       - no problem
       - no worries
+      - hang on, I'll check with the others
       - 我想想
+      - 等等，我问下家人
+      - 稍等，我确认一下
       - 我问一下朋友
       - 哈哈
       - that's a shame
@@ -544,3 +558,11 @@ nlu:
       - 请帮我转接人工客服
       - 我想和真人说话
       - 找个人跟我说
+      - 客服
+      - 找客服
+      - 人工
+      - 真人
+      - 有真人客服吗
+      - 帮我找真人
+      - 叫个人来
+      - 我要找你们经理

@@ -102,6 +102,22 @@ NOW = datetime(2027, 1, 6, 14, 0)  # a Wednesday
         ("我老婆不来了", "confirmed", 3, None, None),
         ("第二家", "place", None, None, None),
         ("八点十分", "time", None, None, "20:10"),
+        ("Good morning, a table for 2 at 8", "", 2, None, "20:00"),
+        ("morning, at 8", "time", None, None, "08:00"),
+        ("早上好，订明天八点", "", None, 7, "20:00"),
+        ("帮我订一下周六", "", None, 9, None),
+        ("帮我订一下下周六", "", None, 16, None),
+        ("周一下午三点", "day", None, 11, "15:00"),
+        ("my aunt's joining us", "confirmed", 5, None, None),
+        ("two have pulled out", "confirmed", 2, None, None),
+        ("Friday's no good, Sunday", "confirmed", None, 10, None),
+        ("on the 23rd, for my mum's 60th", "day", None, 23, None),
+        ("3 of us are vegan", "confirmed", None, None, None),
+        ("3 of us are coming", "confirmed", 3, None, None),
+        ("one of the children needs a booster", "confirmed", None, None, None),
+        ("six of us, possibly seven", "guests", 7, None, None),
+        ("my daughter is 6", "time", None, None, None),
+        ("we have a code for 15% off", "time", None, None, None),
     ],
 )
 def test_each_part_is_read_wherever_it_comes(text, asked, guests, day, time):
@@ -129,6 +145,9 @@ def test_a_booking_can_be_moved_by_an_amount(text, minutes):
         ("do I need to book?", ""),
         ("what about parking?", ""),
         ("what about Friday?", "what about Friday?"),
+        ("how's Monday?", "how's Monday?"),
+        ("how's the naan?", ""),
+        ("is it ok if we are 6", "is it ok if we are 6"),
         ("could we make it Sunday, say one o'clock?", "could we make it Sunday, say one o'clock?"),
         ("吵不吵？改成五位", "改成五位"),
     ],
@@ -139,10 +158,21 @@ def test_a_question_is_kept_apart_from_what_is_said_of_the_booking(text, stateme
 
 def test_only_a_plain_yes_is_one():
     assert all(map(is_agreement, ["Yes, do", "sounds good thanks", "fine by me", "👍", "好的谢谢"]))
+    assert all(map(is_agreement, ["That is quite correct", "yh that's the one", "fab", "那好，就这么定了"]))
     assert not any(
         map(
             is_agreement,
-            ["ok?", "yes but later", "not good", "ok book Pizza Hut", "thanks", "好贵", "不对", ""],
+            [
+                "ok?",
+                "yes but later",
+                "not good",
+                "ok book Pizza Hut",
+                "thanks",
+                "not quite right",
+                "好贵",
+                "不对",
+                "",
+            ],
         )
     )
 
@@ -161,10 +191,28 @@ def test_only_a_plain_yes_is_one():
         ("帮我取消预订", True, "cancel"),
         ("可以预定位子吗", False, "book_table"),
         ("any chance of a table?", False, "book_table"),
+        ("明天还有没有位置", False, "book_table"),
+        ("有停车位吗", False, "guess"),
+        ("book us a cab for 7", False, "help"),
+        ("book a table, we'll book a cab", False, "book_table"),
+        ("great, see you on Friday", True, "guess"),
     ],
 )
 def test_nlus_guess_is_corrected_only_for_a_message_about_a_booking(text, has_booking, intent):
     assert Message.split(text).intent("guess", has_booking=has_booking, has_just_booked=has_booking) == intent
+
+
+@pytest.mark.parametrize(
+    ("text", "party", "expected"),
+    [
+        ("5 not 4", 4, (5, None, None)),
+        ("not 7, 6", 4, (None, 18, None)),
+        ("6 instead of 7", 7, (None, None, 6)),
+    ],
+)
+def test_the_number_that_is_replaced_says_which_part_is_meant(text, party, expected):
+    found = read_details(text, NOW, asked="confirmed", guests=party, hour=19)
+    assert (found.guests, found.time and found.time.hour, found.unclear_number) == expected
 
 
 def test_a_number_that_could_be_the_party_or_the_hour_is_neither():

@@ -69,6 +69,22 @@ def test_a_yes_that_asks_for_another_table_notes_the_first(say):
     assert say("/check_booking").count("Your booking") == 1
 
 
+def test_the_same_again_is_a_second_booking(say):
+    say("book Saffron Door for 4 tomorrow at 7", "yes", "and the same again the week after", "yes")
+    assert say("/check_booking").count("Your booking: Saffron Door") == 2
+
+
+@pytest.mark.parametrize("wish", ["somewhere quiet", "安静一点的"])
+def test_a_wish_in_place_of_a_name_gets_a_list_to_book_from(say, wish):
+    assert "1. " in say("/book_table", wish)
+    assert say("the first one") in ("For how many people?", "请问几位？")
+
+
+def test_a_yes_takes_the_one_place_that_was_found(say):
+    assert "Saffron Door" in say("/book_table", "the indian one")
+    assert say("yes, that's the one") == "For how many people?"
+
+
 def test_a_report_of_illness_is_not_taken_for_a_question(say):
     assert "emergency services" in say("I think the prawns made me ill")
     assert "Saffron Door" in say("has anyone got food poisoning at Saffron Door?")
@@ -97,6 +113,11 @@ def test_of_two_bookings_the_one_that_is_named_is_cancelled(say):
         (["make it 8", "8 o'clock"], "at 20:00"),
         (["ok, make it a bit later", "8"], "at 20:00"),
         (["half an hour earlier"], "at 18:30"),
+        (["not 7, 6"], "at 18:00"),
+        (["we had lunch there last week"], "at 19:00"),
+        (["we'll come from a late lunch"], "at 19:00"),
+        (["my sister can't do tomorrow", "in 3 days"], "I've changed that"),
+        (["make it lunch instead", "1"], "at 13:00"),
         (["not saffron door, koji counter"], "at Kōji Counter"),
         (["/deny", "the restaurant", "lantern", "the garden one"], "at Lantern Garden"),
         (["my sister is coming too. is it noisy?"], "for 5 at"),
@@ -125,6 +146,7 @@ def test_any_part_can_be_corrected_and_is_then_confirmed_again(say, correction, 
     ("answers", "hint", "question"),
     [
         (["Zzyzx Grill"], "a place in my guide", "Which restaurant?"),
+        (["Pizza Hut"], "a place in my guide", "Which restaurant?"),
         (["Lantern"], "more than one place", "Which restaurant?"),
         (["Saffron Door", "45"], "1 to 20 people", "For how many people?"),
         (["Saffron Door", "2", "last Friday"], "already passed", "For which day?"),
