@@ -74,7 +74,9 @@ class Receiver(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        raw = self.rfile.read(int(self.headers["Content-Length"]))
+        length = int(self.headers["Content-Length"])
+        if len(raw := self.rfile.read(length)) < length:
+            return  # its caller was killed halfway, so a real server would not act on it either
         body = json.loads(raw) if raw.startswith(b"{") else dict(parse_qsl(raw.decode()))
         self.server.arrivals.append(body)
         self.server.open.wait()

@@ -21,13 +21,15 @@ from rasa.core.tracker_store import SQLTrackerStore
 from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from rasa_ssa.components.desk.turns import transcript
+from rasa_ssa.components.desk.turns import missed, transcript
 from rasa_ssa.components.desk.turns.events import RUNNING_KEY, running
+from rasa_ssa.components.desk.turns.trackers import Trackers
 from rasa_ssa.components.rasa_internals import strict_store
 from rasa_ssa.desk import writer
 from rasa_ssa.desk.cases.lifecycle import Lifecycle
 from rasa_ssa.desk.store.chats import retention
 from rasa_ssa.desk.store.chats.journal import Journal
+from rasa_ssa.dialogues.files import read_dialogues
 from tests.support.bots import ASK_DAY, FALLBACK, load_agent
 from tests.support.desk_clients import PageUser, RestUser, new_session
 from tests.support.desk_servers import URGENT, Server, desk_bot
@@ -165,6 +167,22 @@ def test_an_outage_with_more_turns_than_memory_holds_loses_none(server, agent, m
         eventually(lambda one=customer: agent.states(one.sender) == ["follow_up"])
         eventually(lambda one=customer: agent.said(one.sender, "customer") == texts)
         assert server.desk.lifecycle.tracker_update(customer.sender).route.channel == "rest"
+
+
+def test_the_list_of_missed_chats_is_no_chat_and_ends_in_a_store_that_cannot_delete(server, monkeypatch):
+    trackers, name, published = Trackers(server.app.ctx.agent), f"{missed.LISTS[0]}-test", []
+    monkeypatch.setattr(server.store, "event_broker", SimpleNamespace(publish=published.append))
+    monkeypatch.setattr("rasa_ssa.components.desk.turns.trackers.SQLTrackerStore", SimpleNamespace)
+    for sender in ("ada", "bob"):
+        with monkeypatch.context() as one_list:
+            one_list.setattr(missed, "LISTS", (name,))
+            server.run(missed.add(trackers, sender, None))
+            assert server.run(missed.chats(trackers, name)) == {sender: None}
+            server.run(missed.clear(trackers, name))
+    assert name not in {event["sender_id"] for event in published}
+    RestUser(server.url).say("hello")
+    read = read_dialogues([server.tracker_folder / "trackers.db"])
+    assert not any(name in dialogue.id for dialogue in read)
 
 
 def copy_tracker(server, sender, twin):
