@@ -35,7 +35,7 @@ from rasa_ssa.guide.scoring.opinions import Judge
 from rasa_ssa.guide.scoring.summarise import Summariser
 
 # Raise this with any change to what mining finds: the next build then mines the stored reviews again.
-MINING_VERSION = 5
+MINING_VERSION = 6
 # Equal texts of this length are one review. Shorter ones, such as "Great food!", can be by two people.
 UNIQUE_TEXT_CHARACTERS = 60
 

@@ -26,6 +26,7 @@ BUNDLED_MODEL = DATA / "passages"
 MIN_PRESENCE = 0.02
 _MIN_CLAUSE_WORDS, _MAX_CLAUSE_WORDS = 3, 14
 _BETWEEN_SPACES = re.compile(r"[^ \n]+")
+_LETTERS = re.compile("[A-Za-z]+")
 _SET_IDIOMS = "|".join(sorted(word_list("grammar", "set_idioms"))).replace(" ", "[ -]")
 # Google Maps adds such lines to a review.
 _FORM_FACTS = (
@@ -81,8 +82,13 @@ class PassageModel:
 
     def _word_pieces(self, word: str) -> list[tuple[int, int]]:
         """The id and offset of each token. No token crosses a space, so a word is tokenised only once."""
-        encoding = self._tokenizer.encode(word, add_special_tokens=False)
-        return [(piece, first) for piece, (first, _) in zip(encoding.ids, encoding.offsets, strict=True)]
+        # The model takes a misspelt word, such as "impecable", for blame.
+        spelt = _LETTERS.sub(lambda letters: self._lexicon.respelled(letters[0].lower()), word)
+        encoding = self._tokenizer.encode(spelt, add_special_tokens=False)
+        return [
+            (piece, min(first, len(word) - 1))
+            for piece, (first, _) in zip(encoding.ids, encoding.offsets, strict=True)
+        ]
 
     def read(self, passages: Sequence[tuple[str, list[Sentence]]]) -> list[list[Verdict]]:
         """The verdicts on each (review, passage).

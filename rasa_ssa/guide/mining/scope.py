@@ -111,14 +111,20 @@ def _scope(word: Word, words: list[Word]) -> Iterator[Word]:
         elif node.dep == "xcomp":
             reaches = head.text != "wait"
         elif node.dep in ("pobj", "prep"):
-            reaches = (head.head if node.dep == "pobj" else head).text in word_list(
-                "grammar", "pass_denial_on"
-            )
+            link = head if node.dep == "pobj" else node
+            reaches = link.head.text in word_list("grammar", "pass_denial_on") or _is_a_purpose(link)
         else:
             reaches = node.dep in _CARRIES_SCOPE
         if not reaches:
             return
         node = head
+
+
+def _is_a_purpose(link: Word) -> bool:
+    """The "for" of "don't come here for good service". "For the great view" takes the view for granted."""
+    thing = link.child("pobj")
+    is_definite = not thing or any(c.text == "the" or c.dep == "poss" for c in thing.children)
+    return link.text == "for" and link.head.text in ("go", "come") and not is_definite
 
 
 def _negator(clause: list[Word], words: list[Word], first: int) -> Word | None:

@@ -24,7 +24,7 @@ _NO_WAIT = re.compile(
     r"\b(?:not|no|never|without|only|worth|if|less than|under|within)"
     r" (?:\S+ ){0,4}$|n[’']t (?:\S+ ){0,4}$|\b(?:happy|opening|rush|lunch|dinner) $"
 )
-_TAKES_LONG = re.compile(r"\b(?:takes|took) [^.,;!?]{1,20} hours\b|\btakes [^.,;!?]{1,20} min")
+_TAKES_LONG = re.compile(r"\b(?:takes?|took) [^.,;!?]{1,20} hours\b|\btakes? [^.,;!?]{1,20} min")
 _LOOKED_FORWARD = re.compile(r"to (?:try|visit|(?:eat|come|dine|go) (?:t?here|back))\b")
 _TO_MAKE = re.compile(r"to (?:prepare|make|cook|bake)\b")
 _WE = re.compile(r"\b(?:we|i)(?: \w+ly| then| also)? $")
@@ -70,7 +70,7 @@ def _is_a_wait(text: str, verb: re.Match[str], time: str, following: list[str]) 
     if _WE.search(text, 0, verb.start()) or word_list("grammar", "slow_by_nature") & set(following[:4]):
         return False
     # "The dough takes 48 hours" tells how it is made, and "it took us an hour to decide" is our doing.
-    is_a_habit = verb["verb"] == "takes" and not re.search("ever|ages|eternity", time)
+    is_a_habit = verb["verb"] in ("take", "takes") and not re.search("ever|ages|eternity", time)
     if is_a_habit and _TO_MAKE.match(" ".join(following)):
         return False
     if is_a_habit or (verb["us"] and following[:1] == ["to"]):
