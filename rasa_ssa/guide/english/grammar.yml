@@ -2,8 +2,11 @@
 # Spaces separate the terms of a list, and _ stands for the space inside a term.
 
 # Telling English from other languages. The foreign words are short ones from the languages that share most
-# words with English.
-english_words: the and were are with this that very but for not it they you of to my our had have
+# words with English. The English ones include praise and blame that no other language has, since a short
+# review may be only one of those and a foreign dish.
+english_words: >-
+  the and were are with this that very but for not it they you of to my our had have
+  great good amazing delicious loved tasty yummy lovely friendly awesome awful rude worst
 foreign_words: >-
   el la los las que muy pero y fue es con por una un le les est et très tres mais du pour pas il molto che non e
   è di per der das und ist sehr nicht aber mit het een en de zeer maar muito não com och är

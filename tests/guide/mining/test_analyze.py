@@ -199,10 +199,18 @@ def test_the_model_finds_what_the_rules_cannot_and_points_at_the_clause():
         "Le service était excellent et les pizzas sont délicieuses.",
         "Die Pizza war super, aber der Service war sehr langsam.",
         "菜很好吃，服务也不错。",
+        "Great! La comida es muy buena y el servicio fue excelente.",
     ],
 )
 def test_other_languages_are_skipped(text):
     assert analyze(text) == {"phrases": [], "aspects": {}, "skipped": "not English"}
+
+
+@pytest.mark.parametrize(
+    "text", ["Great jalapeño poppers, thanks José!", "Amazing bún bò Huế!", "Crème brûlée was divine."]
+)
+def test_foreign_dishes_and_names_do_not_make_a_short_review_foreign(text):
+    assert "skipped" not in analyze(text)
 
 
 def test_a_result_does_not_depend_on_the_other_reviews(demo_rows):
