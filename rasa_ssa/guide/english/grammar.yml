@@ -45,7 +45,7 @@ set_phrases: >-
   happy_hour late_night fine_dining at_best for_good pretty_much good_luck good_thing good_news fair_enough
   be_fair even_better even_worse matters_worse their_best too_bad good_friend best_friend on_average fresh_air
   as_long a_little very_little good_sign better_off good_grief out_loud good_friday sad_to
-  rush_back rushing_back hurry_back big_fan big_fans huge_fan huge_fans great_britain
+  rush_back rushing_back hurry_back big_fan big_fans huge_fan huge_fans great_britain high_point high_points
 # Longer idioms that judge nothing.
 set_idioms: >-
   loud_and_clear sweet_and_sour hot_and_sour fair_and_square high_and_low

@@ -57,9 +57,7 @@ class Extractor:
         return scope.mood(opinion.head, self.words, opinion.first)
 
     def nouns(self, opinion: OpinionWords) -> list[Word]:
-        found = self._targets(opinion) or (
-            [] if self._is_about_the_speaker(opinion) else self.nearest(opinion)
-        )
+        found = self._targets(opinion) or ([] if self._judges_no_thing(opinion) else self.nearest(opinion))
         verb = opinion.head.head
         if (
             opinion.head.dep == "advmod"
@@ -75,11 +73,13 @@ class Extractor:
     def nearest(self, opinion: OpinionWords) -> list[Word]:
         return targets.nearest_topic(opinion.head, self.words, self._is_topic)
 
-    def _is_about_the_speaker(self, opinion: OpinionWords) -> bool:
-        """ "We were late for our booking" does not make it a late booking."""
+    def _judges_no_thing(self, opinion: OpinionWords) -> bool:
+        """ "We were late for our booking" is no late booking, and "hard to read the menu" no hard menu."""
         word = opinion.head
         needs_a_topic = opinion.kind == "adjective" and opinion.entry not in self.lexicon.adjectives
-        return needs_a_topic and word.dep in ("acomp", "advmod") and scope.speaks(word.head)
+        is_about_the_speaker = word.dep in ("acomp", "advmod") and scope.speaks(word.head)
+        is_about_an_act = any(after.tag == "TO" for after in self.words[word.index + 1 : word.index + 2])
+        return needs_a_topic and (is_about_the_speaker or is_about_an_act)
 
     def _can_describe(self, opinion: OpinionWords, noun: Word) -> bool:
         """A wrong parse can give "friendly drinks" or "salty service"."""

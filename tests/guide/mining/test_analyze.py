@@ -251,6 +251,8 @@ def test_any_text_gives_scores_in_range_that_have_words_behind_them(text):
         ("I can't recommend the duck highly enough.", ["can't recommend the duck highly enough"]),
         ("Value for money: 2/5", ["value for money: 2/5"]),
         ("We were late for our booking.", []),
+        ("It was hard to read the menu.", []),
+        ("The decor was the high point.", []),
     ],
 )
 def test_a_phrase_says_no_more_than_its_review(text, phrases):
