@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import threading
 from collections import deque
@@ -99,7 +100,9 @@ def _miner(aspects: str, use_model: bool) -> Miner:
 
 def _mine_batch(aspects: str, use_model: bool, texts: list[str]) -> list[str]:
     with _one_at_a_time:
-        return [json.dumps(found, separators=(",", ":")) for found in _miner(aspects, use_model).mine(texts)]
+        mined = [json.dumps(found, separators=(",", ":")) for found in _miner(aspects, use_model).mine(texts)]
+    gc.collect(1)  # parses are cycles that hold large arrays, and a worker seldom collects by itself
+    return mined
 
 
 def _batches(items: Iterable[tuple[Key, str]]) -> Iterator[tuple[list[Key], list[str]]]:
