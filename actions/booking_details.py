@@ -1,4 +1,4 @@
-"""Reads a booking's party, day and time. Patterns find each part, and dateparser resolves the dates."""
+"""Reads a booking's party, day and time. Patterns find each part, and libraries read its value."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 import dateparser
-from dateutil import rrule
+from dateutil import parser, rrule
 
 from actions.booking_words import DAY, LEAVES, in_plain_english
 
@@ -18,15 +18,15 @@ _DATE = re.compile(
     rf"""\b(?:\d{{4}}-\d\d-\d\d | \d\d?/\d\d?(?:/\d{{2,4}})?
       | (?:{_ORDINAL}|\d\d?)\ (?:of\ )?{_MONTH}(?:\ 20\d\d)?
       | {_MONTH}\ (?:the\ )?(?:{_ORDINAL}|\d\d?)(?:,?\ 20\d\d)?
-      | (?P<of_the_month>{_ORDINAL})(?!\ (?:birthday|anniversary|wedding|floor))
+      | (?P<of_the_month>{_ORDINAL})(?!\ (?:birthday|anniversary|wedding|floor|place|time|visit))
       | today | tomorrow | yesterday | last\ (?:night|week) | in\ \d\d?\ (?:day|week)s?)\b""",
     re.VERBOSE,
 )
 _WEEKDAY = re.compile(rf"\b(?:(?P<next>next )|(?P<last>last ))?(?P<name>{DAY})\b(?!'s)")
 _NTH_WEEKDAY = re.compile(
-    rf"\b(?P<nth>first|second|third|fourth|last) (?P<name>{DAY}) (?:in|of) (?P<month>{_MONTH}|next month)\b"
+    rf"\b(?P<nth>first|second|third|4th|last) (?P<name>{DAY}) (?:in|of) (?P<month>{_MONTH}|next month)\b"
 )
-_NTH = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": -1}
+_NTH = {"first": 1, "second": 2, "third": 3, "4th": 4, "last": -1}
 _CLOCK = re.compile(
     r"""\b(?P<hour>\d\d?)
         (?:[:.h](?P<minute>\d\d)(?:\ ?(?P<half>[ap])\.?m|ish)?
@@ -206,14 +206,15 @@ def _weekday(written: re.Match[str], now: datetime) -> date:
 
 def _time(hour: str, minute: str | None, half: str | None, meal: str | None) -> time | None:
     """With no am or pm, a table at 1 to 10 is in the afternoon or evening."""
-    hours, minutes = int(hour), int(minute or 0)
+    hours = int(hour)
     if not half and (meal == "breakfast" or hour.startswith("0")):
         half = "a" if 5 < hours < 12 else "p"
     elif not half:
         half = "a" if hours == 11 and meal != "dinner" else "p"
-    if 1 <= hours <= 12:
-        hours = hours % 12 + (12 if half == "p" else 0)
-    return time(hours, minutes) if hours < 24 and minutes < 60 else None
+    try:
+        return parser.parse(f"{hours}:{minute or '00'}" + (f" {half}m" if 1 <= hours <= 12 else "")).time()
+    except parser.ParserError:
+        return None
 
 
 def _guests(size: re.Match[str] | None, parties: list[str], text: str, guests: int | None) -> int | None:

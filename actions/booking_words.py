@@ -5,15 +5,10 @@ import unicodedata
 from collections.abc import Callable
 
 from rapidfuzz.distance import OSA
+from text_to_num import alpha2digit
 
 Rewrites = list[tuple[str, str | Callable[[re.Match[str]], str]]]
 
-_ENGLISH_NUMBERS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-)
-_NUMBERS = {word: number for number, word in enumerate(_ENGLISH_NUMBERS.split(), 1)}
-_NUMBERS |= {"thirty": 30, "forty": 40, "fifty": 50}
 _DIGITS = {digit: number for number, digit in enumerate("零一二三四五六七八九")} | {"两": 2, "俩": 2, "仨": 3}
 _SIMPLIFIED = str.maketrans(
     "訂預約禮週點個號後兩倆們帶鐘時間嗎對確認沒錯換謝這裡廳麼樣價務環薦貴車幾過遲",
@@ -145,8 +140,8 @@ _ENGLISH: Rewrites = [
     (r"'s (?=dropped|pulled|cancelled)", " has "),
     (r"\b(that|this|which|the \w+|another|a \w+) one\b(?! more| extra)", r"\1 place"),
     (r"\bone (?:sec|second|moment|minute|question|thing|more (?:thing|question))\b", " "),
-    (rf"\b({'|'.join(_NUMBERS)})\b", lambda match: str(_NUMBERS[match[1]])),
-    (r"\b([2-5])0[ -]([1-9])\b(?! ?[ap]m|:)", r"\1\2"),
+    (r".+", lambda match: alpha2digit(match[0], "en", signed=False)),
+    (r"\bone\b", "1"),  # which text2num leaves, as it does "first" to "third"
     # Phone numbers, ages, and counts of part of the party.
     (r"(?<![\d:./-])\+?\d{3,}(?:[ -]?\d{3,})+\d*|\bage[ds] \d+(?:(?:,| and| &) \d+)*", " "),
     (r"\b(?:a|my|our) \d+[ -](?:year|yr|month)s?[ -]old\b", "a child"),
