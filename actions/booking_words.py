@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+import number_parser
 from rapidfuzz.distance import OSA
-from text_to_num import alpha2digit
 
 Rewrites = list[tuple[str, str | Callable[[re.Match[str]], str]]]
 
@@ -37,6 +37,17 @@ _SAID_OF_SOME = (
 DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _HOUR = r"\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?"
 _OTHER_EVENT = r"show|film|movie|play|theatre|theater|cinema|concert|gig|match|game|train|flight|meeting|taxi"
+
+
+def _ordinal(match: re.Match[str]) -> str:
+    number = number_parser.parse_ordinal(match[0], "en")
+    return f"{number}th" if number else match[0]
+
+
+def _cardinals(match: re.Match[str]) -> str:
+    """The parser drops the spaces at the end of a text."""
+    words = match[0].rstrip(" -")
+    return f"{number_parser.parse(words, 'en')}{match[0][len(words) :]}"
 
 
 def _chinese_number(match: re.Match[str]) -> str:
@@ -140,8 +151,9 @@ _ENGLISH: Rewrites = [
     (r"'s (?=dropped|pulled|cancelled)", " has "),
     (r"\b(that|this|which|the \w+|another|a \w+) one\b(?! more| extra)", r"\1 place"),
     (r"\bone (?:sec|second|moment|minute|question|thing|more (?:thing|question))\b", " "),
-    (r".+", lambda match: alpha2digit(match[0], "en", signed=False)),
-    (r"\bone\b", "1"),  # which text2num leaves, as it does "first" to "third"
+    # "First" to "third" stay words, as they mostly count other things than days: "the second place".
+    (r"\b(?:(?:twenty|thirty)[ -](?:first|second|third|[a-z]+th)|[a-z]+th)\b", _ordinal),
+    (r"\b(?:(?!first|second|third)[a-z]+\b[ -]?)+", _cardinals),
     # Phone numbers, ages, and counts of part of the party.
     (r"(?<![\d:./-])\+?\d{3,}(?:[ -]?\d{3,})+\d*|\bage[ds] \d+(?:(?:,| and| &) \d+)*", " "),
     (r"\b(?:a|my|our) \d+[ -](?:year|yr|month)s?[ -]old\b", "a child"),
