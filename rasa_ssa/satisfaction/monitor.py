@@ -27,6 +27,7 @@ _UNHAPPY, _LIKELY = 0.25, 0.5
 # A lower score changes no decision, so it is not worth a second pass.
 _WORTH_CHECKING = 0.15
 _SHORT_TOKENS = 12
+_PLAINLY_NEUTRAL = 0.8
 _YES = "Yes please"  # the model knows this one far better than "dale" or "might as well"
 
 
@@ -152,9 +153,16 @@ class Monitor:
         negative, calm = _negative(reading.score), self.model.config.calm_alone
         if calm and message.tokens.shape[1] <= _SHORT_TOKENS and negative > _WORTH_CHECKING:
             alone = self._read(message)
-            if _negative(alone.score) < min(calm, negative):
+            if _negative(alone.score) < negative and (
+                _negative(alone.score) < calm or self._is_plain(message)
+            ):
                 return alone
         return reading
+
+    def _is_plain(self, message: Encoded) -> bool:
+        """Whether it would be neutral as a chat's first message. Praise will not do: it may be sarcasm."""
+        opening = Monitor(self.model)._read(message)
+        return opening.score.for_escalation.sentiment.neutral > _PLAINLY_NEUTRAL
 
     def _request(self, message: Encoded, request: float, answers: tuple[str, ...]) -> float:
         """A request must be in the message, the offer that it agrees to, or the option that it picks."""

@@ -145,6 +145,21 @@ def test_an_answer_after_an_outburst_is_scored_by_its_own_words(text, label):
     assert monitor.customer(text).sentiment.label == label
 
 
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [("12 High Street, Leeds", "neutral"), ("Friday, around seven.", "neutral"), ("whatever", "negative")],
+)
+def test_so_is_an_answer_after_several(text, label):
+    monitor = Monitor()
+    monitor.customer("Can I park there?")
+    monitor.server("No review of Saffron Door mentions parking (I have 18).")
+    monitor.customer("That's not what I asked.")
+    monitor.server("I'm passing you to a person, who can see this chat. Please stay with us.")
+    monitor.customer("This is useless, you are wasting my time!")
+    monitor.server("Sorry about that. Which evening are you going?")
+    assert monitor.customer(text).sentiment.label == label
+
+
 def test_a_calm_turn_has_no_clue():
     monitor = Monitor()
     monitor.server("Which day would you like?")
