@@ -153,9 +153,8 @@ class Monitor:
         negative, calm = _negative(reading.score), self.model.config.calm_alone
         if calm and message.tokens.shape[1] <= _SHORT_TOKENS and negative > _WORTH_CHECKING:
             alone = self._read(message)
-            if _negative(alone.score) < negative and (
-                _negative(alone.score) < calm or self._is_plain(message)
-            ):
+            own = _negative(alone.score)
+            if own < negative and (own < calm or self._is_plain(message)):
                 return alone
         return reading
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 from rasa_ssa.guide.asking.mentions import plainness
 from rasa_ssa.guide.asking.subjects import Vocabulary
 from rasa_ssa.guide.asking.themes import phrase_query
-from rasa_ssa.guide.asking.words import DRINKS, KINDS_OF_PLACE, VAGUE
+from rasa_ssa.guide.asking.words import ANY_PLACE, DRINKS, VAGUE
 from rasa_ssa.guide.english.forms import folded_words
 from rasa_ssa.guide.sentences import Tone
 from rasa_ssa.guide.store import ASPECT, OVERALL, Quote, Store, Summary
-
-_ANY_PLACE = KINDS_OF_PLACE | {"place", "spot", "venue"}
 
 
 class Quoter:
@@ -58,7 +56,7 @@ class Quoter:
             quote
             for quote in quotes
             if named[quote] == {aspect}
-            or aspect in self._vocabulary.aspects_named([w for w in words[quote] if w not in _ANY_PLACE])
+            or aspect in self._vocabulary.aspects_named([w for w in words[quote] if w not in ANY_PLACE])
         ]
 
     def one_a_side(

@@ -39,13 +39,11 @@ def _fixture(subject: Subject) -> Subject | None:
     """The stairs in a question about access, or the karaoke in one about games."""
     words = subject.typed.split()
     found = [text for text in (*map(" ".join, pairwise(words)), *words) if singular(text) in FIXTURES]
-    if found and subject.theme and words[-1] in load_themes()[subject.theme].phrases - set(found[0].split()):
+    if not (found and subject.theme):
+        return None
+    if words[-1] in load_themes()[subject.theme].phrases - set(found[0].split()):
         return None  # a wedding anniversary is no wedding
-    return (
-        Subject(topic=singular(found[0]), typed=found[0], hints=subject.hints)
-        if subject.theme and found
-        else None
-    )
+    return Subject(topic=singular(found[0]), typed=found[0], hints=subject.hints)
 
 
 class Settler:

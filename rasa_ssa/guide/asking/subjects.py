@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from rasa_ssa.guide.asking.model import bundled_reader
 from rasa_ssa.guide.asking.themes import load_themes
-from rasa_ssa.guide.asking.words import CUISINES, FUNCTION_WORDS, SERVINGS, SLANG, SYNONYMS, VERDICTS
+from rasa_ssa.guide.asking.words import CUISINES, FILLERS, FUNCTION_WORDS, SERVINGS, SLANG, SYNONYMS, VERDICTS
 from rasa_ssa.guide.english.forms import base_form, folded, singular
 from rasa_ssa.guide.store import Store
 
@@ -20,8 +20,6 @@ from rasa_ssa.guide.store import Store
 _FRAME_WORDS = 700
 # Any word for one of these asks for its score.
 _SCALES = ("price", "noise", "portion")
-# "Some good wine" is wine.
-_FILLERS = FUNCTION_WORDS | {"good", "great", "nice", "decent"}
 
 
 @dataclass(frozen=True)
@@ -186,7 +184,7 @@ class Vocabulary:
 
     def subject(self, words: list[str], label: str = "") -> Subject:
         """What words refer to: by the guide's lists where those settle it, and else by the reader's label."""
-        while words[1:] and words[0] in _FILLERS and " ".join(words) not in self.themes:
+        while words[1:] and words[0] in FILLERS and " ".join(words) not in self.themes:
             words = words[1:]
         if len(words) > 2 and words[1] == "of" and singular(words[0]) in SERVINGS:
             words = words[2:]

@@ -15,6 +15,9 @@ verdicts: >-
   good great nice decent fine ok okay alright excellent amazing worth worthwhile tasty delicious yummy best like love
   rate enjoy proper edible scratch all care well bad poor terrible awful rubbish crap disappointing overrated worse worst nightmare
 whole: ratings stars standards overall place restaurant general generally downhill whole_thing all_in_all worth_going worth_a_visit bottom_line
+# "Some good wine" is wine.
+mild_praise: good great nice decent
+any_place: place spot venue
 before_nouns: the a my our their in on
 high_praise: excellent amazing
 negations: no not never without nothing nobody neither nor hardly t dont didnt wasnt isnt arent werent wont wouldnt unsuitable
@@ -31,6 +34,7 @@ visited: been tried done went
 # These stand for something that the same message has named: "I love a roast, do they do a good one?"
 stand_ins: one ones theirs
 plurals: they them their those these
+singulars: it that
 # Before a subject, these say that it is of no concern. That is not a wish to avoid it.
 indifferent: >-
   dont_care who_cares not_care not_fussed not_bothered not_worried dont_mind never_mind dont_need no_need

@@ -53,6 +53,10 @@ def _is_praised(summary: Summary) -> bool:
     return summary.praise >= summary.blame and summary.score >= MIDDLING
 
 
+def reviews_behind(evidence: Evidence) -> int:
+    return evidence.reviews if isinstance(evidence, Mentions) else evidence.mentions
+
+
 def first_quote(evidence: Evidence) -> list[Quote]:
     """A sentence from the larger side."""
     if isinstance(evidence, Mentions):
@@ -214,7 +218,7 @@ class EvidenceWording:
     def one_side(self, place: str, about: str, found: Evidence, is_blame: bool) -> str:
         """The complaints about one subject, or the praise of it."""
         count, quotes = (found.blame, found.blaming) if is_blame else (found.praise, found.praising)
-        total = found.reviews if isinstance(found, Mentions) else found.mentions
+        total = reviews_behind(found)
         verb = verb_for(max(count, 1), "criticise" if is_blame else "praise")
         head = f"Of {counted(total)} on {about} at {place}, {f'{count:,}' if count else 'none'} {verb} it."
         return "\n".join([head, *self._quote_lines(quotes[:MAX_LISTED] if count else [])])

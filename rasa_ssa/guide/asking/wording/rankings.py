@@ -14,6 +14,7 @@ from rasa_ssa.guide.asking.wording.evidence import (
     first_quote,
     joined,
     listed,
+    reviews_behind,
 )
 from rasa_ssa.guide.store import ASPECT, Quote, Summary
 
@@ -27,15 +28,11 @@ def shortfalls(evidence: Sequence[tuple[str, Evidence | None]]) -> int:
     return sum(not found or (found.kind != TROUBLE and found.score <= 3) for _, found in evidence)
 
 
-def _breadth(found: Evidence) -> tuple[bool, int]:
-    return found.kind == ASPECT, found.reviews if isinstance(found, Mentions) else found.mentions
-
-
 def _backing(evidence: Sequence[Evidence | None], worst: bool) -> list[Quote]:
     """Sentences for a place's rank. First is that of the most particular wish with clear evidence."""
     # One report of a trouble that a place mostly avoids would speak against the verdict.
     fitting = [e for e in evidence if e and not (e.kind == TROUBLE and evidence[1:] and not worst)]
-    fitting.sort(key=lambda e: (e.is_thin or e.is_split, _breadth(e)))
+    fitting.sort(key=lambda e: (e.is_thin or e.is_split, e.kind == ASPECT, reviews_behind(e)))
     sides = (e.blaming[:1] if worst and isinstance(e, Summary) else first_quote(e) for e in fitting)
     return [quote for side in sides for quote in side]
 
@@ -61,22 +58,19 @@ class RankingWording(EvidenceWording):
         return f"I found nothing on {about} in those words, so I looked for {wider}."
 
     def _entry(self, place: str, evidence: Sequence[tuple[str, Evidence | None]], worst: bool = False) -> str:
-        figures: list[str] = []
-        for about, found in evidence:
-            if found is None:
-                figures.append(f"nothing on {about}")
-            elif isinstance(found, Mentions):
-                figures.append(self._count(about, found))
-            else:
-                caveat = (
-                    ", thin evidence" if found.is_thin else ", with opinion split" if found.is_split else ""
-                )
-                if len(evidence) > 1:
-                    figures.append(f"{about} {self.figure(found)} from {counted(found.mentions)}{caveat}")
-                else:
-                    figures.append(f"{self.figure(found)} from {self.basis(found)}{caveat}")
+        figures = [self._figures(about, found, is_only=len(evidence) == 1) for about, found in evidence]
         quotes = _backing([found for _, found in evidence], worst)
         return joined(f"{place}: {'; '.join(figures)}.", self._one_quote(quotes))
+
+    def _figures(self, about: str, found: Evidence | None, *, is_only: bool) -> str:
+        if found is None:
+            return f"nothing on {about}"
+        if isinstance(found, Mentions):
+            return self._count(about, found)
+        caveat = ", thin evidence" if found.is_thin else ", with opinion split" if found.is_split else ""
+        if is_only:
+            return f"{self.figure(found)} from {self.basis(found)}{caveat}"
+        return f"{about} {self.figure(found)} from {counted(found.mentions)}{caveat}"
 
     def ranking(self, about: str, scope: str, worst: bool, places: Sequence[tuple[str, Summary]]) -> str:
         """`scope` is empty, or such as "among Thai places in Leeds"."""
