@@ -12,12 +12,12 @@ from rasa_ssa.common.errors import SsaError
 from rasa_ssa.guide.asking import question as kinds
 from rasa_ssa.guide.asking.dialogue import MAX_PASSED_OVER, State, next_state
 from rasa_ssa.guide.asking.model import split_words
-from rasa_ssa.guide.asking.names import Name
 from rasa_ssa.guide.asking.question import Question
-from rasa_ssa.guide.asking.reading import QuestionReader
-from rasa_ssa.guide.asking.replies import Reporter
-from rasa_ssa.guide.asking.search import Searcher
-from rasa_ssa.guide.asking.settling import Settler
+from rasa_ssa.guide.asking.reporting.replies import Reporter
+from rasa_ssa.guide.asking.reporting.search import Searcher
+from rasa_ssa.guide.asking.understanding.names import Name
+from rasa_ssa.guide.asking.understanding.reading import QuestionReader
+from rasa_ssa.guide.asking.understanding.settling import Settler
 from rasa_ssa.guide.asking.wording import Wording
 from rasa_ssa.guide.asking.wording.evidence import joined
 from rasa_ssa.guide.asking.words import FUNCTION_WORDS

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from rasa_ssa.guide.asking.names import Name
 from rasa_ssa.guide.asking.subjects import Subject
+from rasa_ssa.guide.asking.understanding.names import Name
 
 # The reader's kinds. recipes/guide/questions/README.md defines them.
 DESCRIBE, CHECK, FOLLOW, WHY, TREND = "describe", "check", "follow", "why", "trend"

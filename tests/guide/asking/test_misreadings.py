@@ -2,7 +2,7 @@
 
 import pytest
 
-from rasa_ssa.guide.asking.replies import Reporter
+from rasa_ssa.guide.asking.reporting.replies import Reporter
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
 from rasa_ssa.guide.asking.wording import Wording
 from rasa_ssa.guide.store import Quote, Store

@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import ttest_ind
 
 from rasa_ssa.guide.asking.model import bundled_reader
+from rasa_ssa.guide.asking.reporting.trend import find_trend
 from rasa_ssa.guide.asking.themes import load_themes
-from rasa_ssa.guide.asking.trend import find_trend
 
 HEN, HILL, BEYOND = "Hen Hut", "Over The Hill Brew House", "Beyond Colours"
 ROSA, TITO, MARLOWE = "Rosa", "Tito", "Marlowe"

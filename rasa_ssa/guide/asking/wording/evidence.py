@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import ClassVar
 
-from rasa_ssa.guide.asking.mentions import Mentions
+from rasa_ssa.guide.asking.reporting.mentions import Mentions
 from rasa_ssa.guide.asking.themes import FACT, OCCASION, TROUBLE
 from rasa_ssa.guide.sentences import RATING
 from rasa_ssa.guide.store import MAX_QUOTE_CHARACTERS, OVERALL, Quote, Summary

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rasa_ssa.guide.asking.mentions import Mentions
+from rasa_ssa.guide.asking.reporting.mentions import Mentions
 from rasa_ssa.guide.asking.themes import TROUBLE
 from rasa_ssa.guide.asking.wording.evidence import (
     MAX_LISTED,

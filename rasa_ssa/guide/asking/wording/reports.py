@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rasa_ssa.guide.asking.mentions import Mentions
-from rasa_ssa.guide.asking.trend import Period, Trend
+from rasa_ssa.guide.asking.reporting.mentions import Mentions
+from rasa_ssa.guide.asking.reporting.trend import Period, Trend
 from rasa_ssa.guide.asking.wording.evidence import (
     MAX_LISTED,
     RARE,

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rasa_ssa.guide.asking.mentions import Mentions, review_tones, standing
-from rasa_ssa.guide.asking.reading import QuestionReader
-from rasa_ssa.guide.asking.replies import Reporter, summary_key
+from rasa_ssa.guide.asking.reporting.mentions import Mentions, review_tones, standing
+from rasa_ssa.guide.asking.reporting.replies import Reporter, summary_key
 from rasa_ssa.guide.asking.subjects import Subject
 from rasa_ssa.guide.asking.themes import TROUBLE, words_query
+from rasa_ssa.guide.asking.understanding.reading import QuestionReader
 from rasa_ssa.guide.asking.wording import Wording
 from rasa_ssa.guide.asking.wording.rankings import shortfalls
 from rasa_ssa.guide.asking.words import CUISINES

@@ -9,12 +9,12 @@ from itertools import pairwise, permutations
 from rasa_ssa.guide.asking import question as kinds
 from rasa_ssa.guide.asking.dialogue import State
 from rasa_ssa.guide.asking.model import TOPIC
-from rasa_ssa.guide.asking.names import Name
 from rasa_ssa.guide.asking.question import Question
-from rasa_ssa.guide.asking.reading import QuestionReader
-from rasa_ssa.guide.asking.replies import Reporter
+from rasa_ssa.guide.asking.reporting.replies import Reporter
 from rasa_ssa.guide.asking.subjects import Subject
 from rasa_ssa.guide.asking.themes import FACT, OCCASION, TROUBLE, any_of, load_themes, phrase_query
+from rasa_ssa.guide.asking.understanding.names import Name
+from rasa_ssa.guide.asking.understanding.reading import QuestionReader
 from rasa_ssa.guide.asking.words import (
     BEFORE_NOUNS,
     CUISINES,

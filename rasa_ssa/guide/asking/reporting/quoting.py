@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rasa_ssa.guide.asking.mentions import plainness
+from rasa_ssa.guide.asking.reporting.mentions import plainness
 from rasa_ssa.guide.asking.subjects import Vocabulary
 from rasa_ssa.guide.asking.themes import phrase_query
 from rasa_ssa.guide.asking.words import ANY_PLACE, DRINKS, VAGUE

@@ -7,12 +7,13 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean
 
-from rasa_ssa.guide.asking import cues, model
+from rasa_ssa.guide.asking import model
 from rasa_ssa.guide.asking import question as kinds
-from rasa_ssa.guide.asking.names import Name, Names
 from rasa_ssa.guide.asking.question import Question
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
 from rasa_ssa.guide.asking.themes import OCCASION, TROUBLE
+from rasa_ssa.guide.asking.understanding import cues
+from rasa_ssa.guide.asking.understanding.names import Name, Names
 from rasa_ssa.guide.asking.words import ARTICLES, FUNCTION_WORDS, KINDS_OF_PLACE, SERVERS, STAND_INS
 from rasa_ssa.guide.store import Store
 

@@ -9,8 +9,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from rasa_ssa.guide.asking import question as kinds
-from rasa_ssa.guide.asking.mentions import QUALITY, Mentions, find_mentions
-from rasa_ssa.guide.asking.quoting import Quoter
+from rasa_ssa.guide.asking.reporting.mentions import QUALITY, Mentions, find_mentions
+from rasa_ssa.guide.asking.reporting.quoting import Quoter
+from rasa_ssa.guide.asking.reporting.trend import find_trend
 from rasa_ssa.guide.asking.subjects import Subject, Vocabulary
 from rasa_ssa.guide.asking.themes import (
     FACT,
@@ -20,7 +21,6 @@ from rasa_ssa.guide.asking.themes import (
     phrase_query,
     words_query,
 )
-from rasa_ssa.guide.asking.trend import find_trend
 from rasa_ssa.guide.asking.wording import Wording
 from rasa_ssa.guide.asking.wording.evidence import (
     BETWEEN,
