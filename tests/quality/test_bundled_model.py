@@ -134,29 +134,32 @@ def test_a_reply_that_mentions_a_person_does_not_make_every_answer_a_request(rep
     assert (decision and decision.reason) == ("requested" if asks else None)
 
 
-@pytest.mark.parametrize(
-    ("text", "label"),
-    [("12 High Street, Leeds", "neutral"), ("Ada Quill", "neutral"), ("I told you twice!", "negative")],
-)
-def test_an_answer_after_an_outburst_is_scored_by_its_own_words(text, label):
-    monitor = Monitor()
-    monitor.customer("This is useless, you idiots lost my parcel AGAIN")
-    monitor.server("Sorry. What are your name and address?")
-    assert monitor.customer(text).sentiment.label == label
+ONE_OUTBURST = [
+    ("This is useless, you idiots lost my parcel AGAIN", "Sorry. What are your name and address?")
+]
+SEVERAL_OUTBURSTS = [
+    ("Can I park there?", "No review of Saffron Door mentions parking (I have 18)."),
+    ("That's not what I asked.", "I'm passing you to a person, who can see this chat. Please stay with us."),
+    ("This is useless, you are wasting my time!", "Sorry about that. Which evening are you going?"),
+]
 
 
 @pytest.mark.parametrize(
-    ("text", "label"),
-    [("12 High Street, Leeds", "neutral"), ("Friday, around seven.", "neutral"), ("whatever", "negative")],
+    ("before", "text", "label"),
+    [
+        (ONE_OUTBURST, "12 High Street, Leeds", "neutral"),
+        (ONE_OUTBURST, "Ada Quill", "neutral"),
+        (ONE_OUTBURST, "I told you twice!", "negative"),
+        (SEVERAL_OUTBURSTS, "12 High Street, Leeds", "neutral"),
+        (SEVERAL_OUTBURSTS, "Friday, around seven.", "neutral"),
+        (SEVERAL_OUTBURSTS, "whatever", "negative"),
+    ],
 )
-def test_so_is_an_answer_after_several(text, label):
+def test_an_answer_after_an_outburst_is_scored_by_its_own_words(before, text, label):
     monitor = Monitor()
-    monitor.customer("Can I park there?")
-    monitor.server("No review of Saffron Door mentions parking (I have 18).")
-    monitor.customer("That's not what I asked.")
-    monitor.server("I'm passing you to a person, who can see this chat. Please stay with us.")
-    monitor.customer("This is useless, you are wasting my time!")
-    monitor.server("Sorry about that. Which evening are you going?")
+    for message, reply in before:
+        monitor.customer(message)
+        monitor.server(reply)
     assert monitor.customer(text).sentiment.label == label
 
 
