@@ -350,8 +350,14 @@ def test_the_desks_work_on_a_turn_does_not_grow_with_the_chat(server, monkeypatc
         ):
             tracker.update(event)
     server.run(strict_store(server.app.ctx.agent).save(tracker))  # as if from before the desk was set up
-    line = transcript.Line
-    monkeypatch.setattr(transcript, "Line", lambda *parts, **more: handled.append(1) or line(*parts, **more))
+    line = transcript.Excerpt._line
+
+    def counted(excerpt, *parts):
+        if excerpt._tracker.sender_id == customer.sender:  # upkeep may still be on an earlier test's chat
+            handled.append(1)
+        return line(excerpt, *parts)
+
+    monkeypatch.setattr(transcript.Excerpt, "_line", counted)
     customer.say("when do you open?")
     assert 2 < len(handled) <= 502
     handled.clear()
